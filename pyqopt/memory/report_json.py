@@ -1,0 +1,101 @@
+"""The JSON form of a memory report, as documented in docs/memory.md."""
+
+import json
+from collections.abc import Sequence
+from typing import TypeVar
+
+from pyqopt.memory.report import ArenaReport, BufferReport, SourcePosition
+
+VERSION = 1
+
+_T = TypeVar("_T")
+
+
+class ReportFormatError(ValueError):
+    """The text is not a memory report of a version that can be read."""
+
+
+def render_json(arenas: Sequence[ArenaReport]) -> str:
+    document = {"version": VERSION, "arenas": [_arena_fields(arena) for arena in arenas]}
+    return json.dumps(document, indent=2) + "\n"
+
+
+def _arena_fields(arena: ArenaReport) -> dict[str, object]:
+    return {
+        "function": arena.function,
+        "memory_space": arena.memory_space,
+        "bytes_used": arena.bytes_used,
+        "peak_live_bytes": arena.peak_live_bytes,
+        "limit": arena.limit,
+        "fits": arena.fits,
+        "buffers": [
+            {
+                "name": buffer.name,
+                "type": buffer.type,
+                "offset": buffer.offset,
+                "size": buffer.size,
+                "lifetime": {"start": buffer.start, "end": buffer.end},
+                "source": buffer.source._asdict() if buffer.source else None,
+            }
+            for buffer in arena.buffers
+        ],
+    }
+
+
+def load_json(text: str) -> list[ArenaReport]:
+    """Read what `render_json` wrote. Unknown fields are ignored."""
+    try:
+        document = json.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise ReportFormatError(f"memory report is not JSON: {error}") from error
+    version = _field(document, "version", int)
+    if version != VERSION:
+        raise ReportFormatError(f"memory report has version {version}, expected {VERSION}")
+    return [_load_arena(arena) for arena in _field(document, "arenas", list)]
+
+
+def _load_arena(fields: object) -> ArenaReport:
+    arena = ArenaReport(
+        _field(fields, "function", str),
+        _field(fields, "memory_space", str),
+        tuple(_load_buffer(buffer) for buffer in _field(fields, "buffers", list)),
+        _field(fields, "bytes_used", int),
+        _field(fields, "peak_live_bytes", int),
+        _nullable_field(fields, "limit", int),
+    )
+    if _field(fields, "fits", bool) != arena.fits:
+        raise ReportFormatError("memory report field 'fits' contradicts 'bytes_used' and 'limit'")
+    return arena
+
+
+def _load_buffer(fields: object) -> BufferReport:
+    lifetime = _field(fields, "lifetime", dict)
+    source = _nullable_field(fields, "source", dict)
+    return BufferReport(
+        _field(fields, "name", str),
+        _field(fields, "type", str),
+        _field(fields, "offset", int),
+        _field(fields, "size", int),
+        _field(lifetime, "start", int),
+        _field(lifetime, "end", int),
+        None if source is None else _load_source(source),
+    )
+
+
+def _load_source(fields: object) -> SourcePosition:
+    return SourcePosition(
+        _field(fields, "file", str), _field(fields, "line", int), _field(fields, "column", int)
+    )
+
+
+def _field(fields: object, name: str, kind: type[_T]) -> _T:
+    value = fields.get(name) if isinstance(fields, dict) else None
+    if type(value) is not kind:  # isinstance would take `true` for an integer
+        raise ReportFormatError(f"memory report needs a field '{name}' of type {kind.__name__}")
+    return value
+
+
+def _nullable_field(fields: object, name: str, kind: type[_T]) -> _T | None:
+    if isinstance(fields, dict) and name in fields and fields[name] is None:
+        return None
+    return _field(fields, name, kind)
