@@ -14,7 +14,7 @@ def compress_time(buffers: Sequence[Buffer]) -> list[Buffer]:
     """Renumber time in sections: one for each maximal set of buffers that are live together.
 
     Overlaps are unchanged, and how finely the caller counts time no longer shows.
-    Every buffer must take space.
+    Buffers that take no space are left as they are.
     """
     starts = [0] * len(buffers)
     compressed = list(buffers)
@@ -59,6 +59,7 @@ def split_into_parts(buffers: Sequence[Buffer]) -> tuple[list[int], list[Part]]:
     lifting the others by its size keeps them aligned. Without it, the part may fall apart again.
     Each part is in compressed time and in an order that does not depend on the caller's.
     """
+    buffers = compress_time(buffers)
     offsets = [0] * len(buffers)
     parts = []
     spacious = sorted((i for i, b in enumerate(buffers) if b.takes_space), key=buffers.__getitem__)

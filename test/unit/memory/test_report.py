@@ -24,7 +24,7 @@ IDLE = ArenaReport("@idle", "1", (), 0, 0)
 def matvec(limit):
     buffers = [Buffer(800, 0, 5), Buffer(400, 2, 9)]
     labels = [
-        BufferLabel("%a", "memref<100xf64>", SourcePosition("kernel.mlir", 3, 8)),
+        BufferLabel("%a", "memref<100xf64>", SourcePosition("k.mlir", 3, 8)),
         BufferLabel("%b", "memref<50xf64>"),
     ]
     return describe_plan("@matvec", "L1", buffers, labels, plan_offsets(buffers, limit))
@@ -83,8 +83,7 @@ def test_plain_table():
     assert render_report([matvec(1000)]).splitlines() == [
         "@matvec in L1: 1,200 bytes used, peak live 1,200, limit 1,000: does not fit, 200 over",
         "  buffer  offset  size  live    map                        type             source",
-        "  %a           0   800  [0, 5)  ################....|....  memref<100xf64>  "
-        "kernel.mlir:3:8",
+        "  %a           0   800  [0, 5)  ################....|....  memref<100xf64>  k.mlir:3:8",
         "  %b         800   400  [2, 9)  ................####|!!!!  memref<50xf64>",
     ]
 
