@@ -1,0 +1,156 @@
+"""The random program generator, and running programs through upstream's tools."""
+
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+import support
+from support.programs import PROFILES, count_ops, generate
+from support.reference import OPT, RUNNER, arguments, needs, run_reference, run_tool, signature
+
+each_profile = pytest.mark.parametrize("profile", PROFILES)
+
+COMMON_OPS = {
+    "cf": "br cond_br",
+    "func": "call",
+    "linalg": "add broadcast conv_1d copy fill generic index map matmul matvec reduce transpose",
+    "scf": "execute_region for forall if index_switch while",
+    "tensor": "cast collapse_shape concat dim empty expand_shape extract extract_slice"
+    " from_elements generate insert insert_slice pad splat",
+}
+MIXED_OPS = {
+    "affine": "apply delinearize_index for if linearize_index load max min store",
+    "arith": "addui_extended ceildivsi cmpf cmpi divf divsi extf extsi floordivsi fptosi"
+    " index_cast mulsi_extended remui select shli sitofp trunci",
+    "math": "absf ctpop exp floor",
+    "memref": "alloc alloca cast collapse_shape copy dealloc expand_shape load store subview",
+    "scf": "parallel reduce",
+}
+
+
+def programs(profile, count):
+    return [generate(seed, profile) for seed in range(count)]
+
+
+def split_file(texts):
+    return "// -----\n".join(texts)
+
+
+@pytest.mark.parametrize("hash_seed", ["1", "2"])
+def test_another_process_generates_the_same_text(hash_seed):
+    script = (
+        "from support.programs import PROFILES, generate\n"
+        "print(*(generate(seed, name) for name in PROFILES for seed in range(20)), sep='', end='')"
+    )
+    env = {
+        **os.environ,
+        "PYTHONHASHSEED": hash_seed,
+        "PYTHONPATH": str(Path(support.__file__).parent.parent),
+    }
+    printed = subprocess.check_output([sys.executable, "-c", script], env=env, text=True)
+    assert printed == "".join(text for name in PROFILES for text in programs(name, 20))
+
+
+@each_profile
+def test_programs_are_distinct_and_small(profile):
+    texts = programs(profile, 100)
+    assert len(set(texts)) == len(texts)
+    assert all(10 <= count_ops(text) <= 60 for text in texts)
+
+
+@pytest.mark.parametrize(
+    ("profile", "tables"), [("mixed", [COMMON_OPS, MIXED_OPS]), ("tensor", [COMMON_OPS])]
+)
+def test_programs_use_a_wide_range_of_ops(profile, tables):
+    seen = set(re.findall(r"[a-z]+\.\w+", split_file(programs(profile, 500))))
+    wanted = {
+        f"{dialect}.{op}"
+        for table in tables
+        for dialect, ops in table.items()
+        for op in ops.split()
+    }
+    assert wanted - seen == set()
+
+
+def test_tensor_programs_have_static_results_and_no_buffers():
+    for text in programs("tensor", 100):
+        assert "memref" not in text
+        assert all(None not in type.shape for type in signature(text, "main")[1])
+
+
+def test_arguments_are_seeded_and_reach_sizes_zero_and_one():
+    text = "func.func @main(%a: i8, %b: tensor<?x3xf32>) {\n  return\n}"
+    scalar, tensor = arguments(text, 5)
+    assert (type(scalar), tensor.dtype) == (np.int8, np.float32)
+    np.testing.assert_equal(arguments(text, 5), [scalar, tensor])
+    assert {arguments(text, seed)[1].shape for seed in range(40)} >= {(0, 3), (1, 3), (5, 3)}
+
+
+def test_an_absent_tool_skips_unless_it_is_required(monkeypatch):
+    monkeypatch.setenv("PATH", "")
+    monkeypatch.delenv("PYQOPT_REQUIRE_REFERENCE", raising=False)
+    assert needs(OPT).args == (True,)
+    monkeypatch.setenv("PYQOPT_REQUIRE_REFERENCE", "1")
+    with pytest.raises(pytest.fail.Exception, match=OPT):
+        needs(OPT)
+
+
+@needs(OPT)
+@each_profile
+def test_upstream_verifies_programs(profile):
+    printed = run_tool(OPT, "--split-input-file", text=split_file(programs(profile, 100)))
+    assert printed.count("func.func @main") == 100
+
+
+@needs(OPT)
+def test_upstream_bufferizes_tensor_programs():
+    flag = "--one-shot-bufferize=bufferize-function-boundaries allow-return-allocs-from-loops"
+    printed = run_tool(OPT, "--split-input-file", flag, text=split_file(programs("tensor", 100)))
+    assert printed.count("func.func @main") == 100
+    assert "tensor.extract" not in printed
+
+
+@needs(OPT, RUNNER)
+@each_profile
+@pytest.mark.parametrize("seed", range(4))
+def test_programs_run(profile, seed):
+    text = generate(seed, profile)
+    inputs, outputs = signature(text, "main")
+    types = outputs + [type for type in inputs if type.kind == "memref"]
+    results = run_reference(text, "main", arguments(text, seed))
+    assert [(r.dtype, r.ndim) for r in results] == [(t.dtype, len(t.shape)) for t in types]
+
+
+@needs(OPT, RUNNER)
+@pytest.mark.parametrize("rows", [0, 2])
+def test_reference_returns_exact_bits_and_final_buffers(rows):
+    text = """module {
+func.func @f(%t: tensor<?x2xf32>, %m: memref<2xi8>, %x: i8, %p: i1) -> (tensor<?x2xf32>, i1) {
+  %c1 = arith.constant 1 : index
+  memref.store %x, %m[%c1] : memref<2xi8>
+  return %t, %p : tensor<?x2xf32>, i1
+}
+}"""
+    floats = np.array([[0.1, -0.0], [np.nan, -np.inf]], np.float32)[:rows]
+    tensor, flag, buffer = run_reference(text, "f", [floats, np.int8([3, 4]), -128, True])
+    assert (tensor.shape, tensor.tobytes()) == (floats.shape, floats.tobytes())
+    assert flag is np.True_
+    assert buffer.tolist() == [3, -128]
+
+
+@needs(OPT, RUNNER)
+def test_reference_keeps_a_tensor_that_another_block_updates():
+    text = """
+func.func @f(%t: tensor<i32>, %x: i32, %p: i1) -> (tensor<i32>, tensor<i32>) {
+  cf.cond_br %p, ^update, ^merge(%t : tensor<i32>)
+^update:
+  %new = tensor.insert %x into %t[] : tensor<i32>
+  cf.br ^merge(%new : tensor<i32>)
+^merge(%merged: tensor<i32>):
+  return %merged, %t : tensor<i32>, tensor<i32>
+}"""
+    assert run_reference(text, "f", [np.array(1), 2, True]) == [2, 1]
