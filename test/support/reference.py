@@ -27,13 +27,13 @@ DTYPES = {
 # rewrites, and copies before every write, because the in-place analysis overwrites live tensors
 # in functions of several blocks. Copying that way crashes on calls, so they are inlined first,
 # which takes single-block callees. Affine loops and branches do not bufferize.
+BUFFERIZE_OPTIONS = "bufferize-function-boundaries allow-return-allocs-from-loops copy-before-write"
 LOWERING = (
     "--lower-affine",
     "--lift-cf-to-scf",
     "--inline=default-pipeline=",
     "--convert-elementwise-to-linalg",
-    "--one-shot-bufferize=bufferize-function-boundaries allow-return-allocs-from-loops"
-    " copy-before-write",
+    f"--one-shot-bufferize={BUFFERIZE_OPTIONS}",
     "--scf-forall-to-for",
     "--convert-linalg-to-loops",
     "--expand-strided-metadata",
