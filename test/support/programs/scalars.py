@@ -153,6 +153,8 @@ def cast_chain(b, x):
 def compare(b, x):
     op, predicates = ("cmpf", FLOAT_PREDICATES) if x.type.is_float else ("cmpi", INTEGER_PREDICATES)
     x, y = operand_pair(b, x)
+    if x is y and not x.type.is_static:
+        y = constant(b, x.type, 0)  # mlir-opt 22 folds cmpi x, x as badly as it does x ^ x.
     return b.emit(f"arith.{op} {b.choice(predicates)}, {x}, {y} : {x.type}", x.type.of("i1"))
 
 
