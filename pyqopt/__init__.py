@@ -1,0 +1,3 @@
+"""pyqopt: an optimizer for MLIR, for fitting tensor programs into small memories."""
+
+__version__ = "0.1.0"

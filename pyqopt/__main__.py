@@ -1,0 +1,5 @@
+"""`python -m pyqopt`."""
+
+from pyqopt.cli.opt import main
+
+main()

@@ -1,0 +1,1 @@
+"""Questions about the IR that passes ask. Nothing here changes it."""

@@ -1,0 +1,39 @@
+"""Which values are constants."""
+
+from __future__ import annotations
+
+from pyqopt.ir import Attribute, ConstantLike, DenseAttr, IntegerAttr, Op, Value, bit_width
+
+
+def constant_of(value: Value) -> Attribute | None:
+    """The attribute that a constant op gives to `value`."""
+    op = value.owner
+    if isinstance(op, Op) and ConstantLike in op.traits:
+        attribute: Attribute = op.value  # type: ignore[attr-defined]
+        return attribute
+    return None
+
+
+def constant_int(item: Value | int) -> int | None:
+    """The signed value of a scalar integer constant, so `true` is -1; an int is itself."""
+    if isinstance(item, int):
+        return item
+    attribute = constant_of(item)
+    return attribute.value if isinstance(attribute, IntegerAttr) else None
+
+
+def scalar_or_splat(value: Value) -> Attribute | None:
+    """Like `constant_of`, but a splat of real numbers gives its element."""
+    attribute = constant_of(value)
+    if (
+        isinstance(attribute, DenseAttr)
+        and attribute.is_splat
+        and bit_width(attribute.type.element)
+    ):
+        return attribute.element()
+    return attribute
+
+
+def same_index(a: Value | int, b: Value | int) -> bool:
+    """Whether two entries of a mixed list are the same value, or equal constants."""
+    return a is b or ((known := constant_int(a)) is not None and known == constant_int(b))

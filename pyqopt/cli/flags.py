@@ -1,0 +1,65 @@
+"""The flags of `pyqopt`, in one table from which both the scanner and --help work."""
+
+from __future__ import annotations
+
+SPLIT_MARKER = "// -----"
+
+
+class Flag:
+    """`value` names the flag's argument; a switch has none. `bare` makes the argument optional."""
+
+    __slots__ = ("bare", "help", "name", "short", "value")
+
+    def __init__(
+        self, name: str, help: str, value: str = "", bare: str | None = None, short: str = ""
+    ) -> None:
+        self.name = name
+        self.help = help
+        self.value = value
+        self.bare = bare
+        self.short = short
+
+
+FLAGS = [
+    Flag("output", "Write here instead of to standard output.", "FILE", short="o"),
+    Flag(
+        "pass-pipeline", "Passes to run, as in builtin.module(func.func(cse)).", "TEXT", short="p"
+    ),
+    Flag("split-input-file", "Process each piece between markers alone.", "MARKER", SPLIT_MARKER),
+    Flag(
+        "output-split-marker", "The line between the pieces of the output.", "MARKER", SPLIT_MARKER
+    ),
+    Flag(
+        "verify-diagnostics",
+        "Check diagnostics against expected-* comments; 'only-expected' ignores the others.",
+        "all|only-expected",
+        "all",
+    ),
+    Flag("allow-unregistered-dialect", "Accept any dialect in generic form."),
+    Flag("no-implicit-module", "Do not wrap the input in a module."),
+    Flag("verify-each", "Verify the IR after each pass; on unless set to false."),
+    Flag("verify-roundtrip", "Check that the IR reads back the same from both printed forms."),
+    # Checks and reports.
+    # Printing.
+    Flag("mlir-print-op-generic", "Print ops in generic form."),
+    Flag("mlir-print-local-scope", "Print attributes in place, without aliases."),
+    Flag("mlir-print-debuginfo", "Print locations."),
+    Flag("mlir-print-skip-regions", "Print {...} for each region."),
+    Flag("mlir-print-unique-ssa-ids", "Never use a value's name twice."),
+    Flag("mlir-use-nameloc-as-prefix", "Name values after their name locations."),
+    Flag("keep-names", "Keep the input's value names where the values survive."),
+    Flag("mlir-elide-elementsattrs-if-larger", "Leave out constants of more elements.", "N"),
+    Flag("mlir-elide-resource-strings-if-larger", "Leave out resources of more characters.", "N"),
+    Flag(
+        "mlir-print-elementsattrs-with-hex-if-larger",
+        "Print constants of more elements in hexadecimal; 100 by default, -1 for never.",
+        "N",
+    ),
+    Flag("mlir-version", "Print for, and take defaults from, this MLIR release.", "19|22"),
+    # The process.
+    Flag("mlir-disable-threading", "Use one core only."),
+    Flag("list-passes", "List the passes and exit."),
+    Flag("show-dialects", "List the dialects and exit."),
+    Flag("version", "Show the version and exit."),
+    Flag("help", "Show this text, or with a pass's name that pass's options.", short="h"),
+]

@@ -1,0 +1,21 @@
+"""The dialects: op declarations, verifiers and syntax. Each is imported on first use."""
+
+DIALECTS = {
+    "builtin": "pyqopt.dialects.builtin",
+    "func": "pyqopt.dialects.func",
+    # Scalars and control flow.
+    "arith": "pyqopt.dialects.arith",
+    # Tensors and buffers.
+    # Quidditch and IREE.
+}
+"""Each dialect's name, and the module that declares it."""
+
+OPEN_DIALECTS = frozenset(
+    """
+    acc amdgpu amx arm_neon arm_sme arm_sve async complex dlti emitc gpu index irdl llvm
+    ml_program mpi nvgpu nvvm omp pdl pdl_interp ptr quant rocdl shape shard smt sparse_tensor
+    spirv test tosa transform vector wasmssa x86vector xegpu xevm
+    flow hal stream util vm
+    """.split()
+)
+"""Dialects of MLIR and IREE, besides `iree*`, whose undeclared ops need no flag in generic form."""

@@ -1,0 +1,62 @@
+"""The builtin dialect."""
+
+from pyqopt import ir
+from pyqopt.ir import Attr, Body, Op, Operands, Results, field
+from pyqopt.syntax import Parser, Printer
+from pyqopt.syntax.codecs import STRING, SYMBOL_NAME
+
+_MODULE_TRAITS = [
+    ir.IsolatedFromAbove,
+    ir.SymbolTable,
+    ir.Symbol,
+    ir.NoTerminator,
+    ir.GraphRegions,
+    ir.AffineScope,
+]
+
+
+class Module(Op, name="builtin.module", traits=_MODULE_TRAITS):
+    """A container of functions and other symbols."""
+
+    body: Body
+    sym_name: Attr[str | None] = field(SYMBOL_NAME, default=None)
+    sym_visibility: Attr[str | None] = field(STRING, default=None)
+    default_dialect = "builtin"
+
+    def verify(self) -> None:
+        if len(self.body.blocks) != 1:
+            raise self.error(
+                "region #0 ('bodyRegion') failed to verify constraint: region with 1 blocks"
+            )
+        if self.body.arguments:
+            raise self.error("region should have no arguments")
+        for key in self.attributes:
+            if "." not in key:
+                raise self.error(
+                    f"can only contain attributes with dialect-prefixed names, found: '{key}'"
+                )
+
+    @classmethod
+    def parse(cls, p: Parser) -> Op:
+        name = p.symbol() if p.kind == "SYMBOL_ID" else None
+        attributes = p.attr_dict_with_keyword()
+        body = p.region()
+        if not body.blocks:
+            body.add_block(ir.Block())
+        return cls(body, name).with_attributes(attributes)
+
+    def print(self, out: Printer) -> str:
+        name = "" if self.sym_name is None else f" {SYMBOL_NAME.print(self.sym_name, out)}"
+        return f"{name}{out.attr_dict(self, ['sym_name'], keyword=True)} {out.region(self.body)}"
+
+
+class UnrealizedConversionCast(Op, name="builtin.unrealized_conversion_cast", traits=[ir.Pure]):
+    """A conversion between types that a later pass is to remove."""
+
+    inputs: Operands
+    outputs: Results
+    syntax = "($inputs^ `:` type($inputs))? `to` type($outputs) attr-dict"
+
+    def verify(self) -> None:
+        if not self.outputs:
+            raise self.error("expected at least one result for cast operation")

@@ -1,0 +1,88 @@
+"""The base of ops that take offsets, sizes and strides."""
+
+from collections.abc import Sequence
+from typing import Any, Self
+
+from pyqopt.ir import DYNAMIC, Diagnostic, Op, Value
+from pyqopt.syntax import join_mixed, split_mixed
+
+Mixed = Sequence[Value | int]
+"""A list whose entries are index values or constants."""
+
+SLICE_SYNTAX = (
+    "`` mixed($offsets, $static_offsets) mixed($sizes, $static_sizes) "
+    "mixed($strides, $static_strides)"
+)
+
+_LISTS = ("offsets", "sizes", "strides")
+
+
+class SliceLike(Op):
+    """Has the operand fields `offsets`, `sizes` and `strides`, and a `static_` array for each."""
+
+    @classmethod
+    def of(cls, *leading: Any, offsets: Mixed, sizes: Mixed, strides: Mixed, **rest: Any) -> Self:
+        """Build one from mixed lists; the other arguments are those of the constructor."""
+        for name, items in zip(_LISTS, (offsets, sizes, strides), strict=True):
+            rest[name], rest[f"static_{name}"] = split_mixed(items)
+        return cls(*leading, **rest)
+
+    def _mixed(self, name: str) -> list[Value | int]:
+        return join_mixed(getattr(self, name), getattr(self, f"static_{name}"))
+
+    @property
+    def mixed_offsets(self) -> list[Value | int]:
+        return self._mixed("offsets")
+
+    @property
+    def mixed_sizes(self) -> list[Value | int]:
+        return self._mixed("sizes")
+
+    @property
+    def mixed_strides(self) -> list[Value | int]:
+        return self._mixed("strides")
+
+    def verify_lists(self, ranks: Sequence[int]) -> None:
+        """Check the three lists against their expected lengths and their operands."""
+        for name, rank in zip(_LISTS, ranks, strict=True):
+            statics, noun = getattr(self, f"static_{name}"), name[:-1]
+            if len(statics) != rank:
+                raise Diagnostic(self.loc, f"expected {rank} {noun} values, got {len(statics)}")
+            if (dynamic := statics.count(DYNAMIC)) != len(getattr(self, name)):
+                raise Diagnostic(self.loc, f"expected {dynamic} dynamic {noun} values")
+            if name != "strides":
+                for entry in statics:
+                    if DYNAMIC < entry < 0:
+                        message = f"expected {name} to be non-negative, but got {entry}"
+                        raise Diagnostic(self.loc, message)
+
+
+def out_of_bounds(
+    shape: Sequence[int], offsets: Sequence[int], sizes: Sequence[int], strides: Sequence[int]
+) -> str | None:
+    """Why a slice, as far as it is static, does not lie within `shape`."""
+    for dim, (extent, offset, size, stride) in enumerate(
+        zip(shape, offsets, sizes, strides, strict=True)
+    ):
+        if DYNAMIC in (extent, offset):
+            continue
+        if offset > extent or (offset == extent and size not in (0, DYNAMIC)):
+            return f"offset {dim} is out-of-bounds: {offset} >= {extent}"
+        if size not in (0, DYNAMIC) and stride != DYNAMIC:
+            last = offset + (size - 1) * stride
+            if not 0 <= last < extent:
+                return f"slice along dimension {dim} runs out-of-bounds: {last} >= {extent}"
+    return None
+
+
+def dropped_dims(sizes: Sequence[int], reduced: Sequence[int]) -> list[int] | None:
+    """The unit dimensions to drop from `sizes` to get `reduced`, keeping the earliest ones."""
+    dropped, kept = [], 0
+    for dim, size in enumerate(sizes):
+        if kept < len(reduced) and size == reduced[kept]:
+            kept += 1
+        elif size == 1:
+            dropped.append(dim)
+        else:
+            return None
+    return dropped if kept == len(reduced) else None

@@ -1,0 +1,212 @@
+"""The builtin attributes, except elements, affine maps, layouts and locations."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Self
+
+from pyqopt.ir.interned import Attribute, Speller, Type, bare_or_quoted, quote
+from pyqopt.ir.types import F64, I1, I64, FloatType, IndexType, IntegerType
+
+
+def wrap_integer(value: int, type: IntegerType | IndexType) -> int:
+    """`value` cut to the type's width: unsigned for `ui` types, else two's complement."""
+    value &= (1 << type.width) - 1
+    if type.signedness != "u" and type.width and value >> type.width - 1:
+        value -= 1 << type.width
+    return value
+
+
+def spell_integer(value: int, type: Type) -> str:
+    return ("true" if value else "false") if type is I1 else str(value)
+
+
+class TypedAttr(Attribute):
+    """An attribute that can be the value of a constant."""
+
+    __slots__ = ("type",)
+    type: Type
+
+
+class IntegerAttr(TypedAttr):
+    """An integer, wrapped to its type. Signless values are held signed, so `true` is -1."""
+
+    __slots__ = ("value",)
+    __match_args__ = ("value", "type")
+    value: int
+    type: IntegerType | IndexType
+
+    def __new__(cls, value: int, type: Type = I64) -> Self:
+        assert isinstance(type, IntegerType | IndexType), f"{type} is not an integer type"
+        return cls.intern(wrap_integer(value, type), type)
+
+    @property
+    def unsigned(self) -> int:
+        return self.value & (1 << self.type.width) - 1
+
+    def spell(self, out: Speller) -> str:
+        text = spell_integer(self.value, self.type)
+        return text if self.type is I1 else f"{text} : {self.type.spell(out)}"
+
+    def spell_short(self, out: Speller) -> str:
+        return str(self.value) if self.type is I64 else self.spell(out)
+
+
+class FloatAttr(TypedAttr):
+    """A float, held as its bit pattern; `FloatAttr.of` rounds a number to one."""
+
+    __slots__ = ("bits",)
+    __match_args__ = ("bits", "type")
+    bits: int
+    type: FloatType
+
+    def __new__(cls, bits: int, type: FloatType) -> Self:
+        assert isinstance(bits, int), "use FloatAttr.of for a number"
+        return cls.intern(bits, type)
+
+    @classmethod
+    def of(cls, value: float, type: Type = F64) -> Self:
+        assert isinstance(type, FloatType), f"{type} is not a float type"
+        return cls(type.format.encode(value), type)
+
+    @property
+    def value(self) -> float:
+        return self.type.format.decode(self.bits)
+
+    def spell(self, out: Speller) -> str:
+        return f"{self.type.format.spell(self.bits)} : {self.type.name}"
+
+    def spell_short(self, out: Speller) -> str:
+        text = out.attribute(self)
+        return text if text.startswith("0x") else text.removesuffix(" : f64")
+
+
+def scalar_attr(value: float, type: Type) -> IntegerAttr | FloatAttr:
+    """The number as an attribute of an integer, index or float type."""
+    if isinstance(type, FloatType):
+        return FloatAttr.of(value, type)
+    return IntegerAttr(int(value), type)
+
+
+class StringAttr(Attribute):
+    """A string; bytes that are not UTF-8 are held as surrogate escapes."""
+
+    __slots__ = __match_args__ = ("value", "type")
+    value: str
+    type: Type | None
+
+    def __new__(cls, value: str, type: Type | None = None) -> Self:
+        return cls.intern(value, type)
+
+    def spell(self, out: Speller) -> str:
+        text = quote(self.value)
+        return text if self.type is None else f"{text} : {out.attribute(self.type)}"
+
+
+class UnitAttr(Attribute):
+    __slots__ = ()
+
+    def __new__(cls) -> Self:
+        return cls.intern()
+
+    def spell(self, out: Speller) -> str:
+        return "unit"
+
+
+class ArrayAttr(Attribute):
+    __slots__ = __match_args__ = ("items",)
+    items: tuple[Attribute, ...]
+
+    def __new__(cls, items: Iterable[Attribute]) -> Self:
+        return cls.intern(tuple(items))
+
+    def __iter__(self) -> Iterator[Attribute]:
+        return iter(self.items)
+
+    def spell(self, out: Speller) -> str:
+        return f"[{', '.join([item.spell_short(out) for item in self.items])}]"
+
+
+class DenseArrayAttr(Attribute):
+    """`array<i64: 1, 2>`. Floats are held as bit patterns."""
+
+    __slots__ = __match_args__ = ("values", "element")
+    values: tuple[int, ...]
+    element: Type
+
+    def __new__(cls, values: Iterable[int], element: Type = I64) -> Self:
+        return cls.intern(tuple(map(int, values)), element)
+
+    def spell(self, out: Speller) -> str:
+        element = self.element
+        if isinstance(element, FloatType):
+            texts = [element.format.spell(bits) for bits in self.values]
+        else:
+            texts = [spell_integer(value, element) for value in self.values]
+        values = f": {', '.join(texts)}" if texts else ""
+        return f"array<{element.spell(out)}{values}>"
+
+
+def spell_entries(entries: Iterable[tuple[str, Attribute]], out: Speller) -> str:
+    """The inside of a dictionary, in the order given."""
+    return ", ".join(
+        [
+            bare_or_quoted(key) + ("" if value is UNIT else f" = {out.attribute(value)}")
+            for key, value in entries
+        ]
+    )
+
+
+class DictionaryAttr(Attribute):
+    """`{a = 1, b}`, sorted by key."""
+
+    __slots__ = __match_args__ = ("entries",)
+    entries: tuple[tuple[str, Attribute], ...]
+
+    def __new__(
+        cls, entries: Mapping[str, Attribute] | Iterable[tuple[str, Attribute]] = ()
+    ) -> Self:
+        return cls.intern(tuple(sorted(dict(entries).items())))
+
+    def get(self, key: str) -> Attribute | None:
+        return next((value for name, value in self.entries if name == key), None)
+
+    def spell(self, out: Speller) -> str:
+        return f"{{{spell_entries(self.entries, out)}}}"
+
+
+class SymbolRefAttr(Attribute):
+    """`@root`, or `@root::@nested`."""
+
+    __slots__ = __match_args__ = ("root", "nested")
+    root: str
+    nested: tuple[str, ...]
+
+    def __new__(cls, root: str, nested: Iterable[str] = ()) -> Self:
+        return cls.intern(root, tuple(nested))
+
+    def spell(self, out: Speller) -> str:
+        return "::".join(f"@{bare_or_quoted(name)}" for name in (self.root, *self.nested))
+
+
+class DistinctAttr(Attribute):
+    """`distinct[0]<x>`: equal only to those made with the same `identity` object."""
+
+    __slots__ = __match_args__ = ("referenced", "identity")
+    referenced: Attribute
+    identity: object
+
+    def __new__(cls, referenced: Attribute, identity: object) -> Self:
+        return cls.intern(referenced, identity)
+
+    def spell(self, out: Speller) -> str:
+        number = out.distinct_number(self)
+        body = "" if self.referenced is UNIT else out.attribute(self.referenced)
+        return f"distinct[{number}]<{body}>"
+
+    def alias_stem(self) -> str | None:
+        return None if self.referenced is UNIT else "#distinct"
+
+
+UNIT = UnitAttr()
+TRUE, FALSE = IntegerAttr(1, I1), IntegerAttr(0, I1)

@@ -1,0 +1,71 @@
+"""Errors, warnings and remarks, and where they go."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Iterable
+from contextvars import ContextVar
+from typing import Self
+
+from pyqopt.ir.locations import Location
+
+
+class Diagnostic(Exception):
+    """A located message. Raise an error to stop; `emit` anything else, or an error to go on."""
+
+    def __init__(self, loc: Location, message: str, severity: str = "error") -> None:
+        super().__init__(message)
+        self.loc = loc
+        self.message = message
+        self.severity = severity
+        self.notes: list[Diagnostic] = []
+        self.is_hint = False
+
+    def note(self, loc: Location, message: str) -> Self:
+        self.notes.append(Diagnostic(loc, message, "note"))
+        return self
+
+    def hint(self, loc: Location, message: str) -> Self:
+        """A note that upstream's tool lacks, so that --verify-diagnostics does not demand it."""
+        self.note(loc, message).notes[-1].is_hint = True
+        return self
+
+    @property
+    def place(self) -> str:
+        position = self.loc.position()
+        return f"{position.file}:{position.line}:{position.column}" if position else "<unknown>:0:0"
+
+    def __str__(self) -> str:
+        return "\n".join(f"{d.place}: {d.severity}: {d.message}" for d in (self, *self.notes))
+
+
+_collected: ContextVar[list[Diagnostic] | None] = ContextVar("diagnostics", default=None)
+
+
+class collect_diagnostics:
+    """A `with` block that gathers what is emitted inside it into a list."""
+
+    def __enter__(self) -> list[Diagnostic]:
+        collected: list[Diagnostic] = []
+        self._token = _collected.set(collected)
+        return collected
+
+    def __exit__(self, *exception: object) -> None:
+        _collected.reset(self._token)
+
+
+def emit(diagnostic: Diagnostic) -> None:
+    """Report without stopping. A pass that emits an error fails when it ends."""
+    collected = _collected.get()
+    if collected is None:
+        print(diagnostic, file=sys.stderr)
+    else:
+        collected.append(diagnostic)
+
+
+def did_you_mean(word: str, known: Iterable[str], prefix: str = "") -> str:
+    """A clause that suggests the nearest spelling, or "" if none is near."""
+    from difflib import get_close_matches
+
+    near = get_close_matches(word, sorted(known), n=1, cutoff=0.7)
+    return f"; did you mean '{prefix}{near[0]}'?" if near else ""

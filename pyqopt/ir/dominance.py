@@ -1,0 +1,114 @@
+"""Dominance between blocks, ops and values."""
+
+from __future__ import annotations
+
+from pyqopt.ir.core import Block, Op, Region, Value
+from pyqopt.ir.traits import GraphRegions
+
+
+def is_graph_region(region: Region) -> bool:
+    """Whether order means nothing in it, as may be so for one block in an unknown op."""
+    op = region.parent
+    if op is None or len(region.blocks) > 1:
+        return False
+    return not op.is_registered or op.has(GraphRegions)
+
+
+def reverse_post_order(region: Region) -> list[Block]:
+    """The reachable blocks, each before its successors except along back edges."""
+    if not region.blocks:
+        return []
+    order: list[Block] = []
+    seen = {region.block}
+    stack = [(region.block, iter(region.block.successors))]
+    while stack:
+        block, successors = stack[-1]
+        following = next((each for each in successors if each not in seen), None)
+        if following is None:
+            order.append(block)
+            stack.pop()
+        else:
+            seen.add(following)
+            stack.append((following, iter(following.successors)))
+    return order[::-1]
+
+
+class DominatorTree:
+    """Immediate dominators of a region's reachable blocks (Cooper, Harvey and Kennedy)."""
+
+    def __init__(self, region: Region) -> None:
+        order = reverse_post_order(region)
+        self._rank = {block: rank for rank, block in enumerate(order)}
+        self.parent = {block: block for block in order[:1]}
+        predecessors = region.predecessors()
+        changed = True
+        while changed:
+            changed = False
+            for block in order[1:]:
+                known = [each for each in predecessors[block] if each in self.parent]
+                dominator = known[0]
+                for other in known[1:]:
+                    dominator = self.common_dominator(dominator, other)
+                changed |= self.parent.get(block) is not dominator
+                self.parent[block] = dominator
+        self._subtree = dict.fromkeys(order, 1)
+        for block in reversed(order[1:]):
+            self._subtree[self.parent[block]] += self._subtree[block]
+        # Numbering the tree in pre-order makes each subtree one interval.
+        self._number = dict.fromkeys(order[:1], 0)
+        next_free = dict.fromkeys(order[:1], 1)
+        for block in order[1:]:
+            self._number[block] = next_free[self.parent[block]]
+            next_free[self.parent[block]] += self._subtree[block]
+            next_free[block] = self._number[block] + 1
+
+    def is_reachable(self, block: Block) -> bool:
+        return block in self._rank
+
+    def common_dominator(self, a: Block, b: Block) -> Block:
+        while a is not b:
+            if self._rank[a] > self._rank[b]:
+                a = self.parent[a]
+            else:
+                b = self.parent[b]
+        return a
+
+    def dominates(self, a: Block, b: Block) -> bool:
+        """Every block dominates itself, and any unreachable block."""
+        if b not in self._rank:
+            return True
+        return a in self._rank and 0 <= self._number[b] - self._number[a] < self._subtree[a]
+
+
+class Dominance:
+    """Answers dominance questions; valid until a region's blocks or branches change."""
+
+    def __init__(self) -> None:
+        self._trees: dict[Region, DominatorTree] = {}
+
+    def tree(self, region: Region) -> DominatorTree:
+        if region not in self._trees:
+            self._trees[region] = DominatorTree(region)
+        return self._trees[region]
+
+    def block_dominates(self, a: Block, b: Block) -> bool:
+        """Whether `a` dominates `b`, or the block of its region that `b` is nested in."""
+        inner: Block | None = b
+        while inner is not None and inner.parent is not a.parent:
+            holder = inner.parent_op
+            inner = holder.parent if holder else None
+        return inner is a or (inner is not None and self.tree(a.region).dominates(a, inner))
+
+    def properly_dominates(self, a: Op, b: Op) -> bool:
+        """Whether `a` has always finished before `b` starts; so never if `a` contains `b`."""
+        peer = a.block.ancestor_of(b)
+        if peer is None:
+            return b.parent is not None and self.block_dominates(a.block, b.block)
+        return a.order < peer.order or is_graph_region(a.block.region)
+
+    def is_available(self, value: Value, user: Op) -> bool:
+        """Whether `user` may have `value` as an operand, isolation aside."""
+        owner = value.owner
+        if isinstance(owner, Op):
+            return owner.parent is not None and self.properly_dominates(owner, user)
+        return user.parent is not None and self.block_dominates(owner, user.block)

@@ -1,0 +1,202 @@
+"""Constant tensors and vectors. Their data stays bytes until someone reads an element."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable, Sequence
+from typing import Self
+
+from pyqopt.ir.attributes import (
+    FloatAttr,
+    IntegerAttr,
+    TypedAttr,
+    spell_integer,
+    wrap_integer,
+)
+from pyqopt.ir.interned import Attribute, Speller, Type, bare_or_quoted, quote
+from pyqopt.ir.types import (
+    I1,
+    ComplexType,
+    FloatType,
+    IndexType,
+    IntegerType,
+    ShapedType,
+    byte_size,
+)
+
+
+def scalar_part(element: Type) -> Type:
+    return element.element if isinstance(element, ComplexType) else element
+
+
+def pack_bits(patterns: Iterable[int], element: Type) -> bytes:
+    """Integers, or bit patterns of floats, as data; a complex element takes two."""
+    scalar = scalar_part(element)
+    assert isinstance(scalar, IntegerType | IndexType | FloatType)
+    size, mask = max((scalar.width + 7) // 8, 1), (1 << scalar.width) - 1
+    return b"".join([(pattern & mask).to_bytes(size, "little") for pattern in patterns])
+
+
+def _nest(texts: list[str], shape: Sequence[int]) -> str:
+    for size in reversed(shape):
+        texts = [f"[{', '.join(texts[i : i + size])}]" for i in range(0, len(texts), size)]
+    return texts[0]
+
+
+class ElementsAttr(TypedAttr):
+    """A constant of a shaped type."""
+
+    __slots__ = ()
+    type: ShapedType
+
+    @property
+    def is_splat(self) -> bool:
+        """Whether one stored element stands for all."""
+        return False
+
+
+class DenseAttr(ElementsAttr):
+    """`dense<...>` of numbers.
+
+    `data` is row-major and little-endian, each element in whole bytes (`i1` too) with unused
+    high bits clear. Equal elements are stored once, whatever the shape.
+    """
+
+    __slots__ = ("data",)
+    __match_args__ = ("data", "type")
+    data: bytes
+
+    def __new__(cls, data: bytes, type: ShapedType) -> Self:
+        size = byte_size(type.element) or 1
+        if 0 in type.shape:
+            data = b""
+        elif data.startswith(memoryview(data)[size:]):
+            data = data[:size]
+        return cls.intern(data, type)
+
+    @classmethod
+    def of(cls, elements: Iterable[Attribute], type: ShapedType) -> Self:
+        """From integer or float attributes: one for each element, or one for all."""
+
+        def pattern(element: Attribute) -> int:
+            assert isinstance(element, IntegerAttr | FloatAttr), f"{element} is not a number"
+            return element.bits if isinstance(element, FloatAttr) else element.value
+
+        return cls(pack_bits(map(pattern, elements), type.element), type)
+
+    @property
+    def is_splat(self) -> bool:
+        return len(self.data) == (byte_size(self.type.element) or 1)
+
+    def element(self, index: int = 0) -> IntegerAttr | FloatAttr:
+        """The element at a row-major index. Not for complex elements."""
+        type = self.type.element
+        size = byte_size(type) or 1
+        start = 0 if self.is_splat else index * size
+        pattern = int.from_bytes(self.data[start : start + size], "little")
+        if isinstance(type, FloatType):
+            return FloatAttr(pattern, type)
+        return IntegerAttr(pattern, type)
+
+    def elements(self) -> list[IntegerAttr | FloatAttr]:
+        """Every element; test `is_splat` first where the shape may be huge."""
+        return [self.element(index) for index in range(math.prod(self.type.shape))]
+
+    def bit_patterns(self) -> list[int]:
+        """The stored scalars, unsigned; a complex element gives two."""
+        data, size = self.data, byte_size(scalar_part(self.type.element)) or 1
+        return [int.from_bytes(data[i : i + size], "little") for i in range(0, len(data), size)]
+
+    def spell_literal(self, out: Speller, allow_hex: bool = True) -> str:
+        if not self.data:
+            return ""
+        if not self.is_splat and allow_hex and 0 <= out.hex_above < math.prod(self.type.shape):
+            return f'"0x{out.hex_digits(self._hex_data())}"'
+        scalar = scalar_part(self.type.element)
+        if isinstance(scalar, FloatType):
+            texts = [scalar.format.spell(bits) for bits in self.bit_patterns()]
+        else:
+            assert isinstance(scalar, IntegerType | IndexType)
+            shown = I1 if scalar.width == 1 else scalar
+            texts = [spell_integer(wrap_integer(b, scalar), shown) for b in self.bit_patterns()]
+        if scalar is not self.type.element:
+            texts = [f"({texts[i]},{texts[i + 1]})" for i in range(0, len(texts), 2)]
+        return texts[0] if self.is_splat else _nest(texts, self.type.shape)
+
+    def _hex_data(self) -> bytes:
+        """In hexadecimal form, one-bit elements go eight to a byte."""
+        element = self.type.element
+        if not (isinstance(element, IntegerType) and element.width == 1):
+            return self.data
+        digits = self.data[::-1].translate(bytes.maketrans(b"\0\1", b"01"))
+        return int(digits, 2).to_bytes((len(digits) + 7) // 8, "little")
+
+    def spell(self, out: Speller) -> str:
+        return f"dense<{self.spell_literal(out)}> : {out.attribute(self.type)}"
+
+
+class DenseStringsAttr(ElementsAttr):
+    """`dense<["a", "b"]>`, for element types that are not numbers."""
+
+    __slots__ = ("values",)
+    __match_args__ = ("values", "type")
+    values: tuple[str, ...]
+
+    def __new__(cls, values: Iterable[str], type: ShapedType) -> Self:
+        strings = tuple(values)
+        return cls.intern(strings[:1] if len(set(strings)) == 1 else strings, type)
+
+    @property
+    def is_splat(self) -> bool:
+        return len(self.values) == 1
+
+    def spell_literal(self, out: Speller) -> str:
+        texts = [quote(value) for value in self.values]
+        return _nest(texts, self.type.shape) if len(texts) > 1 else "".join(texts)
+
+    def spell(self, out: Speller) -> str:
+        return f"dense<{self.spell_literal(out)}> : {out.attribute(self.type)}"
+
+
+class SparseAttr(ElementsAttr):
+    """`sparse<indices, values>`; all other elements are zero."""
+
+    __slots__ = ("indices", "values")
+    __match_args__ = ("indices", "values", "type")
+    indices: DenseAttr
+    values: DenseAttr | DenseStringsAttr
+
+    def __new__(
+        cls, indices: DenseAttr, values: DenseAttr | DenseStringsAttr, type: ShapedType
+    ) -> Self:
+        return cls.intern(indices, values, type)
+
+    def spell(self, out: Speller) -> str:
+        body = ""
+        if self.indices.data:
+            indices = self.indices.spell_literal(out, allow_hex=False)
+            body = f"{indices}, {self.values.spell_literal(out)}"
+        return f"sparse<{body}> : {out.attribute(self.type)}"
+
+
+class Resource:
+    """A named blob from the end of a file; `data` is None if the file did not give it."""
+
+    def __init__(self, name: str, data: bytes | None = None, alignment: int = 1) -> None:
+        self.name = name
+        self.data = data
+        self.alignment = alignment
+
+
+class DenseResourceAttr(ElementsAttr):
+    """`dense_resource<name>`: elements laid out as in `DenseAttr`, stored apart from the ops."""
+
+    __slots__ = ("resource",)
+    __match_args__ = ("resource", "type")
+    resource: Resource
+
+    def __new__(cls, resource: Resource, type: ShapedType) -> Self:
+        return cls.intern(resource, type)
+
+    def spell(self, out: Speller) -> str:
+        return f"dense_resource<{bare_or_quoted(self.resource.name)}> : {out.attribute(self.type)}"

@@ -1,0 +1,115 @@
+"""The checks that follow from an op's declared fields."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from pyqopt.ir.core import Op, Value
+from pyqopt.ir.fields import REQUIRED
+from pyqopt.ir.interned import Type
+from pyqopt.ir.schema import Field, as_list
+
+
+def verify_fields(op: Op) -> None:
+    """The outcome depends only on the op's class, counts, segments, types and properties."""
+    schema = op.schema
+    if schema.is_segmented:
+        _verify_segments(op)
+    else:
+        _verify_count(op, schema.operands, len(op.operands), "operand")
+    _verify_count(op, schema.results, len(op.results), "result")
+    _verify_count(op, schema.regions, len(op.regions), "region")
+    _verify_count(op, schema.successors, len(op.successors), "successor")
+    for key, field in schema.properties.items():
+        attribute = op.properties.get(key)
+        if attribute is None:
+            if field.default is REQUIRED:
+                raise op.error(f"requires attribute '{key}'")
+        elif not field.codec.accepts(attribute):
+            raise op.error(
+                f"attribute '{key}' failed to satisfy constraint: {field.codec.description}"
+            )
+    _verify_types(op, schema.operands, op.operands, op.segments)
+    _verify_types(op, schema.results, op.results, ())
+    for field in schema.ruled:
+        _verify_rule(op, field)
+
+
+def _verify_count(op: Op, fields: list[Field], count: int, noun: str) -> None:
+    if count == len(fields):
+        return
+    arities = [field.arity for field in fields]
+    least = arities.count("one")
+    if "many" in arities:
+        if count < least:
+            raise op.error(f"expected {least} or more {noun}s, but found {count}")
+    elif not least <= count <= len(fields):
+        expected = f"{least} or {len(fields)}" if least < len(fields) else least
+        plural = "" if expected == 1 else "s"
+        raise op.error(f"expected {expected} {noun}{plural}, but found {count}")
+
+
+def _verify_segments(op: Op) -> None:
+    fields, segments = op.schema.operands, op.segments
+    if len(segments) != len(fields):
+        raise op.error(
+            "'operandSegmentSizes' attribute for specifying operand segments must have "
+            f"{len(fields)} elements, but got {len(segments)}"
+        )
+    if min(segments) < 0:
+        raise op.error("'operandSegmentSizes' attribute cannot have negative elements")
+    if sum(segments) != len(op.operands):
+        raise op.error(
+            f"operand count ({len(op.operands)}) does not match with the total size "
+            f"({sum(segments)}) specified in attribute 'operandSegmentSizes'"
+        )
+    for field, size in zip(fields, segments, strict=True):
+        if size != 1 and field.arity != "many" and (size or field.arity == "one"):
+            allowed = "1 element" if field.arity == "one" else "0 or 1 element"
+            raise op.error(f"operand group '{field.name}' requires {allowed}, but found {size}")
+
+
+def _verify_types(
+    op: Op, fields: list[Field], values: list[Value], segments: Sequence[int]
+) -> None:
+    position = 0
+    for field in fields:
+        if field.arity == "one":
+            end = position + 1
+        else:
+            size = segments[field.index] if segments else len(values) - len(fields) + 1
+            end = position + size
+        while position < end:
+            type = values[position].type
+            if type not in field.accepted_types:
+                if not field.accepts(type):
+                    raise op.error(
+                        f"{field.kind} #{position} must be {field.description}, but got '{type}'"
+                    )
+                field.accepted_types.add(type)
+            position += 1
+
+
+def _types_of(op: Op, field: Field) -> list[Type]:
+    held = getattr(op, field.name)
+    return [held.type] if field.arity == "one" else [e.type for e in as_list(field, held)]
+
+
+def _verify_rule(op: Op, field: Field) -> None:
+    rule = field.rule
+    assert rule is not None
+    source = op.schema.fields[rule.source]
+    found, expected = _types_of(op, field), _types_of(op, source)
+    if rule.derive:
+        expected = [rule.derive(type) for type in expected]
+    if source.arity == "one" and field.arity != "one":
+        expected *= len(found)
+    if found != expected:
+        raise op.error(
+            f"failed to verify that '{field.name}' has {rule.description}: "
+            f"expected {_listed(expected)}, but got {_listed(found)}"
+        )
+
+
+def _listed(types: list[Type]) -> str:
+    return ", ".join(f"'{type}'" for type in types) or "none"

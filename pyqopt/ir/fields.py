@@ -1,0 +1,194 @@
+"""The vocabulary of an op declaration: field annotations, `field` and `inferred`.
+
+The annotation classes tell a type checker what reading and writing a field gives and takes.
+At run time `schema.py` replaces each field by a property.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from types import GenericAlias
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, Literal
+
+from pyqopt.ir.constraints import Constraint, TypeRule
+from pyqopt.ir.interned import Attribute, Type
+
+if TYPE_CHECKING:
+    from typing_extensions import TypeVar
+
+    from pyqopt.ir.core import Block, Region, Value
+
+    T = TypeVar("T", bound=Type, default=Type, covariant=True)
+else:
+    from typing import TypeVar
+
+    T = TypeVar("T")
+
+A = TypeVar("A")
+
+REQUIRED: Any = object()
+
+
+class Codec:
+    """How an attribute field is checked, and converted to and from a plain Python value."""
+
+    description = "any attribute"
+
+    def accepts(self, attribute: Attribute) -> bool:
+        return True
+
+    def encode(self, value: Any) -> Attribute:
+        attribute: Attribute = value
+        return attribute
+
+    def decode(self, attribute: Any) -> Any:
+        return attribute
+
+
+class Annotation:
+    kind: ClassVar[str]
+    arity: ClassVar[str] = "one"
+
+    def __class_getitem__(cls, item: Any) -> GenericAlias:
+        return GenericAlias(cls, item)
+
+
+class Operand(Annotation, Generic[T]):
+    kind = "operand"
+    if TYPE_CHECKING:
+
+        def __get__(self, op: object, owner: object) -> Value[T]: ...
+        def __set__(self, op: object, value: Value) -> None: ...
+
+
+class OptOperand(Annotation, Generic[T]):
+    kind, arity = "operand", "optional"
+    if TYPE_CHECKING:
+
+        def __get__(self, op: object, owner: object) -> Value[T] | None: ...
+        def __set__(self, op: object, value: Value | None) -> None: ...
+
+
+class Operands(Annotation, Generic[T]):
+    kind, arity = "operand", "many"
+    if TYPE_CHECKING:
+
+        def __get__(self, op: object, owner: object) -> list[Value[T]]: ...
+        def __set__(self, op: object, value: Sequence[Value]) -> None: ...
+
+
+class Result(Annotation, Generic[T]):
+    """Reading gives the value; the constructor takes its type."""
+
+    kind = "result"
+    if TYPE_CHECKING:
+
+        def __get__(self, op: object, owner: object) -> Value[T]: ...
+        def __set__(self, op: object, value: Type) -> None: ...
+
+
+class OptResult(Annotation, Generic[T]):
+    kind, arity = "result", "optional"
+    if TYPE_CHECKING:
+
+        def __get__(self, op: object, owner: object) -> Value[T] | None: ...
+        def __set__(self, op: object, value: Type | None) -> None: ...
+
+
+class Results(Annotation, Generic[T]):
+    kind, arity = "result", "many"
+    if TYPE_CHECKING:
+
+        def __get__(self, op: object, owner: object) -> list[Value[T]]: ...
+        def __set__(self, op: object, value: Sequence[Type]) -> None: ...
+
+
+class Attr(Annotation, Generic[A]):
+    """A property: `Attr[ArrayAttr]` holds the attribute, `Attr[int] = field(INT)` an int."""
+
+    kind = "attr"
+    if TYPE_CHECKING:
+
+        def __get__(self, op: object, owner: object) -> A: ...
+        def __set__(self, op: object, value: A) -> None: ...
+
+
+class Body(Annotation):
+    """A region. With `field(default=None)`, the constructor makes an empty one."""
+
+    kind = "region"
+    if TYPE_CHECKING:
+
+        def __get__(self, op: object, owner: object) -> Region: ...
+        def __set__(self, op: object, value: Region) -> None: ...
+
+
+class Bodies(Annotation):
+    kind, arity = "region", "many"
+    if TYPE_CHECKING:
+
+        def __get__(self, op: object, owner: object) -> Sequence[Region]: ...
+        def __set__(self, op: object, value: Sequence[Region]) -> None: ...
+
+
+class Successor(Annotation):
+    kind = "successor"
+    if TYPE_CHECKING:
+
+        def __get__(self, op: object, owner: object) -> Block: ...
+        def __set__(self, op: object, value: Block) -> None: ...
+
+
+class Successors(Annotation):
+    kind, arity = "successor", "many"
+    if TYPE_CHECKING:
+
+        def __get__(self, op: object, owner: object) -> Sequence[Block]: ...
+        def __set__(self, op: object, value: Sequence[Block]) -> None: ...
+
+
+class FieldOptions:
+    def __init__(
+        self,
+        check: Constraint | Codec | None = None,
+        type: TypeRule | Type | None = None,
+        key: str = "",
+        default: Any = REQUIRED,
+        stored: bool = False,
+        in_constructor: bool = True,
+    ) -> None:
+        self.check = check
+        self.type = type
+        self.key = key
+        self.default = default
+        self.stored = stored
+        self.in_constructor = in_constructor
+
+
+def field(
+    check: Constraint | Codec | None = None,
+    *,
+    type: TypeRule | Type | None = None,
+    key: str = "",
+    default: Any = REQUIRED,
+    stored: bool = False,
+    kw_only: bool = False,
+) -> Any:
+    """Say more about a field than its annotation can.
+
+    `check` is a constraint for a value, or a codec for a property. `type` fixes a value's type
+    or derives it from another field, so that the syntax can leave it out. `key` is a property's
+    name in the IR, where that differs. A property with a `default` may be absent; if `stored`,
+    the default is written into the op, and so shows in generic form. A `kw_only` field is
+    skipped when positional arguments are matched.
+    """
+    options = FieldOptions(check, type, key, default, stored)
+    options.in_constructor = not kw_only
+    return options
+
+
+def inferred(
+    type: TypeRule | Type, check: Constraint | None = None, *, init: Literal[False] = False
+) -> Any:
+    """A result whose type is fixed or derived, and so is not an argument of the constructor."""
+    return FieldOptions(check, type, in_constructor=init)

@@ -1,0 +1,124 @@
+"""The base of types and attributes: immutable, interned, and able to spell themselves."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterable
+from typing import Any, ClassVar, Self
+
+_instances: dict[tuple[type, tuple[Any, ...]], Any] = {}
+
+
+class Interned:
+    """An immutable record with one instance for each set of fields, so equality is identity."""
+
+    __slots__ = ()
+    __match_args__: ClassVar[tuple[str, ...]] = ()
+
+    @classmethod
+    def intern(cls, *fields: object) -> Self:
+        key = (cls, fields)
+        found: Self | None = _instances.get(key)
+        if found is None:
+            found = _instances[key] = object.__new__(cls)
+            for name, value in zip(cls.__match_args__, fields):  # noqa: B905
+                setattr(found, name, value)
+        return found
+
+    @property
+    def fields(self) -> tuple[Any, ...]:
+        return tuple(getattr(self, name) for name in self.__match_args__)
+
+    def __reduce__(self) -> tuple[type, tuple[Any, ...]]:
+        return type(self), self.fields
+
+
+class Attribute(Interned):
+    """A compile-time value. Types, affine maps and locations are attributes too."""
+
+    __slots__ = ()
+
+    def spell(self, out: Speller) -> str:
+        """The MLIR text; nested attributes go through `out`, which may use an alias."""
+        raise NotImplementedError
+
+    def spell_short(self, out: Speller) -> str:
+        """The text inside an array or a memref type, where `i64` and `f64` are implied."""
+        return out.attribute(self)
+
+    def alias_stem(self) -> str | None:
+        """The name under which a printed file defines this attribute once, if it does."""
+        return None
+
+    def __str__(self) -> str:
+        return self.spell(Speller())
+
+    def __repr__(self) -> str:
+        return str(self)
+
+
+class Type(Attribute):
+    """The type of a value."""
+
+    __slots__ = ()
+
+
+class Speller:
+    """Spells attributes in full. The printer's subclass adds aliases, caching and elision."""
+
+    def __init__(self) -> None:
+        self.hex_above = 100
+        self._distinct_numbers: dict[Attribute, int] = {}
+
+    def attribute(self, attribute: Attribute) -> str:
+        return attribute.spell(self)
+
+    def types(self, types: Iterable[Attribute]) -> str:
+        return ", ".join([self.attribute(each) for each in types])
+
+    def location(self, location: Attribute) -> str:
+        """A location inside another one, which goes without `loc(...)`."""
+        text = self.attribute(location)
+        return text[4:-1] if text.startswith("loc(") else text
+
+    def named_alias(self, name: str, attribute: Attribute) -> str:
+        """An alias that an opaque attribute's body mentions."""
+        return self.attribute(attribute)
+
+    def distinct_number(self, attribute: Attribute) -> int:
+        return self._distinct_numbers.setdefault(attribute, len(self._distinct_numbers))
+
+    def hex_digits(self, data: bytes) -> str:
+        return data.hex().upper()
+
+
+def replace_nested(attribute: Attribute, replace: Callable[[Attribute], Attribute]) -> Attribute:
+    """Rebuild `attribute`, applying `replace` to everything in it, innermost first."""
+
+    def rebuilt(field: object) -> object:
+        if isinstance(field, Attribute):
+            return replace_nested(field, replace)
+        if isinstance(field, tuple):
+            return tuple(rebuilt(each) for each in field)
+        return field
+
+    old = attribute.fields
+    new = tuple(rebuilt(field) for field in old)
+    return replace(attribute if new == old else type(attribute)(*new))
+
+
+def quote(text: str) -> str:
+    """A string literal. Bytes that are not UTF-8 are held in `text` as surrogate escapes."""
+    if text.isascii() and text.isprintable() and '"' not in text and "\\" not in text:
+        return f'"{text}"'
+    escaped = [
+        "\\\\" if byte == 92 else chr(byte) if 32 <= byte < 127 and byte != 34 else f"\\{byte:02X}"
+        for byte in text.encode("utf-8", "surrogateescape")
+    ]
+    return f'"{"".join(escaped)}"'
+
+
+def bare_or_quoted(name: str) -> str:
+    """A dictionary key or symbol name, in quotes only if it needs them."""
+    plain = name.isascii() and name.isidentifier()
+    return name if plain or re.fullmatch(r"[A-Za-z_][A-Za-z0-9_$.]*", name) else quote(name)

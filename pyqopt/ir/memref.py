@@ -1,0 +1,147 @@
+"""Memref types and their layouts."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from typing import Self
+
+from pyqopt.ir.affine import AffineBinary, AffineConstant, AffineDim, AffineExpr
+from pyqopt.ir.affine_map import AffineMap
+from pyqopt.ir.attributes import IntegerAttr
+from pyqopt.ir.interned import Attribute, Speller, Type
+from pyqopt.ir.types import DYNAMIC, ContainerType, ShapedType, spell_extent, spell_shape
+
+
+def _saturated(extent: int) -> int:
+    return extent if abs(extent) < 2**63 else DYNAMIC
+
+
+def add_extents(a: int, b: int) -> int:
+    """A sum in which DYNAMIC spreads."""
+    return DYNAMIC if DYNAMIC in (a, b) else _saturated(a + b)
+
+
+def multiply_extents(a: int, b: int) -> int:
+    """A product in which DYNAMIC spreads, unless the other factor is 0."""
+    return 0 if 0 in (a, b) else DYNAMIC if DYNAMIC in (a, b) else _saturated(a * b)
+
+
+def row_major_strides(shape: Sequence[int]) -> tuple[int, ...]:
+    strides, stride = [], 1
+    for size in reversed(shape):
+        strides.append(stride)
+        stride = multiply_extents(stride, size) if size > 0 else DYNAMIC
+    return tuple(reversed(strides))
+
+
+class StridedLayout(Attribute):
+    """`strided<[strides], offset: n>`, counted in elements."""
+
+    __slots__ = __match_args__ = ("strides", "offset")
+    strides: tuple[int, ...]
+    offset: int
+
+    def __new__(cls, strides: Iterable[int], offset: int = 0) -> Self:
+        return cls.intern(tuple(strides), offset)
+
+    @classmethod
+    def fully_dynamic(cls, rank: int) -> Self:
+        return cls((DYNAMIC,) * rank, DYNAMIC)
+
+    def spell(self, out: Speller) -> str:
+        offset = f", offset: {spell_extent(self.offset)}" if self.offset else ""
+        return f"strided<[{', '.join(map(spell_extent, self.strides))}]{offset}>"
+
+
+def _strides_of_map(layout: AffineMap) -> StridedLayout | None:
+    if len(layout.results) != 1:
+        return None
+    strides, offset = [0] * layout.num_dims, 0
+
+    def extent(symbolic: AffineExpr) -> int:
+        return symbolic.value if isinstance(symbolic, AffineConstant) else DYNAMIC
+
+    terms = [(layout.results[0], 1)]
+    while terms:
+        term, factor = terms.pop()
+        match term:
+            case AffineDim(position):
+                strides[position] = add_extents(strides[position], factor)
+            case _ if term.is_symbolic and not (
+                isinstance(term, AffineBinary) and term.kind not in "+*"
+            ):
+                offset = add_extents(offset, multiply_extents(extent(term), factor))
+            case AffineBinary("+", lhs, rhs):
+                terms += [(lhs, factor), (rhs, factor)]
+            case AffineBinary("*", lhs, rhs) if rhs.is_symbolic:
+                terms.append((lhs, multiply_extents(extent(rhs), factor)))
+            case _:
+                return None
+    return StridedLayout(strides, offset)
+
+
+def _space_or_default(space: Attribute | None) -> Attribute | None:
+    return None if isinstance(space, IntegerAttr) and space.value == 0 else space
+
+
+class MemRefType(ShapedType):
+    """A buffer. `layout` is None for the identity, and `space` for the default memory space."""
+
+    __slots__ = ("layout", "space")
+    __match_args__ = ("shape", "element", "layout", "space")
+    layout: Attribute | None
+    space: Attribute | None
+
+    def __new__(
+        cls,
+        shape: Iterable[int],
+        element: Type,
+        layout: Attribute | None = None,
+        space: Attribute | None = None,
+    ) -> Self:
+        if isinstance(layout, AffineMap) and layout.is_identity:
+            layout = None
+        return cls.intern(tuple(shape), element, layout, _space_or_default(space))
+
+    @property
+    def strided(self) -> StridedLayout | None:
+        """The strides and offset, however the layout is spelled; None if it has none."""
+        layout = self.layout
+        if layout is None:
+            return StridedLayout(row_major_strides(self.shape))
+        if isinstance(layout, StridedLayout):
+            return layout
+        return _strides_of_map(layout) if isinstance(layout, AffineMap) else None
+
+    def with_layout(self, layout: Attribute | None) -> MemRefType:
+        return MemRefType(self.shape, self.element, layout, self.space)
+
+    def with_space(self, space: Attribute | None) -> MemRefType:
+        return MemRefType(self.shape, self.element, self.layout, space)
+
+    def spell(self, out: Speller) -> str:
+        text = spell_shape(self.shape) + out.attribute(self.element)
+        if self.layout is not None:
+            text += f", {out.attribute(self.layout)}"
+        if self.space is not None:
+            text += f", {self.space.spell_short(out)}"
+        return f"memref<{text}>"
+
+
+class UnrankedMemRefType(ContainerType):
+    __slots__ = ("space",)
+    __match_args__ = ("element", "space")
+    space: Attribute | None
+
+    def __new__(cls, element: Type, space: Attribute | None = None) -> Self:
+        return cls.intern(element, _space_or_default(space))
+
+    def with_space(self, space: Attribute | None) -> UnrankedMemRefType:
+        return UnrankedMemRefType(self.element, space)
+
+    def spell(self, out: Speller) -> str:
+        space = "" if self.space is None else f", {self.space.spell_short(out)}"
+        return f"memref<*x{out.attribute(self.element)}{space}>"
+
+
+AnyMemRefType = MemRefType | UnrankedMemRefType

@@ -1,0 +1,228 @@
+"""What an op class declares, and the accessors, constructor and checks that follow from it."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any, get_args
+
+from pyqopt.ir.constraints import Constraint, TypeRule
+from pyqopt.ir.fields import REQUIRED, Annotation, Codec, FieldOptions
+from pyqopt.ir.interned import Attribute, Type
+from pyqopt.ir.types import INDEX, IndexType
+
+if TYPE_CHECKING:
+    from pyqopt.ir.core import Op
+
+
+def _describe(classes: Any) -> str:
+    members = [each.__name__ for each in get_args(classes) or [classes] if each is not type(None)]
+    return " or ".join(members)
+
+
+class InstanceCodec(Codec):
+    """The codec of a property whose annotation names attribute classes."""
+
+    def __init__(self, classes: Any) -> None:
+        self.classes = classes
+        self.description = _describe(classes)
+
+    def accepts(self, attribute: Attribute) -> bool:
+        return isinstance(attribute, self.classes)
+
+
+class Field:
+    """One declared operand, result, property, region or successor, or a list of them."""
+
+    def __init__(self, name: str, annotation: Any, options: FieldOptions) -> None:
+        self.name = name
+        self.annotation = annotation
+        self.options = options
+        self.kind: str = annotation.kind
+        self.arity: str = annotation.arity
+        self.key = options.key or name
+        self.default = options.default
+        self.index = 0
+        self.classes: Any = getattr(annotation, "__args__", (Attribute,))[0]
+        check = options.check
+        self.constraint = check if isinstance(check, Constraint) else None
+        self.codec = check if isinstance(check, Codec) else _ANY
+        if self.kind == "attr" and check is None:
+            self.codec = InstanceCodec(self.classes)
+        self.rule = options.type if isinstance(options.type, TypeRule) else None
+        self.fixed_type = options.type if isinstance(options.type, Type) else None
+        if self.classes is IndexType:
+            self.fixed_type = INDEX
+        self.accepted_types: set[Type] = set()
+
+    def accepts(self, type: Type) -> bool:
+        if self.fixed_type is not None:
+            return type is self.fixed_type
+        if not isinstance(type, self.classes):
+            return False
+        return self.constraint is None or bool(self.constraint.accepts(type))
+
+    @property
+    def description(self) -> str:
+        if self.fixed_type is not None:
+            return str(self.fixed_type)
+        return self.constraint.description if self.constraint else _describe(self.classes)
+
+    @property
+    def default_attribute(self) -> Attribute | None:
+        """What a property holds when it has its default value; None if that means absent."""
+        if self.default is REQUIRED or self.default is None:
+            return None
+        return self.codec.encode(self.default)
+
+
+_ANY = Codec()
+
+
+class Schema:
+    """The fields of one op class, in the order declared, base classes first."""
+
+    def __init__(self, fields: Sequence[Field] = ()) -> None:
+        self.fields = {field.name: field for field in fields}
+        groups: dict[str, list[Field]] = {
+            kind: [] for kind in ("operand", "result", "attr", "region", "successor")
+        }
+        for field in fields:
+            field.index = len(groups[field.kind])
+            groups[field.kind].append(field)
+        self.groups = groups
+        self.operands, self.results = groups["operand"], groups["result"]
+        self.regions, self.successors = groups["region"], groups["successor"]
+        self.properties = {field.key: field for field in groups["attr"]}
+        self.positional = [field.name for field in fields if field.options.in_constructor]
+        self.ruled = [field for field in fields if field.rule]
+        self.is_segmented = sum(field.arity != "one" for field in self.operands) > 1
+        self.stored_defaults = {
+            field.key: field.codec.encode(field.default)
+            for field in groups["attr"]
+            if field.options.stored
+        }
+
+    @classmethod
+    def declared_by(cls, op_class: type[Op]) -> Schema:
+        """Collect the fields of a new op class, and install their accessors on it."""
+        declared: dict[str, tuple[Any, FieldOptions]] = {}
+        for base in reversed(op_class.__bases__):
+            for field in getattr(base, "schema", Schema()).fields.values():
+                declared[field.name] = field.annotation, field.options
+        for name, annotation in vars(op_class).get("__annotations__", {}).items():
+            assert not isinstance(annotation, str), "op declarations cannot postpone annotations"
+            origin = getattr(annotation, "__origin__", annotation)
+            if isinstance(origin, type) and issubclass(origin, Annotation):
+                assert name not in _RESERVED, f"a field cannot be named '{name}'"
+                declared[name] = annotation, vars(op_class).get(name) or FieldOptions()
+        schema = cls([Field(name, *declaration) for name, declaration in declared.items()])
+        for field in schema.fields.values():
+            setattr(op_class, field.name, schema._accessor(field))
+        return schema
+
+    def span(self, field: Field, op: Op) -> tuple[int, int]:
+        """Where a field's entries lie in the op's operands, results, regions or successors."""
+        if field.kind == "operand" and self.is_segmented:
+            start = sum(op.segments[: field.index])
+            return start, start + op.segments[field.index]
+        group = self.groups[field.kind]
+        surplus = len(getattr(op, field.kind + "s")) - len(group)
+        start = field.index
+        if any(earlier.arity != "one" for earlier in group[:start]):
+            start += surplus
+        return start, start + 1 + (0 if field.arity == "one" else surplus)
+
+    def _accessor(self, field: Field) -> property:
+        if field.kind == "attr":
+            return _property_accessor(field)
+        group, index, storage = self.groups[field.kind], field.index, field.kind + "s"
+
+        def entries(op: Op) -> Any:
+            start, end = self.span(field, op)
+            return getattr(op, storage)[start:end]
+
+        def segment(op: Op) -> Any:
+            segments = op.segments
+            start = sum(segments[:index])
+            return op.operands[start : start + segments[index]]
+
+        def set_operands(op: Op, value: Any) -> None:
+            new = as_list(field, value)
+            start, end = self.span(field, op)
+            op.set_operands([*op.operands[:start], *new, *op.operands[end:]])
+            if self.is_segmented:
+                op.segments = (*op.segments[:index], len(new), *op.segments[index + 1 :])
+
+        is_operand = field.kind == "operand"
+        setter = set_operands if is_operand else None
+        many = segment if is_operand and self.is_segmented else entries
+        leads = all(earlier.arity == "one" for earlier in group[:index])
+        if leads and field.arity == "one":
+            if is_operand:
+                return property(lambda op: op.operands[index], setter)
+            if field.kind == "result":
+                return property(lambda op: op.results[index])
+            return property(lambda op: getattr(op, storage)[index])
+        if field.arity != "many":
+            return property(lambda op: next(iter(many(op)), None), setter)
+        if leads and field is group[-1]:
+            return property(lambda op: getattr(op, storage)[index:], setter)
+        return property(many, setter)
+
+    def bind(self, op_name: str, args: Sequence[Any], named: dict[str, Any]) -> dict[str, Any]:
+        """Match constructor arguments to fields, and fill in defaults and derived types."""
+        given = dict(zip(self.positional, args), **named)  # noqa: B905
+        if len(given) != len(args) + len(named) or not given.keys() <= self.fields.keys():
+            raise TypeError(f"'{op_name}' takes the arguments {', '.join(self.positional)}")
+        for name, field in self.fields.items():
+            if name in given:
+                continue
+            if field.default is not REQUIRED:
+                given[name] = field.default
+            elif field.kind != "result" or field.options.in_constructor:
+                raise TypeError(f"'{op_name}' needs the argument {name}")
+        for field in self.results:
+            if field.name not in given:
+                given[field.name] = self._derived_type(field, given)
+        return given
+
+    def _derived_type(self, field: Field, given: dict[str, Any]) -> Any:
+        if field.rule is None:
+            return field.fixed_type
+        source = self.fields[field.rule.source]
+        entries = as_list(source, given[source.name])
+        types = entries if source.kind == "result" else [entry.type for entry in entries]
+        if field.rule.derive:
+            types = [field.rule.derive(type) for type in types]
+        return types if field.arity == "many" else next(iter(types), None)
+
+
+def as_list(field: Field, value: Any) -> list[Any]:
+    """What a field holds, as a list whatever its arity."""
+    if field.arity == "many":
+        return list(value)
+    return [] if value is None and field.arity == "optional" else [value]
+
+
+def store_property(field: Field, properties: dict[str, Attribute], value: Any) -> None:
+    if value is None or (value == field.default and not field.options.stored):
+        properties.pop(field.key, None)
+    else:
+        properties[field.key] = field.codec.encode(value)
+
+
+def _property_accessor(field: Field) -> property:
+    key, decode = field.key, field.codec.decode
+    default = None if field.default is REQUIRED else field.default
+
+    def get(op: Op) -> Any:
+        attribute = op.properties.get(key)
+        return default if attribute is None else decode(attribute)
+
+    return property(get, lambda op, value: store_property(field, op.properties, value))
+
+
+_RESERVED = frozenset(
+    "name operands results regions successors segments properties attributes parent prev next "
+    "order loc traits schema syntax dialect".split()
+)

@@ -1,0 +1,111 @@
+"""Symbols: ops that are referred to by name."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from pyqopt.ir.attributes import ArrayAttr, DictionaryAttr, StringAttr, SymbolRefAttr
+from pyqopt.ir.core import Op
+from pyqopt.ir.diagnostics import Diagnostic
+from pyqopt.ir.interned import Attribute
+from pyqopt.ir.traits import SymbolTable, Trait
+
+
+def symbol_name(op: Op) -> str | None:
+    name = op.get_attr("sym_name")
+    return name.value if isinstance(name, StringAttr) else None
+
+
+def symbol_visibility(op: Op) -> str:
+    visibility = op.get_attr("sym_visibility")
+    return visibility.value if isinstance(visibility, StringAttr) else "public"
+
+
+def _verify_symbol(op: Op) -> None:
+    visibility = symbol_visibility(op)
+    if visibility not in ("public", "private", "nested"):
+        raise op.error(
+            'visibility expected to be one of ["public", "private", "nested"], '
+            f'but got "{visibility}"'
+        )
+    parent = op.parent_op
+    if parent and parent.is_registered and not parent.has(SymbolTable) and symbol_name(op):
+        raise op.error("symbol's parent must have the SymbolTable trait")
+
+
+Symbol = Trait("Symbol", _verify_symbol)
+
+
+def nearest_symbol_table(op: Op) -> Op | None:
+    """The op whose symbols `op` can name."""
+    for outer in op.ancestors():
+        if outer.has(SymbolTable):
+            return outer
+    return None
+
+
+def symbol_references(op: Op) -> Iterator[SymbolRefAttr]:
+    """The references in an op's own attributes, nested ones too."""
+    pending: list[Attribute] = [*op.properties.values(), *op.attributes.values()]
+    for attribute in pending:
+        if isinstance(attribute, SymbolRefAttr):
+            yield attribute
+        elif isinstance(attribute, ArrayAttr):
+            pending += attribute.items
+        elif isinstance(attribute, DictionaryAttr):
+            pending += [value for _, value in attribute.entries]
+
+
+class Symbols:
+    """Resolves references. Each table is indexed once; add new symbols through `insert`."""
+
+    def __init__(self) -> None:
+        self._tables: dict[Op, dict[str, Op]] = {}
+
+    def table(self, holder: Op) -> dict[str, Op]:
+        """The symbols directly inside `holder`, by name."""
+        symbols = self._tables.get(holder)
+        if symbols is None:
+            symbols = self._tables[holder] = {}
+            for op in [op for r in holder.regions for block in r.blocks for op in block.ops]:
+                name = symbol_name(op)
+                if name is None:
+                    continue
+                first = symbols.setdefault(name, op)
+                if first is not op and holder.has(SymbolTable):
+                    raise Diagnostic(op.loc, f"redefinition of symbol named '{name}'").note(
+                        first.loc, "see existing symbol definition here"
+                    )
+        return symbols
+
+    def lookup(self, user: Op, reference: SymbolRefAttr | str) -> Op | None:
+        """What `reference` names, seen from `user`. An unknown op around it may be a table."""
+        if isinstance(reference, str):
+            reference = SymbolRefAttr(reference)
+        found = None
+        for outer in user.ancestors():
+            if outer.has(SymbolTable) or not outer.is_registered:
+                found = self.table(outer).get(reference.root)
+                if found or outer.is_registered:
+                    break
+        for name in reference.nested:
+            found = found and self.table(found).get(name)
+        return found
+
+    def insert(self, holder: Op, symbol: Op, before: Op | None = None) -> str:
+        """Add a symbol to a table, with a numeric suffix if its name is taken; give its name."""
+        table, stem = self.table(holder), symbol_name(symbol)
+        assert stem is not None
+        name, suffix = stem, 0
+        while name in table:
+            name, suffix = f"{stem}_{suffix}", suffix + 1
+        table[name] = symbol.with_attributes({"sym_name": StringAttr(name)})
+        holder.regions[0].block.insert(symbol, before)
+        return name
+
+
+class SymbolUser(Op):
+    """The base of ops that name symbols."""
+
+    def verify_symbols(self, symbols: Symbols) -> None:
+        raise NotImplementedError

@@ -1,0 +1,255 @@
+"""The builtin types, except memrefs."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable, Sequence
+from typing import Self
+
+from pyqopt.ir.floats import FLOAT_FORMATS, FloatFormat
+from pyqopt.ir.interned import Attribute, Speller, Type
+
+DYNAMIC = -(2**63)
+"""A size, stride or offset that is known only at run time, written `?`."""
+
+
+def spell_extent(extent: int) -> str:
+    return "?" if extent == DYNAMIC else str(extent)
+
+
+def spell_shape(shape: Sequence[int]) -> str:
+    return "".join(["?x" if size == DYNAMIC else f"{size}x" for size in shape])
+
+
+class IntegerType(Type):
+    """`i32`; with `signedness` "s" or "u", `si32` or `ui32`."""
+
+    __slots__ = __match_args__ = ("width", "signedness")
+    width: int
+    signedness: str
+
+    def __new__(cls, width: int, signedness: str = "") -> Self:
+        return cls.intern(width, signedness)
+
+    def spell(self, out: Speller) -> str:
+        return f"{self.signedness}i{self.width}"
+
+
+class IndexType(Type):
+    __slots__ = ()
+    width = 64
+    signedness = ""
+
+    def __new__(cls) -> Self:
+        return cls.intern()
+
+    def spell(self, out: Speller) -> str:
+        return "index"
+
+
+class FloatType(Type):
+    __slots__ = __match_args__ = ("name",)
+    name: str
+
+    def __new__(cls, name: str) -> Self:
+        return cls.intern(name)
+
+    @property
+    def format(self) -> FloatFormat:
+        return FLOAT_FORMATS[self.name]
+
+    @property
+    def width(self) -> int:
+        return FLOAT_FORMATS[self.name].width
+
+    def spell(self, out: Speller) -> str:
+        return self.name
+
+
+class NoneType(Type):
+    __slots__ = ()
+
+    def __new__(cls) -> Self:
+        return cls.intern()
+
+    def spell(self, out: Speller) -> str:
+        return "none"
+
+
+class ComplexType(Type):
+    __slots__ = __match_args__ = ("element",)
+    element: Type
+
+    def __new__(cls, element: Type) -> Self:
+        return cls.intern(element)
+
+    def spell(self, out: Speller) -> str:
+        return f"complex<{out.attribute(self.element)}>"
+
+
+class TupleType(Type):
+    __slots__ = __match_args__ = ("members",)
+    members: tuple[Type, ...]
+
+    def __new__(cls, members: Iterable[Type]) -> Self:
+        return cls.intern(tuple(members))
+
+    def spell(self, out: Speller) -> str:
+        return f"tuple<{out.types(self.members)}>"
+
+    def alias_stem(self) -> str | None:
+        return "!tuple" if len(self.members) > 16 else None
+
+
+class FunctionType(Type):
+    __slots__ = __match_args__ = ("inputs", "results")
+    inputs: tuple[Type, ...]
+    results: tuple[Type, ...]
+
+    def __new__(cls, inputs: Iterable[Type], results: Iterable[Type]) -> Self:
+        return cls.intern(tuple(inputs), tuple(results))
+
+    def spell(self, out: Speller) -> str:
+        return f"({out.types(self.inputs)}) -> {spell_result_types(self.results, out)}"
+
+
+def spell_result_types(types: Sequence[Type], out: Speller) -> str:
+    """What follows `->`: in parentheses unless it is one type that is not a function type."""
+    if len(types) == 1 and not isinstance(types[0], FunctionType):
+        return out.attribute(types[0])
+    return f"({out.types(types)})"
+
+
+class ContainerType(Type):
+    """A tensor, memref or vector, ranked or not."""
+
+    __slots__ = ("element",)
+    element: Type
+
+    def with_element(self, element: Type) -> Self:
+        fields = zip(self.__match_args__, self.fields, strict=True)
+        return type(self)(*(element if name == "element" else old for name, old in fields))
+
+
+class ShapedType(ContainerType):
+    """A ranked tensor, memref or vector."""
+
+    __slots__ = ("shape",)
+    shape: tuple[int, ...]
+
+    @property
+    def rank(self) -> int:
+        return len(self.shape)
+
+    @property
+    def is_static(self) -> bool:
+        return DYNAMIC not in self.shape
+
+    @property
+    def dynamic_dims(self) -> list[int]:
+        return [dim for dim, size in enumerate(self.shape) if size == DYNAMIC]
+
+    @property
+    def num_elements(self) -> int | None:
+        return None if DYNAMIC in self.shape else math.prod(self.shape)
+
+    @property
+    def static_bytes(self) -> int | None:
+        """The size when densely packed, each element in whole bytes."""
+        count, each = self.num_elements, byte_size(self.element)
+        return None if count is None or each is None else count * each
+
+    def with_shape(self, shape: Iterable[int]) -> Self:
+        return type(self)(*(shape, *self.fields[1:]))
+
+
+class TensorType(ShapedType):
+    __slots__ = ("encoding",)
+    __match_args__ = ("shape", "element", "encoding")
+    encoding: Attribute | None
+
+    def __new__(
+        cls, shape: Iterable[int], element: Type, encoding: Attribute | None = None
+    ) -> Self:
+        return cls.intern(tuple(shape), element, encoding)
+
+    def spell(self, out: Speller) -> str:
+        text = spell_shape(self.shape) + out.attribute(self.element)
+        if self.encoding is None:
+            return f"tensor<{text}>"
+        return f"tensor<{text}, {out.attribute(self.encoding)}>"
+
+
+class UnrankedTensorType(ContainerType):
+    __slots__ = ()
+    __match_args__ = ("element",)
+
+    def __new__(cls, element: Type) -> Self:
+        return cls.intern(element)
+
+    def spell(self, out: Speller) -> str:
+        return f"tensor<*x{out.attribute(self.element)}>"
+
+
+class VectorType(ShapedType):
+    """`vector<4x[8]xf32>`; `scalable` has one flag for each dimension."""
+
+    __slots__ = ("scalable",)
+    __match_args__ = ("shape", "element", "scalable")
+    scalable: tuple[bool, ...]
+
+    def __new__(cls, shape: Iterable[int], element: Type, scalable: Iterable[bool] = ()) -> Self:
+        sizes, flags = tuple(shape), tuple(scalable)
+        return cls.intern(sizes, element, flags if any(flags) else (False,) * len(sizes))
+
+    def spell(self, out: Speller) -> str:
+        dims = zip(self.shape, self.scalable, strict=True)
+        shape = "".join(f"[{size}]x" if scalable else f"{size}x" for size, scalable in dims)
+        return f"vector<{shape}{out.attribute(self.element)}>"
+
+
+AnyTensorType = TensorType | UnrankedTensorType
+
+I1, I8, I16, I32, I64 = (IntegerType(width) for width in (1, 8, 16, 32, 64))
+F16, BF16, F32, F64 = (FloatType(name) for name in ("f16", "bf16", "f32", "f64"))
+INDEX = IndexType()
+
+
+def element_type(type: Type) -> Type:
+    """The element type of a container; any other type itself."""
+    return type.element if isinstance(type, ContainerType) else type
+
+
+def with_element_type(type: Type, element: Type) -> Type:
+    """A container like `type` that holds `element`; for a scalar, `element` itself."""
+    return type.with_element(element) if isinstance(type, ContainerType) else element
+
+
+def bit_width(type: Type) -> int | None:
+    """The width of an integer, index or float type."""
+    return type.width if isinstance(type, IntegerType | IndexType | FloatType) else None
+
+
+def byte_size(type: Type) -> int | None:
+    """The bytes that one element of this type takes in a buffer, if that is known."""
+    if isinstance(type, ComplexType):
+        part = byte_size(type.element)
+        return part and 2 * part
+    if isinstance(type, VectorType):
+        return None if any(type.scalable) else type.static_bytes
+    width = bit_width(type)
+    return None if width is None else (width + 7) // 8
+
+
+def compatible_extents(first: Sequence[int], second: Sequence[int]) -> bool:
+    """Whether two lists of sizes or strides could be equal at run time."""
+    return len(first) == len(second) and all(
+        a == b or DYNAMIC in (a, b) for a, b in zip(first, second, strict=True)
+    )
+
+
+def compatible_shapes(first: Type, second: Type) -> bool:
+    """Whether both are scalars, or containers that could have one shape at run time."""
+    if isinstance(first, ShapedType) and isinstance(second, ShapedType):
+        return compatible_extents(first.shape, second.shape)
+    return isinstance(first, ContainerType) == isinstance(second, ContainerType)

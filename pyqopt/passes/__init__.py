@@ -1,0 +1,13 @@
+"""The passes, by topic. A pass's module is imported only when a pipeline names it."""
+
+PASSES: dict[str, str] = {
+    # canonicalize/ and cleanup/
+    "canonicalize": "canonicalize.canonicalizer",
+    # linalg/ and pad/
+    # bufferize/
+    # buffers/
+    # gpu/
+    # snitch/ and planning/
+    # specialize/
+}
+"""Each pass's name, and the module under this package that defines it."""

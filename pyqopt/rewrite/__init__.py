@@ -1,0 +1,20 @@
+"""Changing IR: the rewriter, patterns and their driver, passes and pipelines."""
+
+from pyqopt.rewrite.folding import IN_PLACE, Folded, fold
+from pyqopt.rewrite.greedy import apply_patterns
+from pyqopt.rewrite.passes import Pass, PassContext, Pipeline, option
+from pyqopt.rewrite.patterns import PatternSet
+from pyqopt.rewrite.rewriter import Rewriter
+
+__all__ = [
+    "IN_PLACE",
+    "Folded",
+    "Pass",
+    "PassContext",
+    "PatternSet",
+    "Pipeline",
+    "Rewriter",
+    "apply_patterns",
+    "fold",
+    "option",
+]

@@ -1,0 +1,154 @@
+"""The worklist driver: erases dead ops, folds, and applies patterns until nothing changes.
+
+It visits ops and hoists constants in mlir-opt's order, on which CHECK lines depend.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+from pyqopt.analysis.constants import constant_of
+from pyqopt.analysis.effects import is_trivially_dead
+from pyqopt.ir import ConstantLike, IsolatedFromAbove, Op, Region
+from pyqopt.ir.dominance import reverse_post_order
+from pyqopt.rewrite.folding import try_fold
+from pyqopt.rewrite.patterns import PatternSet
+from pyqopt.rewrite.rewriter import Rewriter
+
+
+def apply_patterns(
+    root: Op,
+    patterns: PatternSet,
+    *,
+    top_down: bool = True,
+    fold: bool = True,
+    max_iterations: int = 10,
+    max_rewrites: int = -1,
+    simplify_regions: Callable[[Op, Rewriter], None] | None = None,
+) -> bool:
+    """Rewrite the ops inside `root`, and say whether they came to rest within the limits.
+
+    With `fold`, ops are also folded, and constants hoisted and shared. A limit of -1 is none.
+    """
+    driver = _Driver(root, patterns, fold, max_rewrites)
+    iterations = 0
+    while iterations != max_iterations:
+        iterations += 1
+        driver.fill_worklist(top_down)
+        edits = driver.edits
+        driver.drain_worklist()
+        if simplify_regions:
+            simplify_regions(root, driver)
+        if driver.edits == edits:
+            return True
+    return False
+
+
+def erase_unreachable_blocks(region: Region, rw: Rewriter) -> None:
+    reachable = set(reverse_post_order(region))
+    for block in [block for block in region.blocks if block not in reachable]:
+        rw.erase_block(block)
+
+
+class _Driver(Rewriter):
+    def __init__(self, root: Op, patterns: PatternSet, fold: bool, max_rewrites: int) -> None:
+        super().__init__()
+        self.root = root
+        self.patterns = patterns
+        self.folds = fold
+        self.max_rewrites = max_rewrites
+        self.worklist: dict[Op, None] = {}
+        """A stack without repeats. Erased ops stay in it, and are skipped."""
+
+    def modified(self, op: Op) -> None:
+        self.edits += 1
+        self._revisit(op)
+
+    def _revisit(self, op: Op) -> None:
+        """Queue an op and those around it, if it is inside the root."""
+        chain: list[Op] = []
+        outer: Op | None = op
+        while outer is not self.root:
+            if outer is None:
+                return
+            chain.append(outer)
+            outer = outer.parent_op
+        for each in chain:
+            self.worklist[each] = None
+
+    def _erasing(self, op: Op) -> None:
+        """A value about to have one user or none may now be dead, or open to a pattern."""
+        for each in op.walk(post_order=True) if op.regions else (op,):
+            for operand in each.operands:
+                if len(operand.users) <= 2 and isinstance(operand.owner, Op):
+                    self._revisit(operand.owner)
+
+    def fill_worklist(self, top_down: bool) -> None:
+        # Dead code may use its own results, which could keep a pattern going for ever.
+        ops = list(self.root.walk(post_order=not top_down))
+        for op in ops:
+            for region in op.regions:
+                if len(region.blocks) > 1 and (op.parent or op is self.root):
+                    erase_unreachable_blocks(region, self)
+        constants = _ConstantPool(self)
+        queued = [
+            op
+            for op in ops
+            if op is not self.root
+            and op.parent is not None
+            and not (self.folds and ConstantLike in op.traits and constants.absorb(op))
+        ]
+        self.worklist = dict.fromkeys(reversed(queued) if top_down else queued)
+
+    def drain_worklist(self) -> None:
+        worklist, rewrites = self.worklist, 0
+        while worklist and rewrites != self.max_rewrites:
+            op = worklist.popitem()[0]
+            if op.parent is None:
+                continue
+            if is_trivially_dead(op):
+                self.erase(op)
+                continue
+            if self.folds and (folded := try_fold(op)) is not None:
+                if folded:
+                    self.before(op)
+                    self.replace(op, self.materialize(folded, op.result_types))
+                    continue
+                self.modified(op)
+            if patterns := self.patterns.matching(op):
+                edits = self.edits
+                for pattern in patterns:
+                    if self.point.anchor is not op:
+                        self.before(op)
+                    pattern(op, self)
+                    if self.edits != edits:
+                        rewrites += 1
+                        break
+
+
+class _ConstantPool:
+    """Keeps one of each constant, at the top of the nearest isolated region."""
+
+    def __init__(self, driver: _Driver) -> None:
+        self.driver = driver
+        self.known: dict[tuple[Any, ...], Op] = {}
+        self.placed: set[Op] = set()
+
+    def absorb(self, op: Op) -> bool:
+        """Hoist a constant; or erase it, and say so, if it has an earlier twin."""
+        region = op.block.region
+        while (holder := region.parent) is not self.driver.root and holder is not None:
+            if IsolatedFromAbove in holder.traits or not holder.is_registered:
+                break
+            region = holder.block.region
+        result = op.results[0]
+        twin = self.known.setdefault((region, op.name, constant_of(result), result.type), op)
+        if twin is not op:
+            self.driver.replace(op, twin)
+            return True
+        entry = region.block
+        if op.parent is not entry or not (op.prev is None or op.prev in self.placed):
+            entry.insert(op.detach(), entry.first)
+        self.placed.add(op)
+        return False

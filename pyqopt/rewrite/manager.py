@@ -1,0 +1,141 @@
+"""Runs a pipeline, verifying the IR after each pass."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from pyqopt import ir
+from pyqopt.ir import Diagnostic, Op
+from pyqopt.ir.verifier import verify_symbols
+from pyqopt.rewrite.passes import Pass, PassContext
+from pyqopt.rewrite.pipeline import Nested
+from pyqopt.rewrite.rewriter import Rewriter
+
+
+class Instrument:
+    """Watches a run. A hook fails the run as a pass would: by raising or emitting an error."""
+
+    def before_pipeline(self, root: Op) -> None: ...
+    def before_pass(self, step: Pass, op: Op) -> None: ...
+    def after_pass(self, step: Pass, op: Op) -> None: ...
+    def after_failure(self, step: Pass, op: Op) -> None: ...
+    def after_pipeline(self, root: Op) -> None: ...
+
+
+class InternalError(Exception):
+    """A pass crashed. The fault is in the pass, not the input; `__cause__` says what it was."""
+
+    def __init__(self, step: Pass, op: Op) -> None:
+        super().__init__(f"internal error in pass '{step.name}'")
+        self.step = step
+        self.op = op
+
+
+class PassManager:
+    def __init__(
+        self,
+        pipeline: Nested,
+        context: PassContext | None = None,
+        *,
+        verify_each: bool = True,
+        instruments: Sequence[Instrument] = (),
+    ) -> None:
+        self.pipeline = pipeline
+        self.context = context or PassContext()
+        self.verify_each = verify_each
+        self.instruments = instruments
+
+    def run(self, root: Op) -> bool:
+        """Say whether every pass succeeded. Diagnostics are emitted, not raised."""
+        anchor = self.pipeline.anchor
+        if anchor not in ("any", root.name):
+            message = f"can't run '{anchor}' pass manager on '{root.name}' op"
+            ir.emit(Diagnostic(root.loc, message))
+            return False
+        for instrument in self.instruments:
+            instrument.before_pipeline(root)
+        try:
+            return self._run_steps(self.pipeline.steps, root)
+        finally:
+            for instrument in self.instruments:
+                instrument.after_pipeline(root)
+
+    def _run_steps(self, steps: list[Pass | Nested], op: Op) -> bool:
+        return all(self._run_step(step, op) for step in steps)
+
+    def _run_step(self, step: Pass | Nested, op: Op) -> bool:
+        """A failure on one function does not stop the others, so that each gets its errors."""
+        if isinstance(step, Nested):
+            outcomes = [self._run_steps(step.steps, inner) for inner in _children(op, step.anchor)]
+        elif step.anchor in (None, op.name):
+            return self._run_pass(step, op)
+        else:
+            outcomes = [self._run_pass(step, inner) for inner in _descendants(op, step.anchor)]
+        return all(outcomes) and self._symbols_hold(op)
+
+    def _run_pass(self, step: Pass, op: Op) -> bool:
+        for instrument in self.instruments:
+            instrument.before_pass(step, op)
+        diagnostics: list[Diagnostic] = []
+        try:
+            with ir.collect_diagnostics() as diagnostics:
+                self._run_checked(step, op, diagnostics)
+        except Diagnostic as error:
+            diagnostics.append(error)
+        except (MemoryError, RecursionError, OSError):
+            raise
+        except Exception as fault:
+            raise InternalError(step, op) from fault
+        finally:
+            for diagnostic in diagnostics:
+                ir.emit(diagnostic)
+        if not _has_error(diagnostics):
+            return True
+        for instrument in self.instruments:
+            instrument.after_failure(step, op)
+        return False
+
+    def _run_checked(self, step: Pass, op: Op, diagnostics: list[Diagnostic]) -> None:
+        step.within(self.context).run(op, Rewriter())
+        if _has_error(diagnostics):
+            return
+        if self.verify_each:
+            try:
+                ir.verify(op)
+            except Diagnostic as error:
+                error.hint(op.loc, f"pass '{step.name}' left the IR invalid")
+                raise
+        for instrument in self.instruments:
+            instrument.after_pass(step, op)
+
+    def _symbols_hold(self, op: Op) -> bool:
+        """A pass on a function is verified alone, without the calls to it and from it."""
+        if self.verify_each and op.has(ir.SymbolTable):
+            try:
+                verify_symbols(list(op.walk(ir.SymbolUser)))
+            except Diagnostic as error:
+                ir.emit(error)
+                return False
+        return True
+
+
+def _has_error(diagnostics: list[Diagnostic]) -> bool:
+    return any(diagnostic.severity == "error" for diagnostic in diagnostics)
+
+
+def _inner_ops(op: Op) -> list[Op]:
+    return [inner for region in op.regions for block in region.blocks for inner in block.ops]
+
+
+def _children(op: Op, anchor: str) -> list[Op]:
+    if anchor == "any":
+        return [inner for inner in _inner_ops(op) if inner.has(ir.IsolatedFromAbove)]
+    return [inner for inner in _inner_ops(op) if inner.name == anchor]
+
+
+def _descendants(op: Op, anchor: str | None) -> Iterator[Op]:
+    for inner in _inner_ops(op):
+        if inner.name == anchor:
+            yield inner
+        elif inner.regions:
+            yield from _descendants(inner, anchor)

@@ -1,0 +1,152 @@
+"""The base class of passes, their options, and the registry that finds them by name."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from importlib import import_module
+from typing import Any, ClassVar, Self, dataclass_transform, get_args, get_origin
+
+from pyqopt.ir import Op, did_you_mean
+from pyqopt.rewrite.rewriter import Rewriter
+from pyqopt.syntax import LATEST_VERSION
+
+_passes: dict[str, type[Pass]] = {}
+
+
+class PipelineError(Exception):
+    """A pipeline or a pass option is wrong; no IR is involved."""
+
+
+class PassContext:
+    """What all the passes of one run share."""
+
+    def __init__(self, mlir_version: int = LATEST_VERSION) -> None:
+        self.mlir_version = mlir_version
+        self.memory_plans: list[Any] = []
+        """The arenas that passes have planned, for --memory-report."""
+
+
+class Option:
+    """A pass option. Its type is that of its field: bool, int, float, str or a tuple of one."""
+
+    def __init__(self, default: Any, help: str, choices: Sequence[str]) -> None:
+        self.default = default
+        self.help = help
+        self.choices = choices
+        self.field = ""
+        self.type: Any = str
+        self.is_list = False
+
+    def declare(self, field: str, annotation: Any) -> None:
+        assert not isinstance(annotation, str), "pass files cannot postpone annotations"
+        self.field = field
+        self.is_list = get_origin(annotation) is tuple
+        self.type = (*get_args(annotation), annotation)[0]
+
+    def parse(self, text: str) -> Any:
+        """One value, or one item of a list."""
+        if self.type is bool:
+            if text.lower() not in ("", "1", "true", "0", "false"):
+                raise ValueError("true or false")
+            return text.lower() not in ("0", "false")
+        if self.choices and text not in self.choices:
+            raise ValueError(f"one of {', '.join(self.choices)}")
+        try:
+            return int(text, 16) if self.type is int and text[:2] == "0x" else self.type(text)
+        except ValueError:
+            raise ValueError("an integer" if self.type is int else "a number") from None
+
+    def spell(self, value: Any) -> str:
+        if self.is_list:
+            return "{" + ",".join(map(str, value)) + "}"
+        text = str(value).lower() if self.type is bool else str(value)
+        return f"{{{text}}}" if not text or any(mark in text for mark in " ,") else text
+
+
+def option(*, default: Any, help: str, choices: Sequence[str] = ()) -> Any:
+    """Declare a field of a pass as an option; `max_size` is spelled `max-size`."""
+    return Option(default, help, choices)
+
+
+@dataclass_transform(kw_only_default=True, eq_default=False, field_specifiers=(option,))
+class Pass:
+    """A named rewrite of one op. The docstring of a subclass is its help text.
+
+    A pass with an `anchor`, such as "func.func", runs on each such op in what it is given.
+    `given` holds the fields of the options that were named.
+    """
+
+    name: ClassVar[str] = ""
+    anchor: ClassVar[str | None] = None
+    options: ClassVar[dict[str, Option]] = {}
+
+    def __init_subclass__(cls, name: str = "", anchor: str | None = None) -> None:
+        cls.options = dict(cls.options)
+        cls.anchor = anchor or cls.anchor
+        for field, annotation in vars(cls).get("__annotations__", {}).items():
+            if isinstance(declared := vars(cls).get(field), Option):
+                declared.declare(field, annotation)
+                cls.options[field.replace("_", "-")] = declared
+                setattr(cls, field, declared.default)
+        if name:
+            cls.name = name
+            _passes[name] = cls
+
+    def __init__(self, **values: Any) -> None:
+        for field in values:
+            if field.replace("_", "-") not in self.options:
+                raise TypeError(f"'{self.name}' has no option {field}")
+        vars(self).update(values)
+        self.given = frozenset(values)
+        self.context = PassContext()
+
+    def within(self, context: PassContext) -> Self:
+        self.context = context
+        return self
+
+    def check_options(self) -> None:
+        """Raise `PipelineError` if the options do not go together."""
+
+    def run(self, root: Op, rw: Rewriter) -> None:
+        """Rewrite what is inside `root`. To fail, raise a diagnostic or emit an error."""
+        raise NotImplementedError
+
+    def __str__(self) -> str:
+        settings = " ".join(
+            f"{key}={option.spell(getattr(self, option.field))}"
+            for key, option in self.options.items()
+            if option.field in self.given
+        )
+        return f"{self.name}{{{settings}}}" if settings else self.name
+
+
+class Pipeline(Pass):
+    """A name for a list of passes, which are run, verified and shown one by one."""
+
+    def steps(self) -> Sequence[Pass | str]:
+        """The passes, as instances or as pipeline text."""
+        raise NotImplementedError
+
+
+def _catalogue() -> dict[str, str]:
+    modules: dict[str, str] = import_module("pyqopt.passes").PASSES
+    return modules
+
+
+def pass_names() -> list[str]:
+    return sorted({*_catalogue(), *_passes})
+
+
+def is_pass_name(name: str) -> bool:
+    return name in _passes or name in _catalogue()
+
+
+def find_pass(name: str) -> type[Pass]:
+    if not is_pass_name(name):
+        raise PipelineError(
+            f"'{name}' does not refer to a registered pass or pass pipeline"
+            + did_you_mean(name, pass_names())
+        )
+    if name not in _passes:
+        import_module(f"pyqopt.passes.{_catalogue()[name]}")
+    return _passes[name]

@@ -1,0 +1,27 @@
+"""Text to IR and back."""
+
+from pyqopt.syntax.format_elements import join_mixed, split_mixed
+from pyqopt.syntax.formats import Format, declared_format
+from pyqopt.syntax.lexer import Source
+from pyqopt.syntax.options import LATEST_VERSION, PrintOptions
+from pyqopt.syntax.parse_file import parse_attribute, parse_source, text_parser
+from pyqopt.syntax.parser import Argument, Parser, ensure_terminator
+from pyqopt.syntax.printer import Printer, print_ir
+
+__all__ = [
+    "LATEST_VERSION",
+    "Argument",
+    "Format",
+    "Parser",
+    "PrintOptions",
+    "Printer",
+    "Source",
+    "declared_format",
+    "ensure_terminator",
+    "join_mixed",
+    "parse_attribute",
+    "parse_source",
+    "print_ir",
+    "split_mixed",
+    "text_parser",
+]

@@ -1,0 +1,153 @@
+"""Spells attributes for one printed file: aliases, resources, elision and large data."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from pyqopt import ir
+from pyqopt.ir import Attribute
+from pyqopt.ir.interned import Speller
+from pyqopt.syntax.options import PrintOptions
+
+_BLOB_MARK = "\ud800"
+"""Stands for large data until the text is written. No decoded input can hold this character."""
+_LARGE_BYTES = 1 << 16
+
+
+class Alias:
+    """`name = text`. A `stem` is still to be numbered; a name from an opaque body is kept."""
+
+    def __init__(self, attribute: Attribute, stem: str, name: str) -> None:
+        self.attribute = attribute
+        self.stem = stem
+        self.name = name
+        self.text = ""
+        self.comes_first = False
+
+
+class AliasingSpeller(Speller):
+    """Aliases are named as they are met; `settle_aliases` then gives them mlir-opt's order."""
+
+    def __init__(self, options: PrintOptions) -> None:
+        super().__init__()
+        self.options = options
+        self.hex_above = options.hex_above
+        self.resources: dict[ir.Resource, None] = {}
+        self._texts: dict[Attribute, str] = {}
+        # Locations of ops may be defined at the end of the file, so they are tracked apart.
+        self._trailing_texts: dict[Attribute, str] = {}
+        self._in_trailing_location = False
+        self._defines_aliases = not options.local_scope
+        self._aliases: dict[Attribute | tuple[str, Attribute], Alias] = {}
+        self._stem_counts: dict[str, int] = {}
+        self._blobs: list[bytes] = []
+
+    def attribute(self, attribute: Attribute) -> str:
+        text = self._texts.get(attribute)
+        if text is None:
+            text = self._texts[attribute] = self._spell_first(attribute)
+        return text
+
+    def _spell_first(self, attribute: Attribute) -> str:
+        stem = attribute.alias_stem()
+        if stem and (self._defines_aliases or attribute in self._aliases):
+            if attribute not in self._aliases:
+                self._aliases[attribute] = Alias(attribute, stem, self._next_name(stem))
+            return self._define(self._aliases[attribute])
+        if isinstance(attribute, ir.DenseResourceAttr):
+            self.resources[attribute.resource] = None
+        elif isinstance(attribute, ir.ElementsAttr) and not attribute.is_splat:
+            limit = self.options.elide_elements_above
+            if limit is not None and (attribute.type.num_elements or 0) > limit:
+                return f"dense_resource<__elided__> : {self.attribute(attribute.type)}"
+        return attribute.spell(self)
+
+    def _next_name(self, stem: str) -> str:
+        count = self._stem_counts[stem] = self._stem_counts.get(stem, -1) + 1
+        return f"{stem}{count or ''}"
+
+    def _define(self, alias: Alias) -> str:
+        alias.comes_first |= not self._in_trailing_location
+        alias.text = alias.attribute.spell(self)
+        return alias.name
+
+    def named_alias(self, name: str, attribute: Attribute) -> str:
+        if self.options.local_scope:
+            return self.attribute(attribute)
+        return self._define(self._aliases.setdefault((name, attribute), Alias(attribute, "", name)))
+
+    def trailing_location(self, location: ir.Location) -> str:
+        texts, self._texts = self._texts, self._trailing_texts
+        self._in_trailing_location = True
+        text = self.attribute(location.resolve())
+        self._texts, self._in_trailing_location = texts, False
+        return f" loc({text})" if text[0] == "#" else f" {text}"
+
+    def without_new_aliases(self, attribute: Attribute) -> str:
+        saved = self._texts, self._defines_aliases
+        self._texts, self._defines_aliases = {}, False
+        text = self.attribute(attribute)
+        self._texts, self._defines_aliases = saved
+        return text
+
+    def settle_aliases(self) -> bool:
+        """Order and number the aliases. If any name changed, the IR must be printed again."""
+        depths: dict[Attribute, int] = {}
+        ordered = sorted(
+            self._aliases.items(),
+            key=lambda item: (max(_depth(item[1].attribute, depths), 1), item[1].stem),
+        )
+        self._aliases = dict(ordered)
+        before = [alias.name for alias in self._aliases.values()]
+        owners: dict[str, Attribute] = {}
+        for alias in self._aliases.values():
+            if not alias.stem:
+                while owners.setdefault(alias.name, alias.attribute) is not alias.attribute:
+                    alias.name += "_"
+        kept_names = {attribute: name for name, attribute in owners.items()}
+        self._stem_counts.clear()
+        for alias in self._aliases.values():
+            if alias.stem:
+                alias.name = kept_names.get(alias.attribute) or self._next_name(alias.stem)
+                while owners.setdefault(alias.name, alias.attribute) is not alias.attribute:
+                    alias.name = self._next_name(alias.stem)
+        if before == [alias.name for alias in self._aliases.values()]:
+            return False
+        self._texts.clear()
+        self._trailing_texts.clear()
+        return True
+
+    def alias_definitions(self) -> tuple[str, str]:
+        """The lines that go before the IR, and those that go after it."""
+        first = {a.name: a.text for a in self._aliases.values() if a.comes_first}
+        last = {a.name: a.text for a in self._aliases.values() if a.name not in first}
+        before, after = ("".join(f"{n} = {t}\n" for n, t in d.items()) for d in (first, last))
+        return before, after
+
+    def hex_digits(self, data: bytes) -> str:
+        if len(data) < _LARGE_BYTES:
+            return super().hex_digits(data)
+        self._blobs.append(data)
+        return f"{_BLOB_MARK}{len(self._blobs) - 1}{_BLOB_MARK}"
+
+    def pieces(self, text: str) -> Iterator[str]:
+        """`text` with the large data put in, a piece at a time, so that it is never copied."""
+        for index, part in enumerate(text.split(_BLOB_MARK) if self._blobs else [text]):
+            if index % 2 == 0:
+                yield part
+                continue
+            data = memoryview(self._blobs[int(part)])
+            for start in range(0, len(data), _LARGE_BYTES):
+                yield data[start : start + _LARGE_BYTES].hex().upper()
+
+
+def _depth(field: object, known: dict[Attribute, int]) -> int:
+    """How many levels of definitions must come before this one's; 0 if it has no aliases."""
+    if isinstance(field, tuple):
+        return max((_depth(each, known) for each in field), default=0)
+    if not isinstance(field, Attribute):
+        return 0
+    if field not in known:
+        inner = max(_depth(field.fields, known), bool(getattr(field, "aliases", None)))
+        known[field] = inner + 1 if inner or field.alias_stem() else 0
+    return known[field]

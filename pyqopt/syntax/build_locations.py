@@ -1,0 +1,67 @@
+"""Builders for locations."""
+
+from __future__ import annotations
+
+from pyqopt import ir
+from pyqopt.ir import Attribute, LocationAttr
+from pyqopt.syntax.reader import Reader, rule
+
+
+@rule
+def unknown_location(p: Reader) -> LocationAttr:
+    return ir.UNKNOWN_LOC
+
+
+@rule
+def name_location(p: Reader, name: int, child: LocationAttr | None) -> LocationAttr:
+    return ir.NameLoc(p.name_at(name), child or ir.UNKNOWN_LOC)
+
+
+@rule
+def file_location(p: Reader, file: int, *tokens: int | None) -> LocationAttr:
+    """The tokens are a line, and optionally a column, and then an end line and column."""
+    numbers = [p.integer_at(token or tokens[0] or 0) for token in tokens]
+    if max(numbers) >= 2**32:
+        raise p.error("line or column number is too large", file)
+    line, column = (*numbers, 0)[:2]
+    end = (numbers[2], numbers[3]) if len(numbers) == 4 else None
+    return ir.FileLoc(p.name_at(file), line, column, end)
+
+
+@rule
+def call_site_location(p: Reader, callee: LocationAttr, caller: LocationAttr) -> LocationAttr:
+    return ir.CallSiteLoc(callee, caller)
+
+
+@rule
+def fused_location(
+    p: Reader, metadata: Attribute | None, parts: list[LocationAttr] | None
+) -> LocationAttr:
+    return ir.fuse_locations(parts or (), metadata)
+
+
+@rule
+def aliased_location(p: Reader, token: int) -> LocationAttr:
+    name = p.tokens[token]
+    location = p.aliases.get(name) or _read_later_definition(p, token)
+    if not isinstance(location, LocationAttr):
+        raise p.error(f"expected location, but found '{location}'", token)
+    return location
+
+
+def _read_later_definition(p: Reader, token: int) -> Attribute:
+    """Location aliases are usually defined at the end of the file."""
+    name, tokens = p.tokens[token], p.tokens
+    if "later" not in p.spelled:
+        equals = [index for index, text in enumerate(tokens) if text == "="]
+        p.spelled["later"] = {tokens[i - 1]: i + 1 for i in equals if tokens[i - 1][:1] == "#"}
+    if ("later", name) not in p.spelled:
+        # Taking the entry out turns a cycle of definitions into this error too.
+        start = p.spelled["later"].pop(name, None)
+        if start is None:
+            raise p.error("operation location alias was never defined", token)
+        resume, p.pos = p.pos, start
+        p.spelled["later", name] = p.read("attribute")
+        p.pos = resume
+    definition: Attribute = p.spelled["later", name]
+    return definition

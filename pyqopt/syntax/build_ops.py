@@ -1,0 +1,264 @@
+"""Builders for operations, blocks, regions and a file's metadata."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+from pyqopt import ir
+from pyqopt.ir import Attribute, Block, LocationAttr, Op, Region, Type, registry
+from pyqopt.ir.locations import TokenLoc
+from pyqopt.syntax.build_elements import define_resource
+from pyqopt.syntax.formats import parser_for
+from pyqopt.syntax.parser import Argument, Parser
+from pyqopt.syntax.reader import rule
+
+ResultName = int | tuple[int, int]
+"""The token of a name, with a count if it names a group of results."""
+
+RAW_PROPERTIES = ""
+"""The key under which an unknown op keeps properties that are no dictionary, or an empty one."""
+
+
+@rule
+def file(p: Parser) -> Block:
+    if p.token:
+        raise p.expected("operation name in quotes")
+    p.check_blocks_defined()
+    p.check_values_defined()
+    return p.scope.block or Block()
+
+
+@rule
+def result_group(p: Parser, name: int, count: int) -> ResultName:
+    if p.integer_at(count) < 1:
+        raise p.error("expected named operation to have at least 1 result", count)
+    return name, p.integer_at(count)
+
+
+@rule
+def generic_operation(
+    p: Parser,
+    results: list[ResultName] | None,
+    name: int,
+    operand_tokens: list[int] | None,
+    successors: list[int] | None,
+    properties: Attribute | None,
+    regions: list[Region] | None,
+    attributes: ir.DictionaryAttr | None,
+    type: ir.FunctionType,
+    location: LocationAttr | None,
+) -> None:
+    op_class: Any = p.op_classes.get(p.tokens[name]) or _generic_class(p, name)
+    operands = [p.value_at(token) for token in operand_tokens] if operand_tokens else []
+    if len(operands) != len(type.inputs):
+        plural = "" if len(operands) == 1 else "s"
+        raise p.error(
+            f"expected {len(operands)} operand type{plural} but had {len(type.inputs)}", p.pos - 1
+        )
+    p.resolve_all(operands, type.inputs)
+    key = (op_class, properties, attributes)
+    parts = p.spelled.get(key)
+    if parts is None:
+        parts = p.spelled[key] = _sort_attributes(p, name, op_class, properties, attributes)
+    inherent, discardable, segments = parts
+    blocks = [p.block_at(token) for token in successors] if successors else ()
+    op = op_class.create(operands, type.results, inherent, regions or (), blocks, segments)
+    if discardable:
+        op.attributes.update(discardable)
+    op.loc = location or TokenLoc(p.source, name)
+    _finish(p, op, results)
+
+
+def _generic_class(p: Parser, token: int) -> type[Op]:
+    name = p.name_at(token)
+    if not name or "\0" in name:
+        raise p.error("operation name is empty or has a null character", token)
+    op_class = ir.op_class(name)
+    dialect = op_class.dialect
+    if not (op_class.is_registered or p.allow_unregistered or registry.is_open_dialect(dialect)):
+        if registry.is_known_dialect(dialect):
+            raise p.error(
+                f"unregistered operation '{name}' found in dialect ('{dialect}') that does not "
+                f"allow unknown operations{ir.did_you_mean(name, registry.all_ops())}",
+                token,
+            )
+        raise p.error(
+            "operation being parsed with an unregistered dialect. If this is intended, please use "
+            "-allow-unregistered-dialect with the MLIR tool used",
+            token,
+        )
+    p.op_classes[p.tokens[token]] = op_class
+    return op_class
+
+
+def _sort_attributes(
+    p: Parser,
+    name: int,
+    op_class: type[Op],
+    properties: Attribute | None,
+    attributes: ir.DictionaryAttr | None,
+) -> tuple[dict[str, Attribute], dict[str, Attribute], tuple[int, ...]]:
+    """Properties, discardable attributes and segments; older tools put all three in `{...}`."""
+    inherent: dict[str, Attribute] = {}
+    if isinstance(properties, ir.DictionaryAttr) and (properties.entries or op_class.is_registered):
+        inherent.update(properties.entries)
+    elif properties is not None:
+        if op_class.is_registered:
+            raise p.error(f"invalid properties {properties}: expected DictionaryAttr", name)
+        inherent[RAW_PROPERTIES] = properties
+    discardable = dict(attributes.entries) if attributes else {}
+    for key in discardable.keys() & op_class.schema.properties.keys():
+        inherent.setdefault(key, discardable.pop(key))
+    segments: tuple[int, ...] = ()
+    if op_class.schema.is_segmented:
+        for key in ("operandSegmentSizes", "operand_segment_sizes"):
+            sizes = inherent.pop(key, None) or discardable.pop(key, None)
+            if isinstance(sizes, ir.DenseArrayAttr):
+                segments = sizes.values
+            elif isinstance(sizes, ir.DenseAttr) and sizes.type.shape < (99,):
+                segments = tuple(int(size.value) for size in sizes.elements())
+    return inherent, discardable, segments
+
+
+@rule
+def custom_form(p: Parser, name: int) -> Op:
+    outer_dialect = p.default_dialect
+    known: tuple[str, Callable[[Parser], Op]] | None
+    known = p.op_classes.get((outer_dialect, p.tokens[name]))
+    p.default_dialect, parse = known or _custom_class(p, name)
+    op = parse(p)
+    p.default_dialect = outer_dialect
+    op.loc = TokenLoc(p.source, name)
+    return op
+
+
+def _custom_class(p: Parser, token: int) -> tuple[str, Callable[[Parser], Op]]:
+    name = p.tokens[token]
+    prefixes = [""] if "." in name else [f"{p.default_dialect}.", "builtin.", "func."]
+    op_class = next(filter(None, (registry.find_op(prefix + name) for prefix in prefixes)), None)
+    if op_class is None:
+        names = [*registry.all_ops(), "module", "return", "call"]
+        raise p.error(f"custom op '{name}' is unknown{ir.did_you_mean(name, names)}", token).hint(
+            p.loc_at(token),
+            "any dialect can be read in generic form: give --mlir-print-op-generic to the tool "
+            "that wrote this file, and --allow-unregistered-dialect to pyqopt",
+        )
+    parse = parser_for(op_class)
+    if parse is None:
+        raise p.error(f"custom op '{name}' has no custom assembly form", token)
+    p.op_classes[p.default_dialect, name] = op_class.default_dialect, parse
+    return op_class.default_dialect, parse
+
+
+@rule
+def custom_operation(
+    p: Parser, results: list[ResultName] | None, op: Op, location: LocationAttr | None
+) -> None:
+    if location is not None:
+        op.loc = location
+    _finish(p, op, results)
+
+
+def _finish(p: Parser, op: Op, names: list[ResultName] | None) -> None:
+    """Add the op to the current block, and bind its results' names."""
+    scope = p.scope
+    if scope.block is None:
+        scope.block = scope.region.add_block(Block())
+    scope.block.insert(op)
+    if not names:
+        return
+    token = names[0]
+    if len(names) == 1 == len(op.results) and isinstance(token, int):
+        _bind(p, token, op.results[0])
+        return
+    groups = [(name, 1) if isinstance(name, int) else name for name in names]
+    total = sum(count for _, count in groups)
+    if not op.results:
+        raise p.error("cannot name an operation with no results", groups[0][0])
+    if total != len(op.results):
+        raise p.error(
+            f"operation defines {len(op.results)} results but was provided {total} to bind",
+            groups[0][0],
+        )
+    results = iter(op.results)
+    for token, count in groups:
+        _bind(p, token, next(results))
+        for number in range(1, count):
+            p.define(f"{p.tokens[token]}#{number}", next(results), token)
+
+
+def _bind(p: Parser, token: int, value: ir.Value) -> None:
+    name = value.name = p.tokens[token]
+    if "#" in name:
+        raise p.error("result number not allowed in a definition", token)
+    p.define(name, value, token)
+
+
+def _add_arguments(p: Parser, block: Block, arguments: Any) -> None:
+    for argument in arguments:
+        if argument.type is None:
+            raise p.error("this region argument has no type", argument.token)
+        _bind(p, argument.token, block.add_argument(argument.type, argument.loc))
+
+
+@rule
+def region_start(p: Parser) -> None:
+    scope = p.open_region()
+    if p.entry_arguments:
+        if p.kind == "BLOCK_ID":
+            raise p.error("invalid block name in region with named arguments")
+        scope.block = scope.region.add_block(Block())
+        _add_arguments(p, scope.block, p.entry_arguments)
+        p.entry_arguments = ()
+
+
+@rule
+def region(p: Parser, start: None) -> Region:
+    return p.close_region()
+
+
+@rule
+def block_argument(p: Parser, name: int, type: Type, location: LocationAttr | None) -> Argument:
+    return Argument(name, type, location or TokenLoc(p.source, name))
+
+
+@rule
+def block_label(p: Parser, name: int, arguments: list[Argument] | None = None) -> None:
+    _add_arguments(p, p.start_block(name), arguments or ())
+
+
+MetadataEntry = tuple[int, Any]
+
+
+@rule
+def metadata_entry(p: Parser, name: int, value: int | list[MetadataEntry] | None) -> MetadataEntry:
+    return name, [] if value is None else value
+
+
+@rule
+def metadata(p: Parser, sections: list[MetadataEntry] | None) -> None:
+    """Builtin blobs go to their resources; other entries are kept as written."""
+    for section, groups in sections or ():
+        title = p.name_at(section)
+        if title not in ("dialect_resources", "external_resources"):
+            raise p.error(f"unknown key '{title}' in file metadata dictionary", section)
+        for group, entries in _nested_entries(p, groups):
+            owner = p.name_at(group)
+            is_dialect = title == "dialect_resources"
+            if is_dialect and not (registry.is_known_dialect(owner) or p.allow_unregistered):
+                raise p.error(f"dialect '{owner}' is unknown", group)
+            for key, value in _nested_entries(p, entries):
+                if not isinstance(value, int):
+                    raise p.error("expected a string or a boolean", key)
+                if is_dialect and owner == "builtin":
+                    define_resource(p, key, value)
+                else:
+                    kept = p.metadata.setdefault(title, {}).setdefault(owner, {})
+                    kept[p.name_at(key)] = p.tokens[value]
+
+
+def _nested_entries(p: Parser, value: int | list[MetadataEntry]) -> list[MetadataEntry]:
+    if isinstance(value, int):
+        raise p.error("expected '{'", value)
+    return value

@@ -1,0 +1,158 @@
+"""Builders for the grammar's types."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+
+from pyqopt import ir
+from pyqopt.ir import DYNAMIC, Attribute, Type
+from pyqopt.ir.floats import FLOAT_FORMATS
+from pyqopt.syntax.reader import Reader, rule
+
+MAX_INTEGER_WIDTH = 2**24 - 1
+
+_NUMBERS = (ir.IntegerType, ir.IndexType, ir.FloatType)
+_TENSOR_ELEMENTS = (*_NUMBERS, ir.ComplexType, ir.VectorType, ir.DialectType)
+_MEMREF_ELEMENTS = (*_TENSOR_ELEMENTS, ir.MemRefType, ir.UnrankedMemRefType)
+_SPACES = (ir.IntegerAttr, ir.StringAttr, ir.DictionaryAttr, ir.DialectAttr)
+_DIMENSIONS = re.compile(r"//.*|(\[?)\s*([0-9]+|[?*])")
+
+
+@rule
+def function_type(p: Reader, inputs: list[Type] | None, results: list[Type] | None) -> Type:
+    return ir.FunctionType(inputs or (), results or ())
+
+
+@rule
+def function_type_of_one(p: Reader, inputs: list[Type] | None, result: Type) -> Type:
+    return ir.FunctionType.intern(tuple(inputs or ()), (result,))
+
+
+@rule
+def integer_type(p: Reader, token: int) -> Type:
+    signedness, _, width = p.tokens[token].partition("i")
+    if len(width) > 9 or int(width) > MAX_INTEGER_WIDTH:
+        raise p.error(f"integer bitwidth is limited to {MAX_INTEGER_WIDTH} bits", token)
+    return ir.IntegerType(int(width), signedness)
+
+
+@rule
+def float_type(p: Reader, token: int) -> Type:
+    if p.tokens[token] not in FLOAT_FORMATS:
+        raise p.error("expected non-function type", token)
+    return ir.FloatType(p.tokens[token])
+
+
+@rule
+def index_type(p: Reader) -> Type:
+    return ir.INDEX
+
+
+@rule
+def none_type(p: Reader) -> Type:
+    return ir.NoneType()
+
+
+@rule
+def complex_type(p: Reader, element: Type) -> Type:
+    if not isinstance(element, ir.IntegerType | ir.FloatType):
+        raise p.error("invalid element type for complex", p.pos - 2)
+    return ir.ComplexType(element)
+
+
+@rule
+def tuple_type(p: Reader, members: list[Type] | None) -> Type:
+    return ir.TupleType(members or ())
+
+
+@rule
+def shaped_type(p: Reader, head: int, element: Type, parameters: list[Attribute] | None) -> Type:
+    text = p.tokens[head]
+    dimensions = [found for found in _DIMENSIONS.findall(text, 6) if found[1]]
+    shape = None
+    if dimensions != [("", "*")]:
+        shape = [_size(p, head, size) for _, size in dimensions]
+    scalable = [bool(bracket) for bracket, _ in dimensions]
+    if text.startswith("vector"):
+        return _vector_type(p, head, shape, element, scalable, parameters or ())
+    if True in scalable:
+        raise p.error("only a vector can have scalable dimensions", head)
+    build = _tensor_type if text.startswith("tensor") else _memref_type
+    return build(p, head, shape, element, parameters or ())
+
+
+def _size(p: Reader, head: int, text: str) -> int:
+    if text == "?":
+        return DYNAMIC
+    if text == "*" or len(text) > 19 or int(text) >= 2**63:
+        raise p.error("invalid dimension", head)
+    return int(text)
+
+
+def _vector_type(
+    p: Reader,
+    head: int,
+    shape: list[int] | None,
+    element: Type,
+    scalable: list[bool],
+    parameters: Sequence[Attribute],
+) -> Type:
+    if shape is None or any(size <= 0 for size in shape):
+        raise p.error("vector types must have positive constant sizes", head)
+    if parameters:
+        raise p.error("expected '>' in vector type", head)
+    if not isinstance(element, (*_NUMBERS, ir.DialectType)):
+        raise p.error(f"vector elements must be int/index/float type but got '{element}'", head)
+    return ir.VectorType(shape, element, scalable)
+
+
+def _tensor_type(
+    p: Reader, head: int, shape: list[int] | None, element: Type, parameters: Sequence[Attribute]
+) -> Type:
+    if not isinstance(element, _TENSOR_ELEMENTS):
+        raise p.error("invalid tensor element type", head)
+    if len(parameters) > 1:
+        raise p.error("expected '>' in tensor type", head)
+    if shape is not None:
+        return ir.TensorType(shape, element, *parameters)
+    if parameters:
+        raise p.error("cannot apply encoding to unranked tensor", head)
+    return ir.UnrankedTensorType(element)
+
+
+def _memref_type(
+    p: Reader, head: int, shape: list[int] | None, element: Type, parameters: Sequence[Attribute]
+) -> Type:
+    if not isinstance(element, _MEMREF_ELEMENTS):
+        raise p.error("invalid memref element type", head)
+    if len(parameters) > 2:
+        raise p.error("a memref has at most a layout and a memory space", head)
+    layout = space = None
+    for parameter in parameters:
+        is_dialect_layout = isinstance(parameter, ir.DialectAttr) and len(parameters) == 2
+        if isinstance(parameter, ir.AffineMap | ir.StridedLayout) or (
+            is_dialect_layout and layout is None and space is None
+        ):
+            if space is not None:
+                raise p.error("expected memory space to be last in memref type", head)
+            layout = parameter
+        elif space is not None:
+            raise p.error("multiple memory spaces specified in memref type", head)
+        elif isinstance(parameter, _SPACES):
+            space = parameter
+        else:
+            raise p.error("unsupported memory space Attribute", head)
+    if shape is None:
+        if layout is not None:
+            raise p.error("cannot have affine map for unranked memref type", head)
+        return ir.UnrankedMemRefType(element, space)
+    if isinstance(layout, ir.StridedLayout) and len(layout.strides) != len(shape):
+        raise p.error("expected the number of strides to match the rank", head)
+    if isinstance(layout, ir.AffineMap) and layout.num_dims != len(shape):
+        raise p.error(
+            "memref layout mismatch between rank and affine map: "
+            f"{len(shape)} != {layout.num_dims}",
+            head,
+        )
+    return ir.MemRefType(shape, element, layout, space)

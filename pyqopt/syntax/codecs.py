@@ -1,0 +1,292 @@
+"""Codecs: the common kinds of property, as Python values and in custom syntax."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, Any
+
+from pyqopt import ir
+from pyqopt.ir import Attribute, Codec, registry
+from pyqopt.ir.schema import InstanceCodec
+
+if TYPE_CHECKING:
+    from pyqopt.syntax.parser import Parser
+    from pyqopt.syntax.printer import Printer
+
+
+class SpelledCodec(Codec):
+    """A codec with a short spelling of its own, used for `$field` in a `syntax` string."""
+
+    def is_next(self, p: Parser) -> bool:
+        """Whether the spelling starts here; needed only at the head of an optional group."""
+        raise NotImplementedError
+
+    def parse(self, p: Parser) -> Any:
+        """The Python value."""
+        raise NotImplementedError
+
+    def print(self, value: Any, out: Printer) -> str:
+        raise NotImplementedError
+
+
+class IntCodec(SpelledCodec):
+    """An integer attribute of one type, as an `int`, spelled without its type."""
+
+    def __init__(self, type: ir.Type) -> None:
+        self.type = type
+        self.description = f"{type} integer attribute"
+
+    def accepts(self, attribute: Attribute) -> bool:
+        return isinstance(attribute, ir.IntegerAttr) and attribute.type is self.type
+
+    def encode(self, value: int) -> Attribute:
+        return ir.IntegerAttr(value, self.type)
+
+    def decode(self, attribute: ir.IntegerAttr) -> Any:
+        return attribute.value
+
+    def is_next(self, p: Parser) -> bool:
+        return p.at_integer
+
+    def parse(self, p: Parser) -> Any:
+        return p.integer()
+
+    def print(self, value: Any, out: Printer) -> str:
+        return str(value)
+
+
+class _Bool(IntCodec):
+    def decode(self, attribute: ir.IntegerAttr) -> bool:
+        return bool(attribute.value)
+
+    def is_next(self, p: Parser) -> bool:
+        return p.token in ("true", "false")
+
+    def parse(self, p: Parser) -> bool:
+        return p.keyword("true", "false") == "true"
+
+    def print(self, value: bool, out: Printer) -> str:
+        return "true" if value else "false"
+
+
+class _Flag(Codec):
+    description = "unit attribute"
+
+    def accepts(self, attribute: Attribute) -> bool:
+        return attribute is ir.UNIT
+
+    def encode(self, value: bool) -> Attribute:
+        return ir.UNIT
+
+    def decode(self, attribute: Attribute) -> bool:
+        return True
+
+
+class _String(SpelledCodec):
+    description = "string attribute"
+
+    def accepts(self, attribute: Attribute) -> bool:
+        return isinstance(attribute, ir.StringAttr)
+
+    def encode(self, value: str) -> Attribute:
+        return ir.StringAttr(value)
+
+    def decode(self, attribute: Any) -> Any:
+        return attribute.value
+
+    def is_next(self, p: Parser) -> bool:
+        return p.kind == "STRING"
+
+    def parse(self, p: Parser) -> str:
+        return p.string()
+
+    def print(self, value: str, out: Printer) -> str:
+        return ir.quote(value)
+
+
+class _SymbolName(_String):
+    def is_next(self, p: Parser) -> bool:
+        return p.kind == "SYMBOL_ID"
+
+    def parse(self, p: Parser) -> str:
+        return p.symbol()
+
+    def print(self, value: str, out: Printer) -> str:
+        return "@" + ir.bare_or_quoted(value)
+
+
+class _SymbolReference(_SymbolName):
+    description = "flat symbol reference attribute"
+
+    def accepts(self, attribute: Attribute) -> bool:
+        return isinstance(attribute, ir.SymbolRefAttr) and not attribute.nested
+
+    def encode(self, value: str) -> Attribute:
+        return ir.SymbolRefAttr(value)
+
+    def decode(self, attribute: Any) -> Any:
+        return attribute.root
+
+
+class IntsCodec(SpelledCodec):
+    """`array<i64: 1, 2>` as a tuple, spelled `[1, 2]`."""
+
+    def __init__(self, element: ir.Type) -> None:
+        self.element = element
+        self.description = f"{element} dense array attribute"
+
+    def accepts(self, attribute: Attribute) -> bool:
+        return isinstance(attribute, ir.DenseArrayAttr) and attribute.element is self.element
+
+    def encode(self, value: Iterable[int]) -> Attribute:
+        return ir.DenseArrayAttr(value, self.element)
+
+    def decode(self, attribute: ir.DenseArrayAttr) -> tuple[int, ...]:
+        return attribute.values
+
+    def is_next(self, p: Parser) -> bool:
+        return p.token == "["
+
+    def parse(self, p: Parser) -> list[int]:
+        return p.listed("[]", p.integer)
+
+    def print(self, value: Iterable[int], out: Printer) -> str:
+        return f"[{', '.join(map(str, value))}]"
+
+
+class ArrayOf(Codec):
+    """An array attribute as a tuple; `item` is the codec or the class of its items."""
+
+    def __init__(self, item: Codec | type[Attribute]) -> None:
+        self.item = item if isinstance(item, Codec) else InstanceCodec(item)
+        self.description = f"array of {self.item.description}"
+        self._decoded: dict[Attribute, tuple[Any, ...]] = {}
+
+    def accepts(self, attribute: Attribute) -> bool:
+        return attribute in self._decoded or (
+            isinstance(attribute, ir.ArrayAttr) and all(map(self.item.accepts, attribute.items))
+        )
+
+    def encode(self, value: Iterable[Any]) -> Attribute:
+        return ir.ArrayAttr(map(self.item.encode, value))
+
+    def decode(self, attribute: ir.ArrayAttr) -> tuple[Any, ...]:
+        if attribute not in self._decoded:
+            self._decoded[attribute] = tuple(map(self.item.decode, attribute.items))
+        return self._decoded[attribute]
+
+
+class IntEnum(IntCodec):
+    """One of several words, stored as its position among them."""
+
+    def __init__(self, cases: Sequence[str], type: ir.Type = ir.I64) -> None:
+        super().__init__(type)
+        self.cases = tuple(cases)
+        self.description = f"allowed {type} cases: 0 to {len(cases) - 1}"
+
+    def accepts(self, attribute: Any) -> bool:
+        return super().accepts(attribute) and 0 <= attribute.value < len(self.cases)
+
+    def encode(self, value: Any) -> Attribute:
+        return super().encode(self.cases.index(value))
+
+    def decode(self, attribute: ir.IntegerAttr) -> str:
+        return self.cases[attribute.value]
+
+    def is_next(self, p: Parser) -> bool:
+        return p.token.strip('"') in self.cases
+
+    def parse(self, p: Parser) -> str:
+        if p.kind == "STRING" and self.is_next(p):
+            return p.string()
+        return p.keyword(*self.cases)
+
+
+class DialectEnum(SpelledCodec):
+    """`#dialect.name<word>` as the word, spelled `<word>`. Making one declares the attribute."""
+
+    def __init__(self, name: str, cases: Sequence[str]) -> None:
+        self.name = name
+        self.cases = tuple(cases)
+        self.description = f"#{name} attribute"
+        registry.body_parsers[f"#{name}"] = lambda p: self._body(self._parse_body(p))
+
+    def _parse_body(self, p: Parser) -> Any:
+        p.expect("<")
+        word = p.keyword(*self.cases)
+        p.expect(">")
+        return word
+
+    def _body(self, value: Any) -> str:
+        assert value in self.cases, f"#{self.name} has no case {value}"
+        return f"<{value}>"
+
+    def accepts(self, attribute: Attribute) -> bool:
+        return isinstance(attribute, ir.DialectAttr) and attribute.name == self.name
+
+    def encode(self, value: Any) -> ir.DialectAttr:
+        return ir.DialectAttr(self.name, self._body(value))
+
+    def decode(self, attribute: ir.DialectAttr) -> Any:
+        return attribute.body[1:-1]
+
+    def is_next(self, p: Parser) -> bool:
+        return p.token == "<" or p.token.startswith(f"#{self.name}<")
+
+    def parse(self, p: Parser) -> Any:
+        if not p.token.startswith("#"):
+            return self._parse_body(p)
+        attribute = p.attribute_of(ir.DialectAttr)
+        if not self.accepts(attribute):
+            raise p.error(f"expected a {self.description}", p.pos - 1)
+        return self.decode(attribute)
+
+    def print(self, value: Any, out: Printer) -> str:
+        return self._body(value)
+
+
+class DialectFlags(DialectEnum):
+    """`#dialect.name<a, b>` as a frozenset. `none` is the empty set and `everything` the full."""
+
+    def __init__(
+        self, name: str, cases: Sequence[str], everything: str = "", separator: str = ", "
+    ) -> None:
+        super().__init__(name, cases)
+        self.separator = separator
+        self._groups = {"none": frozenset[str]()}
+        if everything:
+            self._groups[everything] = frozenset(cases)
+        self._group_names = {flags: word for word, flags in self._groups.items()}
+
+    def _flags(self, words: Iterable[str]) -> frozenset[str]:
+        return frozenset(flag for word in words for flag in self._groups.get(word, [word]))
+
+    def _parse_body(self, p: Parser) -> frozenset[str]:
+        p.expect("<")
+        words = p.separated(lambda: p.keyword(*self.cases, *self._groups))
+        p.expect(">")
+        return self._flags(words)
+
+    def _body(self, value: Iterable[str]) -> str:
+        flags = frozenset(value)
+        listed = self._group_names.get(flags) or self.separator.join(
+            case for case in self.cases if case in flags
+        )
+        return f"<{listed}>"
+
+    def decode(self, attribute: ir.DialectAttr) -> frozenset[str]:
+        words = attribute.body[1:-1]
+        known = self._groups.get(words)
+        return self._flags(words.split(self.separator)) if known is None else known
+
+
+INT, INT32, INDEX_INT = IntCodec(ir.I64), IntCodec(ir.I32), IntCodec(ir.INDEX)
+INTS, INT32S = IntsCodec(ir.I64), IntsCodec(ir.I32)
+BOOL = _Bool(ir.I1)
+FLAG = _Flag()
+"""A unit attribute as a bool; declare it with `default=False`."""
+STRING = _String()
+SYMBOL_NAME = _SymbolName()
+"""The name that an op defines: a string, spelled `@name`."""
+SYMBOL_REF = _SymbolReference()
+"""A reference to a symbol of the nearest table, as its name."""

@@ -1,0 +1,120 @@
+"""Cuts text into tokens, which are plain strings; "" marks the end.
+
+The patterns come from the grammar's terminals. As a fast path, a whole `tensor<...>`,
+`affine_map<...>` or `<{...}>` is one token, whose kind is the nonterminal that it spells, so
+that each distinct spelling is parsed once.
+"""
+
+from __future__ import annotations
+
+import re
+import sys
+from collections.abc import Iterator
+
+from pyqopt.ir.locations import FileLoc
+from pyqopt.syntax.tables import load_tables
+
+TABLES = load_tables()
+
+_SPLITTER = re.compile(TABLES["splitter"], re.ASCII)
+_CLASSIFIER = re.compile(TABLES["classifier"], re.ASCII)
+_KIND_BY_SIGIL = {"#": "DIALECT_ATTRIBUTE", "!": "DIALECT_TYPE", "<": "properties"}
+_CLOSERS = {"<": ">", "(": ")", "[": "]", "{": "}"}
+
+
+class Kinds(dict[str, str]):
+    """The grammar's name for each token, worked out when it is first seen."""
+
+    def __init__(self) -> None:
+        super().__init__(TABLES["literals"])
+        self[""] = "$END"
+
+    def __missing__(self, token: str) -> str:
+        first = token[0]
+        if first == '"' and len(token) > 1:
+            kind = "STRING"
+        elif token[-1] == ">":
+            is_attribute = token.startswith(("array", "affine_map", "strided"))
+            kind = _KIND_BY_SIGIL.get(first, "attribute" if is_attribute else "simple_type")
+        else:
+            match = _CLASSIFIER.fullmatch(token)
+            kind = sys.intern((match and match.lastgroup) or "$INVALID")
+        self[token] = kind
+        return kind
+
+
+def balanced_end(text: str, start: int) -> int | None:
+    """The end of the brackets that open at `start`; None if they do not match up."""
+    expected: list[str] = []
+    pieces = re.compile(r'"(?:[^"\\\n]|\\.)*+"|->|(?<=\s)//.*|[][<>(){}"]')
+    for match in pieces.finditer(text, start):
+        piece = match[0]
+        if piece in _CLOSERS:
+            expected.append(_CLOSERS[piece])
+        elif piece == expected[-1]:
+            expected.pop()
+            if not expected:
+                return match.end()
+        elif len(piece) == 1 and not text.startswith(">=", match.start()):
+            break
+        if text.startswith("<=", match.start()):
+            expected.pop()
+    return None
+
+
+def _scan(text: str, position: int) -> Iterator[tuple[int, str]]:
+    """Offsets and tokens. Slower than `tokenize`, and counts brackets where that gives up."""
+    token = " "
+    while token:
+        match = _SPLITTER.match(text, position)
+        assert match is not None
+        start, position = match.span(1)
+        if position == len(text) and text.startswith(("#", "!"), start):
+            bracket = text.find("<", start)
+            if bracket >= 0:
+                position = balanced_end(text, bracket) or bracket + 1
+        token = text[start:position]
+        yield start, token
+
+
+def tokenize(text: str, position: int = 0) -> list[str]:
+    tokens: list[str] = _SPLITTER.findall(text, position)
+    # A dialect's body that the pattern cannot close takes the rest of the text with it.
+    if len(tokens) > 1 and tokens[-2].startswith(("#", "!")):
+        return [token for _, token in _scan(text, position)]
+    return tokens
+
+
+def split_spelling(token: str) -> list[str]:
+    """The tokens inside a whole spelling."""
+    head = _CLASSIFIER.match(token)
+    end = head.end() if head else 1
+    return [token[:end], *tokenize(token, end)]
+
+
+class Source:
+    """The text of a file, or of a chunk of it that begins on `first_line`."""
+
+    def __init__(self, text: str, name: str = "<string>", first_line: int = 1) -> None:
+        self.text = text
+        self.name = name
+        self.first_line = first_line
+        self._offsets: list[int] = []
+        self._line_starts: list[int] = []
+
+    def locate(self, token: int, within: int = 0) -> FileLoc:
+        """The place of the character `within` the token with this index."""
+        from bisect import bisect_right
+
+        if not self._offsets:
+            self._offsets = [offset for offset, _ in _scan(self.text, 0)]
+            self._line_starts = [0, *(match.end() for match in re.finditer("\n", self.text))]
+        offset = self._offsets[min(token, len(self._offsets) - 1)] + within
+        line = bisect_right(self._line_starts, offset) - 1
+        return FileLoc(self.name, self.first_line + line, offset - self._line_starts[line] + 1)
+
+    def locate_end(self, token: int) -> FileLoc:
+        """The place just after the token with this index."""
+        self.locate(token)
+        start = self._offsets[min(token, len(self._offsets) - 1)]
+        return self.locate(token, len(next(_scan(self.text, start))[1]))

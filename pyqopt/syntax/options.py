@@ -1,0 +1,36 @@
+"""How IR is printed."""
+
+from __future__ import annotations
+
+LATEST_VERSION = 22
+
+
+class PrintOptions:
+    """The printer's flags. `version` is the MLIR release whose spellings are printed."""
+
+    def __init__(
+        self,
+        *,
+        generic: bool = False,
+        local_scope: bool = False,
+        debug_info: bool = False,
+        skip_regions: bool = False,
+        unique_ids: bool = False,
+        nameloc_prefix: bool = False,
+        keep_names: bool = False,
+        elide_elements_above: int | None = None,
+        elide_resources_above: int | None = None,
+        hex_above: int = 100,
+        version: int = LATEST_VERSION,
+    ) -> None:
+        self.generic = generic
+        self.local_scope = local_scope
+        self.debug_info = debug_info
+        self.skip_regions = skip_regions
+        self.unique_ids = unique_ids
+        self.nameloc_prefix = nameloc_prefix
+        self.keep_names = keep_names
+        self.elide_elements_above = elide_elements_above
+        self.elide_resources_above = elide_resources_above
+        self.hex_above = hex_above
+        self.version = version

@@ -1,0 +1,60 @@
+"""Turns a source into one top-level op."""
+
+from __future__ import annotations
+
+import sys
+
+from pyqopt.ir import Attribute, Diagnostic, FileLoc, Op, Region, op_class
+from pyqopt.ir.opaque import Aliases
+from pyqopt.syntax import (  # noqa: F401  (importing them registers the grammar's builders)
+    build_affine,
+    build_attributes,
+    build_elements,
+    build_locations,
+    build_named,
+    build_ops,
+    build_types,
+)
+from pyqopt.syntax.lexer import Source
+from pyqopt.syntax.metadata import attach_metadata
+from pyqopt.syntax.parser import Parser
+from pyqopt.syntax.scope import MAX_REGION_DEPTH
+
+_FRAMES_PER_REGION = 20
+
+
+def parse_source(
+    source: Source, *, allow_unregistered: bool = False, implicit_module: bool = True
+) -> Op:
+    """The file's op, not yet verified. Several ops, or one that is no module, get a module."""
+    sys.setrecursionlimit(max(sys.getrecursionlimit(), MAX_REGION_DEPTH * _FRAMES_PER_REGION))
+    parser = Parser(source, allow_unregistered)
+    block = parser.read("file")
+    root: Op | None = block.first if block.first is block.last else None
+    file_loc = FileLoc(source.name, 0, 0)
+    if root is not None and (root.name == "builtin.module" or not implicit_module):
+        root.detach()
+    elif implicit_module:
+        root = op_class("builtin.module").create(regions=[Region(block)]).with_loc(file_loc)
+    else:
+        raise Diagnostic(
+            file_loc, f"source must contain a single top-level operation, found: {len(block.ops)}"
+        )
+    attach_metadata(root, parser.metadata)
+    return root
+
+
+def parse_attribute(text: str, aliases: Aliases = ()) -> Attribute:
+    """One attribute or type. A dialect passes `aliases` on from the body that `text` is in."""
+    parser = text_parser(text, aliases)
+    attribute = parser.attribute()
+    if parser.token:
+        raise parser.expected("the end of the attribute")
+    return attribute
+
+
+def text_parser(text: str, aliases: Aliases = ()) -> Parser:
+    """A parser over a piece of text, such as the body of a dialect's attribute."""
+    parser = Parser(Source(text), allow_unregistered=True)
+    parser.aliases.update(aliases)
+    return parser

@@ -1,0 +1,240 @@
+"""Prints IR. Every method returns text; an op's custom syntax is made of these pieces."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from typing import Any
+
+from pyqopt import ir
+from pyqopt.ir import Attribute, Block, Op, Region, Type, Value, registry
+from pyqopt.ir.attributes import spell_entries
+from pyqopt.ir.types import spell_result_types
+from pyqopt.syntax.aliases import AliasingSpeller
+from pyqopt.syntax.build_ops import RAW_PROPERTIES
+from pyqopt.syntax.formats import printer_for
+from pyqopt.syntax.metadata import spell_metadata
+from pyqopt.syntax.naming import Names
+from pyqopt.syntax.options import PrintOptions
+
+_UNKNOWN_VALUE = "<<UNKNOWN SSA VALUE>>"
+
+
+class Printer(AliasingSpeller):
+    """Ask for pieces in the order in which they appear: aliases are numbered as they are met."""
+
+    def __init__(self, root: Op, options: PrintOptions) -> None:
+        super().__init__(options)
+        self.names = Names(root, options)
+        self._value_names = self.names.values
+        self._indent = ""
+        self._default_dialect = "builtin"
+        self._custom: dict[type[Op], Callable[[Any, Printer], str] | None] = {}
+        self._property_texts: dict[tuple[Any, ...], str] = {}
+
+    # Values and types.
+
+    def value(self, value: Value) -> str:
+        return self._value_names.get(value, _UNKNOWN_VALUE)
+
+    def values(self, values: Iterable[Value]) -> str:
+        name = self._value_names.get
+        return ", ".join([name(value, _UNKNOWN_VALUE) for value in values])
+
+    def type_of(self, value: Value) -> str:
+        return self._texts.get(value.type) or self.attribute(value.type)
+
+    def types_of(self, values: Iterable[Value]) -> str:
+        known = self._texts.get
+        return ", ".join([known(value.type) or self.attribute(value.type) for value in values])
+
+    def typed_operands(self, values: Sequence[Value]) -> str:
+        """`%a, %b : type, type`, or nothing."""
+        return f"{self.values(values)} : {self.types_of(values)}" if values else ""
+
+    def arrow_types(self, types: Sequence[Type]) -> str:
+        """` -> type`, ` -> (type, type)`, or nothing."""
+        return f" -> {spell_result_types(types, self)}" if types else ""
+
+    def function_type(self, operands: Iterable[Value], results: Sequence[Value]) -> str:
+        inputs = self.types_of(operands)
+        if len(results) == 1 and not isinstance(results[0].type, ir.FunctionType):
+            return f"({inputs}) -> {self.type_of(results[0])}"
+        return f"({inputs}) -> ({self.types_of(results)})"
+
+    def mixed(self, items: Iterable[Value | int]) -> str:
+        """`%i, 4`, without brackets."""
+        return ", ".join([str(i) if isinstance(i, int) else self.value(i) for i in items])
+
+    def affine_exprs(self, map: ir.AffineMap, operands: Sequence[Value]) -> list[str]:
+        """A map's results with its operands in place, as in `%i + symbol(%n)`."""
+        dims = [self.value(operand) for operand in operands[: map.num_dims]]
+        symbols = [f"symbol({self.value(operand)})" for operand in operands[map.num_dims :]]
+        return [result.spell(dims, symbols) for result in map.results]
+
+    # Attributes.
+
+    def attr_dict(self, op: Op, elided: Collection[str] = (), *, keyword: bool = False) -> str:
+        """` {a = 1}`: the op's properties and attributes, less `elided` and stored defaults."""
+        entries = op.attributes
+        if elided and entries:
+            entries = {key: value for key, value in entries.items() if key not in elided}
+        for key, value in op.properties.items():
+            if key not in elided and op.schema.stored_defaults.get(key) is not value:
+                entries = {**entries, key: value}
+        if not entries:
+            return ""
+        return " attributes" * keyword + self.dictionary(entries)
+
+    def dictionary(self, entries: Mapping[str, Attribute]) -> str:
+        """` {a = 1}`, or nothing."""
+        return f" {{{spell_entries(sorted(entries.items()), self)}}}" if entries else ""
+
+    # Blocks and regions.
+
+    @property
+    def newline(self) -> str:
+        """A line break, and the indentation of the current op."""
+        return "\n" + self._indent
+
+    def indented(self, print: Callable[[], str]) -> str:
+        """Run `print` two columns further in."""
+        outer, self._indent = self._indent, self._indent + "  "
+        text = print()
+        self._indent = outer
+        return text
+
+    def successor(self, block: Block) -> str:
+        return self.names.blocks.get(block, "^INVALIDBLOCK")
+
+    def argument(
+        self, value: Value, attributes: Mapping[str, Attribute] | None = None, typed: bool = True
+    ) -> str:
+        """`%name: type`, with the attributes, and the location if locations are printed."""
+        text = f"{self.value(value)}: {self.type_of(value)}" if typed else self.value(value)
+        if attributes:
+            text += self.dictionary(attributes)
+        if self.options.debug_info:
+            location = value.loc.resolve()
+            self.attribute(location)
+            text += f" {location.spell(self)}"
+        return text
+
+    def assignments(self, arguments: Iterable[Value], operands: Iterable[Value]) -> str:
+        """`%argument = %operand, ...`, without brackets."""
+        pairs = zip(arguments, operands, strict=False)
+        return ", ".join([f"{self.value(left)} = {self.value(right)}" for left, right in pairs])
+
+    def region(
+        self,
+        region: Region,
+        *,
+        entry_arguments: bool = True,
+        terminator: bool = True,
+        empty_block: bool = False,
+    ) -> str:
+        """`{...}`. The flags choose whether these parts of the entry block are shown."""
+        if self.options.skip_regions:
+            return "{...}"
+        outer_indent, outer_dialect = self._indent, self._default_dialect
+        self._indent = indent = outer_indent + "  "
+        self._default_dialect = region.parent.default_dialect if region.parent else ""
+        lines = ["{"]
+        predecessors = region.predecessors() if len(region.blocks) > 1 else {}
+        for block in region.blocks:
+            op, end = block.first, None
+            if block is not region.blocks[0]:
+                label = self._label(block) + self._predecessors(predecessors[block])
+                lines.append(outer_indent + label)
+            else:
+                if (entry_arguments and block.arguments) or (empty_block and op is None):
+                    lines.append(outer_indent + self._label(block))
+                if not terminator and block.is_terminated and not block.terminator.attributes:
+                    end = block.last
+            while op is not None and op is not end:
+                lines.append(indent + self.op(op))
+                op = op.next
+        lines.append(outer_indent + "}")
+        self._indent, self._default_dialect = outer_indent, outer_dialect
+        return "\n".join(lines)
+
+    def _label(self, block: Block) -> str:
+        arguments = ", ".join([self.argument(argument) for argument in block.arguments])
+        return (
+            f"{self.successor(block)}({arguments}):" if arguments else f"{self.successor(block)}:"
+        )
+
+    def _predecessors(self, blocks: list[Block]) -> str:
+        names = ", ".join(self.successor(block) for block in blocks)
+        if len(blocks) == 1:
+            return f"  // pred: {names}"
+        return f"  // {len(blocks)} preds: {names}" if blocks else "  // no predecessors"
+
+    # Ops.
+
+    def op(self, op: Op) -> str:
+        location = self.trailing_location(op.loc) if self.options.debug_info else ""
+        op_class = type(op)
+        try:
+            custom = self._custom[op_class]
+        except KeyError:
+            custom = None if self.options.generic else printer_for(op_class)
+            self._custom[op_class] = custom
+        # Custom syntax would turn an undeclared property into a discardable attribute.
+        if custom is None or not op.properties.keys() <= op.schema.properties.keys():
+            text = self.generic(op)
+        elif op.dialect == self._default_dialect and op.name.count(".") == 1:
+            text = op.name[len(op.dialect) + 1 :] + custom(op, self)
+        else:
+            text = op.name + custom(op, self)
+        results = op.results
+        if len(results) == 1:
+            return f"{self._value_names[results[0]]} = {text}{location}"
+        return f"{self.names.definitions[op]} = {text}{location}" if results else text + location
+
+    def generic(self, op: Op) -> str:
+        # mlir-opt numbers aliases in this order, which is not the order of the text.
+        regions = successors = ""
+        if op.regions:
+            regions = f" ({', '.join([self.region(r, empty_block=True) for r in op.regions])})"
+        type = self.function_type(op.operands, op.results)
+        if op.attributes and op.properties and op.is_registered:
+            self.dictionary({**op.properties, **op.attributes})
+        properties = self._properties(op) if op.properties or op.segments else ""
+        if op.successors:
+            successors = f"[{', '.join(map(self.successor, op.successors))}]"
+        return (
+            f"{ir.quote(op.name)}({self.values(op.operands)}){successors}{properties}{regions}"
+            f"{self.dictionary(op.attributes)} : {type}"
+        )
+
+    def _properties(self, op: Op) -> str:
+        properties = op.properties
+        if not op.is_registered and not registry.is_known_dialect(op.dialect):
+            whole = properties.get(RAW_PROPERTIES) or ir.DictionaryAttr(properties)
+            return f" <{self.without_new_aliases(whole)}>"
+        key = (op.segments, *properties.items())
+        text = self._property_texts.get(key)
+        if text is None:
+            if op.segments:
+                sizes = ir.DenseArrayAttr(op.segments, ir.I32)
+                properties = {**properties, "operandSegmentSizes": sizes}
+            raw = properties.get(RAW_PROPERTIES)
+            inner = self.attribute(raw) if raw else self.dictionary(properties)[1:]
+            text = self._property_texts[key] = f" <{inner}>"
+        return text
+
+    def file(self, root: Op, end: str = "") -> Iterator[str]:
+        """The pieces of a whole file: aliases, the op and its resources."""
+        body = self.op(root)
+        if self.settle_aliases():
+            self._property_texts.clear()
+            body = self.op(root)
+        before, after = self.alias_definitions()
+        metadata = spell_metadata(root, self.resources, self, self.options.elide_resources_above)
+        texts = before, body, "\n", after, metadata, end
+        return (piece for text in texts for piece in self.pieces(text))
+
+
+def print_ir(root: Op, options: PrintOptions | None = None, **flags: Any) -> str:
+    """The text of an op and all inside it. `flags` are the arguments of `PrintOptions`."""
+    return "".join(Printer(root, options or PrintOptions(**flags)).file(root))

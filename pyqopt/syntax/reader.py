@@ -1,0 +1,303 @@
+"""Reads tokens: one at a time, or as a nonterminal by running the grammar's tables."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from pyqopt.ir import Attribute, Diagnostic, Resource
+from pyqopt.syntax.lexer import TABLES, Kinds, Source, split_spelling, tokenize
+from pyqopt.syntax.tables import PUSH_POSITION
+
+Item = TypeVar("Item")
+Builder = TypeVar("Builder", bound=Callable[..., Any])
+
+_MOVES: list[dict[str, tuple[int, int]]] = TABLES["moves"]
+_RULES: list[tuple[str, int, int, tuple[int, ...], str] | None] = TABLES["rules"]
+_STARTS: dict[str, tuple[int, int]] = TABLES["starts"]
+_BUILDERS: dict[str, Callable[..., Any]] = {}
+
+_EXPECTED = {
+    "operation": "operation name in quotes",
+    "attribute": "attribute value",
+    "type": "non-function type",
+    "simple_type": "non-function type",
+    "affine_atom": "affine expression",
+    "literal": "element literal of primitive type",
+    "place": "location instance",
+    "name": "attribute name",
+    "extent": "a 64-bit signed integer or '?'",
+    "number": "integer or floating point literal",
+    "VALUE_ID": "SSA operand",
+    "BLOCK_ID": "block name",
+    "SYMBOL_ID": "'@'-identifier",
+    "INTEGER": "integer value",
+    "BARE_ID": "bare identifier",
+    "STRING": "string",
+}
+
+
+def rule(builder: Builder) -> Builder:
+    """Make a function the builder of the grammar's rule or alias of the same name.
+
+    It is called with the parser and the rule's parts. A terminal comes as its token's index.
+    """
+    _BUILDERS[builder.__name__] = builder
+    return builder
+
+
+class ParseError(Diagnostic):
+    """An error at a token. The reader gives it its place once the token is known in the file."""
+
+    def __init__(self, reader: Reader, message: str, token: int) -> None:
+        super().__init__(reader.loc_at(token), message)
+        self.token = token
+        self.within = 0
+
+
+class Reader:
+    """A position in the tokens of a source, with the aliases and resources seen so far."""
+
+    def __init__(self, source: Source, allow_unregistered: bool) -> None:
+        self.source = source
+        self.allow_unregistered = allow_unregistered
+        self.tokens = tokenize(source.text)
+        self.pos = 0
+        self.kinds = Kinds()
+        self.aliases: dict[str, Attribute] = {}
+        self.resources: dict[str, Resource] = {}
+        self.spelled: dict[Any, Any] = {}
+        """What each spelling meant. An alias can change that, so it is not shared by chunks."""
+
+    # The grammar.
+
+    def read(self, nonterminal: str) -> Any:
+        """The longest `nonterminal` that starts here."""
+        tokens, kinds, spelled = self.tokens, self.kinds, self.spelled
+        all_moves, rules, builders = _MOVES, _RULES, _BUILDERS
+        state, last_state = _STARTS[nonterminal]
+        states = [state]
+        values: list[Any] = []
+        pos = self.pos
+        kind = kinds[tokens[pos]]
+        while True:
+            move = all_moves[state].get(kind)
+            if move is not None:
+                state, pushed = move
+                states.append(state)
+                if pushed == PUSH_POSITION:
+                    values.append(pos)
+                elif pushed:
+                    values.append(spelled.get(tokens[pos]) or self.read_spelling(pos))
+                pos += 1
+                kind = kinds[tokens[pos]]
+                continue
+            reduction = rules[state]
+            self.pos = pos
+            if reduction is None:
+                if state == last_state:
+                    return values[0]
+                raise self._unexpected(all_moves[state])
+            name, length, count, absent, builder = reduction
+            if builder == "first":
+                values[-1] = [values[-1]]
+            elif builder == "more":
+                item = values.pop()
+                values[-1].append(item)
+            elif builder == "discard":
+                if count:
+                    values.pop()
+            elif builder != "forward":
+                start = len(values) - count
+                parts = values[start:]
+                for index in absent:
+                    parts.insert(index, None)
+                values[start:] = (builders[builder](self, *parts),)
+                if self.pos != pos:
+                    pos = self.pos
+                    kind = kinds[tokens[pos]]
+            if length:
+                del states[-length:]
+            state = all_moves[states[-1]][name][0]
+            states.append(state)
+
+    def read_spelling(self, index: int) -> Any:
+        """Parse the token at `index`, a whole type or attribute, and remember its meaning."""
+        token = self.tokens[index]
+        kind = self.kinds[token]
+        nonterminal = kind if kind.islower() else "simple_type"
+        meaning = self.inside(index, split_spelling(token), lambda: self.read(nonterminal))
+        self.spelled[token] = meaning
+        return meaning
+
+    def inside(self, index: int, parts: list[str], parse: Callable[[], Item]) -> Item:
+        """Run `parse` over `parts`, the tokens that end the token at `index`."""
+        tokens, resume = self.tokens, self.pos
+        self.pos = start = len(tokens)
+        tokens += parts
+        try:
+            result = parse()
+            if tokens[self.pos]:
+                raise self.error(f"unexpected '{tokens[self.pos]}'")
+            return result
+        except ParseError as error:
+            if error.token >= start:
+                offset = len(tokens[index])
+                for part in reversed(parts[error.token - start :]):
+                    offset = tokens[index].rindex(part, 0, offset)
+                error.token, error.within = index, error.within + offset
+                error.loc = self.source.locate(index, error.within)
+            raise
+        finally:
+            del tokens[start:]
+            self.pos = resume
+
+    # Errors.
+
+    def loc_at(self, index: int) -> Any:
+        return self.source.locate(index)
+
+    def error(self, message: str, at: int | None = None) -> Diagnostic:
+        """An error to raise, at the token with index `at`, or at the current one."""
+        return ParseError(self, message, self.pos if at is None else at)
+
+    def expected(self, what: str) -> Diagnostic:
+        """What is missing at the end of a line is reported there, not on the next line."""
+        token = self.tokens[self.pos]
+        if self.kinds[token] == "$INVALID":
+            return self.error(_describe_invalid(token))
+        error = self.error(f"expected {what}")
+        here, previous = error.loc.position(), self.source.locate_end(max(self.pos - 1, 0))
+        if here and self.pos and here.line > previous.line and not what.startswith("operation"):
+            error.loc = previous
+        return error
+
+    def _unexpected(self, moves: dict[str, tuple[int, int]]) -> Diagnostic:
+        for symbol, description in _EXPECTED.items():
+            if symbol in moves:
+                return self.expected(description)
+        options = [f"'{text}'" for text, kind in TABLES["literals"].items() if kind in moves]
+        return self.expected(" or ".join(options) or "something else")
+
+    # Single tokens.
+
+    @property
+    def token(self) -> str:
+        return self.tokens[self.pos]
+
+    @property
+    def kind(self) -> str:
+        return self.kinds[self.tokens[self.pos]]
+
+    def peek(self, ahead: int = 1) -> str:
+        return self.tokens[min(self.pos + ahead, len(self.tokens) - 1)]
+
+    def accept(self, text: str) -> bool:
+        """Step over the current token if it is `text`."""
+        if self.tokens[self.pos] == text:
+            self.pos += 1
+            return True
+        return False
+
+    def expect(self, *texts: str) -> None:
+        for text in texts:
+            if self.tokens[self.pos] != text:
+                raise self.expected(f"'{text}'")
+            self.pos += 1
+
+    @property
+    def at_keyword(self) -> bool:
+        token = self.tokens[self.pos]
+        return token.isascii() and (token[:1].isalpha() or token[:1] == "_") and "<" not in token
+
+    def keyword(self, *choices: str) -> str:
+        """A bare word; one of `choices` if any are given."""
+        token = self.tokens[self.pos]
+        if not self.at_keyword or (choices and token not in choices):
+            raise self.expected(f"one of: {', '.join(choices)}" if choices else "valid keyword")
+        self.pos += 1
+        return token
+
+    @property
+    def at_integer(self) -> bool:
+        return self.kinds[self.peek(self.token == "-")] == "INTEGER"
+
+    def integer(self) -> int:
+        """A 64-bit integer, with an optional minus sign."""
+        if not self.at_integer:
+            raise self.expected("integer value")
+        sign = -1 if self.accept("-") else 1
+        value = sign * self.integer_at(self.pos)
+        if not -(2**63) <= value < 2**63:
+            raise self.error("integer value too large")
+        self.pos += 1
+        return value
+
+    def integer_at(self, index: int) -> int:
+        token = self.tokens[index]
+        try:
+            return int(token, 16 if token.startswith("0x") else 10)
+        except ValueError:
+            raise self.error(
+                "integer has too many digits; write it in hexadecimal", index
+            ) from None
+
+    def string(self) -> str:
+        if self.kind != "STRING":
+            raise self.expected("string")
+        self.pos += 1
+        return self.name_at(self.pos - 1)
+
+    def symbol(self) -> str:
+        """`@name`, without the `@`."""
+        if self.kind != "SYMBOL_ID":
+            raise self.expected("valid '@'-identifier for symbol name")
+        self.pos += 1
+        return self.name_at(self.pos - 1)
+
+    def name_at(self, index: int) -> str:
+        """What a bare word, string or symbol stands for, without quotes and escapes."""
+        text = self.tokens[index].removeprefix("@")
+        if text[0] != '"':
+            return text
+        if "\\" not in text:
+            return text[1:-1]
+
+        def unescape(match: re.Match[bytes]) -> bytes:
+            code = match[1]
+            if len(code) == 2:
+                return bytes([int(code, 16)])
+            if code not in _ESCAPES:
+                raise self.error("unknown escape in string literal", index)
+            return _ESCAPES[code]
+
+        data = text[1:-1].encode("utf-8", "surrogateescape")
+        return re.sub(rb"\\([0-9a-fA-F]{2}|.)", unescape, data).decode("utf-8", "surrogateescape")
+
+    # Lists.
+
+    def separated(self, parse: Callable[[], Item]) -> list[Item]:
+        """One or more items with commas between them."""
+        items = [parse()]
+        while self.accept(","):
+            items.append(parse())
+        return items
+
+    def listed(self, brackets: str, parse: Callable[[], Item]) -> list[Item]:
+        """Zero or more items between two `brackets`, such as "[]"."""
+        self.expect(brackets[0])
+        items = [] if self.tokens[self.pos] == brackets[1] else self.separated(parse)
+        self.expect(brackets[1])
+        return items
+
+
+_ESCAPES = {b"n": b"\n", b"t": b"\t", b'"': b'"', b"\\": b"\\"}
+
+
+def _describe_invalid(token: str) -> str:
+    if token == '"':
+        return "expected '\"' in string literal"
+    if token.endswith("<"):
+        return "unbalanced '<' character in pretty dialect name"
+    return f"unexpected character {token!a}"

@@ -1,0 +1,154 @@
+"""Has Lark analyse the grammar, and turns its tables into plain data for `Reader.read`."""
+
+from __future__ import annotations
+
+import re
+import sys
+from collections.abc import Iterator
+from typing import Any
+
+from lark import Lark, Token
+from lark.lark import PostLex
+from lark.parsers.lalr_analysis import Shift
+
+from pyqopt.syntax.tables import DROP, PUSH_POSITION, PUSH_SPELLED
+
+STARTS = [
+    "file",
+    "region",
+    "type",
+    "simple_type",
+    "attribute",
+    "dictionary",
+    "properties",
+    "elements",
+    "location",
+    "affine_map",
+    "affine_expr",
+]
+_WORD_TERMINALS = ["INTEGER_TYPE", "FLOAT_TYPE", "BOOLEAN", "DIVISION"]
+_BRACKETED_TERMINALS = ["ANGLES", "DIALECT_ATTRIBUTE", "DIALECT_TYPE"]
+
+
+class _KeepAngles(PostLex):
+    """Stops Lark from discarding a terminal that no rule names."""
+
+    always_accept = ("ANGLES",)
+
+    def process(self, stream: Iterator[Token]) -> Iterator[Token]:
+        return stream
+
+
+def compile_tables(grammar: str) -> dict[str, Any]:
+    """The tables, under these keys:
+
+    moves     for each state, {token kind or nonterminal: (next state, what to push)}
+    rules     for each state, None or what to reduce by when it has no move:
+              (nonterminal, states to pop, values to pop, positions of absent parts, builder)
+    starts    {nonterminal: (first state, last state)}
+    literals  {text: kind} for keywords and punctuation
+    splitter, classifier    regular expressions; see lexer.py
+    """
+    lark = Lark(grammar, parser="lalr", start=STARTS, lexer="basic", postlex=_KeepAngles())
+    table = lark.parser.parser._parse_table
+    literals = {t.pattern.value: t.name for t in lark.terminals if t.pattern.type == "str"}
+    dropped = {s.name for r in lark.rules for s in r.expansion if getattr(s, "filter_out", False)}
+    states = [table.states[number] for number in range(len(table.states))]
+    rules = [_reduction(actions, dropped) for actions in states]
+    moves = [
+        {
+            sys.intern(str(symbol)): (target, _pushed(symbol, dropped))
+            for symbol, (action, target) in sorted(actions.items())
+            if action is Shift
+        }
+        for actions in states
+    ]
+    _skip_unit_rules(moves, rules)
+    words = [kind for text, kind in literals.items() if text.isidentifier()] + _WORD_TERMINALS
+    for number, state in enumerate(moves):
+        # A scalar type is one token, so the reader can remember its meaning like any spelling.
+        if "simple_type" in state and number != table.start_states["simple_type"]:
+            for kind in ("INTEGER_TYPE", "FLOAT_TYPE", literals["index"]):
+                state[sys.intern(kind)] = state["simple_type"]
+        if "BARE_ID" in state:
+            for kind in words:
+                state.setdefault(sys.intern(kind), state["BARE_ID"])
+    return {
+        "moves": moves,
+        "rules": rules,
+        "starts": {name: (table.start_states[name], table.end_states[name]) for name in STARTS},
+        "literals": {text: sys.intern(str(kind)) for text, kind in literals.items()},
+        **_patterns(lark, list(literals)),
+    }
+
+
+def _pushed(symbol: str, dropped: set[str]) -> int:
+    if symbol in dropped:
+        return DROP
+    return PUSH_POSITION if symbol.isupper() else PUSH_SPELLED
+
+
+def _reduction(actions: dict[str, Any], dropped: set[str]) -> tuple[Any, ...] | None:
+    candidates = {rule for action, rule in actions.values() if action is not Shift}
+    if not candidates:
+        return None
+    assert len(candidates) == 1, f"one state reduces by several rules: {candidates}"
+    rule = candidates.pop()
+    name = sys.intern(str(rule.origin.name))
+    symbols = iter(rule.expansion)
+    absent: list[int] = []
+    count = 0
+    for is_absent in rule.options.empty_indices or [False] * len(rule.expansion):
+        if is_absent:
+            absent.append(count + len(absent))
+        elif (symbol := next(symbols).name) not in dropped and not symbol.startswith("_"):
+            count += 1
+    builder = str(rule.alias or name)
+    if name.startswith("_"):
+        builder = "discard"
+    elif rule.options.expand1 and not rule.alias:
+        builder = "forward"
+    return name, len(rule.expansion), count, tuple(absent), builder
+
+
+def _skip_unit_rules(moves: list[dict[str, tuple[int, int]]], rules: list[Any]) -> None:
+    """A move into a state that only renames its symbol goes straight to where that leads."""
+    for state in moves:
+        for symbol, (target, pushed) in state.items():
+            while (rule := rules[target]) and not moves[target] and rule[1:] == _RENAMING:
+                target = state[rule[0]][0]
+            state[symbol] = target, pushed
+
+
+_RENAMING = (1, 1, (), "forward")
+
+
+def _patterns(lark: Lark, literals: list[str]) -> dict[str, str]:
+    terminals = sorted(lark.terminals, key=lambda terminal: -terminal.priority)
+    patterns = {
+        t.name: t.pattern.to_regexp()
+        for t in terminals
+        if t.pattern.type == "re" and t.name not in lark.ignore_tokens
+    }
+    angles = patterns["ANGLES"]
+    for name in _BRACKETED_TERMINALS:
+        del patterns[name]
+    marks = sorted((text for text in literals if not text.isidentifier()), key=len, reverse=True)
+    long_marks = [text for text in marks if len(text) > 1]
+    lone = "".join(t for t in marks if t != "<" and not any(m[0] == t[0] for m in long_marks))
+    spelled = r"tensor|memref|vector|complex|tuple|array|affine_map|strided|[#!][\w$.-]++|(?=<\{)"
+    alternatives = [
+        f"[{re.escape(lone)}]",
+        patterns["VALUE_ID"],
+        *map(re.escape, long_marks),
+        "[-:{]",
+        f"(?:{spelled}){angles}",
+        r"[#!][\w$.-]++<(?s:.*)",
+        *(p for name, p in patterns.items() if name not in ("VALUE_ID", *_WORD_TERMINALS)),
+        r".|\Z",
+    ]
+    blank = r"[ \t\r\n]*+"
+    return {
+        "splitter": f"{blank}(?://.*+{blank})*+({'|'.join(alternatives)})",
+        "classifier": "|".join(f"(?P<{name}>{pattern})" for name, pattern in patterns.items()),
+    }

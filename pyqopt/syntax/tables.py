@@ -1,0 +1,62 @@
+"""The grammar's LALR tables, cached on disk so that a warm start need not import Lark."""
+
+from __future__ import annotations
+
+import marshal
+import os
+import zlib
+from typing import Any
+
+_PACKAGE = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
+
+DROP, PUSH_POSITION, PUSH_SPELLED = range(3)
+"""What a shift leaves for the rule's builder: nothing, the token's index, or its meaning."""
+
+
+def grammar_text() -> str:
+    """The grammar lies inside an installed package, and beside the package in a checkout."""
+    path = os.path.join(_PACKAGE, "grammar", "mlir.lark")
+    if not os.path.exists(path):
+        path = os.path.join(os.path.dirname(_PACKAGE), "grammar", "mlir.lark")
+    with open(path, "rb") as file:
+        return file.read().decode()
+
+
+def _cache_paths(name: str) -> list[str]:
+    user_cache = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")
+    return [os.path.join(_PACKAGE, "__pycache__", name), os.path.join(user_cache, "pyqopt", name)]
+
+
+def load_tables() -> dict[str, Any]:
+    """The tables that `table_compiler.compile_tables` describes."""
+    grammar = grammar_text()
+    compiler = os.stat(os.path.join(_PACKAGE, "syntax", "table_compiler.py"))
+    key = f"{marshal.version} {compiler.st_size} {grammar}"
+    paths = _cache_paths(f"tables-{zlib.crc32(key.encode()):08x}.marshal")
+    for path in paths:
+        try:
+            with open(path, "rb") as file:
+                stored_key, tables = marshal.loads(file.read())
+            if stored_key == key:
+                return dict(tables)
+        except (OSError, EOFError, ValueError, TypeError):
+            continue
+    from pyqopt.syntax.table_compiler import compile_tables
+
+    tables = compile_tables(grammar)
+    _store(marshal.dumps((key, tables)), paths)
+    return dict(tables)
+
+
+def _store(data: bytes, paths: list[str]) -> None:
+    """Use the first place that can be written. The rename keeps concurrent starts safe."""
+    for path in paths:
+        partial = f"{path}.{os.getpid()}"
+        try:
+            os.makedirs(os.path.dirname(path), exist_ok=True)
+            with open(partial, "wb") as file:
+                file.write(data)
+            os.replace(partial, path)
+            return
+        except OSError:
+            continue
