@@ -5,6 +5,9 @@ DIALECTS = {
     "func": "pyqopt.dialects.func",
     # Scalars and control flow.
     "arith": "pyqopt.dialects.arith",
+    "math": "pyqopt.dialects.math",
+    "cf": "pyqopt.dialects.cf",
+    "ub": "pyqopt.dialects.ub",
     # Tensors and buffers.
     # Quidditch and IREE.
 }

@@ -1,43 +1,141 @@
 """The arith dialect."""
 
-from collections.abc import Sequence
+from pyqopt.dialects.arith.casts import (
+    Bitcast,
+    Cast,
+    ExtF,
+    ExtSI,
+    ExtUI,
+    FloatCast,
+    FloatToInteger,
+    FPToSI,
+    FPToUI,
+    IndexCast,
+    IndexCastUI,
+    IndexConversion,
+    IntegerCast,
+    IntegerToFloat,
+    ScalingCast,
+    ScalingExtF,
+    ScalingTruncF,
+    SIToFP,
+    TruncF,
+    TruncI,
+    UIToFP,
+)
+from pyqopt.dialects.arith.choices import CmpF, CmpI, Select
+from pyqopt.dialects.arith.constant import Constant
+from pyqopt.dialects.arith.flags import FASTMATH, NO_FLAGS, OVERFLOW
+from pyqopt.dialects.arith.floats import (
+    AddF,
+    DivF,
+    FloatBinary,
+    FloatUnary,
+    MaximumF,
+    MaxNumF,
+    MinimumF,
+    MinNumF,
+    MulF,
+    NegF,
+    RemF,
+    SubF,
+)
+from pyqopt.dialects.arith.integers import (
+    AddI,
+    AddUIExtended,
+    AndI,
+    CeilDivSI,
+    CeilDivUI,
+    DivSI,
+    DivUI,
+    ExactBinary,
+    FloorDivSI,
+    IntegerBinary,
+    MaxSI,
+    MaxUI,
+    MinSI,
+    MinUI,
+    MulExtended,
+    MulI,
+    MulSIExtended,
+    MulUIExtended,
+    OrI,
+    RemSI,
+    RemUI,
+    ShLI,
+    ShRSI,
+    ShRUI,
+    SubI,
+    WrappingBinary,
+    XOrI,
+)
 
-from pyqopt import ir
-from pyqopt.ir import INTEGER_LIKE, Attr, Op, Operand, Result, field, inferred, like
-from pyqopt.syntax.codecs import DialectFlags
-
-OVERFLOW = DialectFlags("arith.overflow", ["nsw", "nuw"])
-
-
-class Constant(Op, name="arith.constant", traits=[ir.Pure, ir.ConstantLike]):
-    """An integer, float or elements attribute as a value."""
-
-    value: Attr[ir.TypedAttr]
-    result: Result = inferred(like("value"))
-    syntax = "attr-dict $value"
-
-    def result_names(self) -> Sequence[str]:
-        value = self.value
-        if not isinstance(value, ir.IntegerAttr):
-            return ("cst",)
-        if value.type is ir.I1:
-            return ("true" if value.value else "false",)
-        return (f"c{value.value}" if value.type is ir.INDEX else f"c{value.value}_{value.type}",)
-
-
-class IntegerBinary(Op, traits=[ir.Pure, ir.Elementwise]):
-    lhs: Operand = field(type=like("result"))
-    rhs: Operand = field(type=like("result"))
-    result: Result = inferred(like("lhs"), INTEGER_LIKE)
-    syntax = "$lhs `,` $rhs attr-dict `:` type($result)"
-
-
-class WrappingBinary(IntegerBinary):
-    overflow: Attr[frozenset[str]] = field(
-        OVERFLOW, key="overflowFlags", default=frozenset(), stored=True
-    )
-    syntax = "$lhs `,` $rhs (`overflow` `` $overflow^)? attr-dict `:` type($result)"
-
-
-class AddI(WrappingBinary, name="arith.addi", traits=[ir.Commutative]):
-    """Integer addition."""
+__all__ = [
+    "AddF",
+    "AddI",
+    "AddUIExtended",
+    "AndI",
+    "Bitcast",
+    "Cast",
+    "CeilDivSI",
+    "CeilDivUI",
+    "CmpF",
+    "CmpI",
+    "Constant",
+    "DivF",
+    "DivSI",
+    "DivUI",
+    "ExactBinary",
+    "ExtF",
+    "ExtSI",
+    "ExtUI",
+    "FASTMATH",
+    "FPToSI",
+    "FPToUI",
+    "FloatBinary",
+    "FloatCast",
+    "FloatToInteger",
+    "FloatUnary",
+    "FloorDivSI",
+    "IndexCast",
+    "IndexCastUI",
+    "IndexConversion",
+    "IntegerBinary",
+    "IntegerCast",
+    "IntegerToFloat",
+    "MaxNumF",
+    "MaxSI",
+    "MaxUI",
+    "MaximumF",
+    "MinNumF",
+    "MinSI",
+    "MinUI",
+    "MinimumF",
+    "MulExtended",
+    "MulF",
+    "MulI",
+    "MulSIExtended",
+    "MulUIExtended",
+    "NO_FLAGS",
+    "NegF",
+    "OVERFLOW",
+    "OrI",
+    "RemF",
+    "RemSI",
+    "RemUI",
+    "SIToFP",
+    "ScalingCast",
+    "ScalingExtF",
+    "ScalingTruncF",
+    "Select",
+    "ShLI",
+    "ShRSI",
+    "ShRUI",
+    "SubF",
+    "SubI",
+    "TruncF",
+    "TruncI",
+    "UIToFP",
+    "WrappingBinary",
+    "XOrI",
+]

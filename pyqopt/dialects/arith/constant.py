@@ -1,0 +1,33 @@
+"""Constants."""
+
+from collections.abc import Sequence
+
+from pyqopt import ir
+from pyqopt.ir import Attr, Op, Result, inferred, like
+
+
+class Constant(Op, name="arith.constant", traits=[ir.Pure, ir.ConstantLike]):
+    """An integer, float or elements attribute as a value."""
+
+    value: Attr[ir.TypedAttr]
+    result: Result = inferred(like("value"))
+    syntax = "attr-dict $value"
+
+    def verify(self) -> None:
+        value = self.value
+        if isinstance(value, ir.IntegerAttr) and value.type.signedness:
+            raise self.error("integer return type must be signless")
+        if isinstance(value, ir.ElementsAttr) and not value.is_splat:
+            if any(getattr(value.type, "scalable", ())):
+                raise self.error(
+                    "initializing scalable vectors with elements attribute is not supported "
+                    "unless it's a vector splat"
+                )
+
+    def result_names(self) -> Sequence[str]:
+        value = self.properties["value"]
+        if not isinstance(value, ir.IntegerAttr):
+            return ("cst",)
+        if value.type is ir.I1:
+            return ("true" if value.value else "false",)
+        return (f"c{value.value}" if value.type is ir.INDEX else f"c{value.value}_{value.type}",)
