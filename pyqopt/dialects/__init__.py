@@ -5,6 +5,7 @@ DIALECTS = {
     "func": "pyqopt.dialects.func",
     # Scalars and control flow.
     "arith": "pyqopt.dialects.arith",
+    "scf": "pyqopt.dialects.scf",
     "math": "pyqopt.dialects.math",
     "cf": "pyqopt.dialects.cf",
     "ub": "pyqopt.dialects.ub",
