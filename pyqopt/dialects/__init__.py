@@ -10,6 +10,8 @@ DIALECTS = {
     "cf": "pyqopt.dialects.cf",
     "ub": "pyqopt.dialects.ub",
     # Tensors and buffers.
+    "tensor": "pyqopt.dialects.tensor",
+    "bufferization": "pyqopt.dialects.bufferization",
     # Quidditch and IREE.
 }
 """Each dialect's name, and the module that declares it."""

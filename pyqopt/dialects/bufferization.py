@@ -1,0 +1,230 @@
+"""The bufferization dialect: the ops that stand between tensors and buffers."""
+
+from pyqopt import ir
+from pyqopt.dialects.interfaces import DestinationStyle
+from pyqopt.ir import (
+    I1,
+    INDEX,
+    AnyMemRefType,
+    AnyTensorType,
+    Attr,
+    Attribute,
+    Constraint,
+    ContainerType,
+    Diagnostic,
+    IndexType,
+    Op,
+    Operand,
+    Operands,
+    OptOperand,
+    OptResult,
+    Result,
+    Results,
+    ShapedType,
+    Type,
+    field,
+)
+from pyqopt.syntax import Parser, Printer
+from pyqopt.syntax.codecs import FLAG
+from pyqopt.syntax.formats import declared_format
+
+_TENSOR = Constraint("tensor of any type values", lambda t: isinstance(t, AnyTensorType))
+_MEMREF = Constraint(
+    "ranked or unranked memref of any type values", lambda t: isinstance(t, AnyMemRefType)
+)
+_SHAPED = Constraint("shaped of any type values", lambda t: isinstance(t, ContainerType))
+# Other dialects' types may stand for tensors and buffers too.
+_TENSOR_LIKE = Constraint(
+    "TensorLikeType instance", lambda t: isinstance(t, AnyTensorType | ir.DialectType)
+)
+_BUFFER_LIKE = Constraint(
+    "BufferLikeType instance", lambda t: isinstance(t, AnyMemRefType | ir.DialectType)
+)
+
+
+class AllocTensor(Op, name="bufferization.alloc_tensor"):
+    """A tensor that will get a buffer of its own, with the contents of `copy` if that is given."""
+
+    dynamic_sizes: Operands[IndexType]
+    result: Result[AnyTensorType] = field(_TENSOR)
+    copy: OptOperand[AnyTensorType] = field(_TENSOR, default=None)
+    size_hint: OptOperand[IndexType] = field(default=None)
+    memory_space: Attr[Attribute | None] = field(default=None)
+
+    def verify(self) -> None:
+        type, count = self.result.type, len(self.dynamic_sizes)
+        if self.copy is None:
+            expected = len(type.dynamic_dims) if isinstance(type, ShapedType) else 0
+            if count != expected:
+                raise Diagnostic(self.loc, f"expected {expected} dynamic sizes")
+        elif count:
+            raise Diagnostic(self.loc, "dynamic sizes not needed when copying a tensor")
+        elif self.copy.type is not type:
+            raise Diagnostic(self.loc, "expected that `copy` and return type match")
+
+    @classmethod
+    def parse(cls, p: Parser) -> Op:
+        sizes, copy, size_hint = p.operands_in("()", INDEX), None, None
+        if p.accept("copy"):
+            p.expect("(")
+            copy = p.operand()
+            p.expect(")")
+        if p.accept("size_hint"):
+            p.expect("=")
+            size_hint = p.resolve(p.operand(), INDEX)
+        attributes = p.attr_dict()
+        p.expect(":")
+        type = p.type()
+        return cls(sizes, type, copy and p.resolve(copy, type), size_hint).with_attributes(
+            attributes
+        )
+
+    def print(self, out: Printer) -> str:
+        text = f"({out.values(self.dynamic_sizes)})"
+        if self.copy:
+            text += f" copy({out.value(self.copy)})"
+        if self.size_hint:
+            text += f" size_hint={out.value(self.size_hint)}"
+        return f"{text}{out.attr_dict(self)} : {out.type_of(self.result)}"
+
+
+class DeallocTensor(Op, name="bufferization.dealloc_tensor"):
+    """Frees the buffer that a tensor will get."""
+
+    tensor: Operand[AnyTensorType] = field(_TENSOR)
+    syntax = "$tensor attr-dict `:` type($tensor)"
+
+
+class Clone(Op, name="bufferization.clone"):
+    """A new buffer with the same contents. Neither may be written afterwards."""
+
+    input: Operand[AnyMemRefType] = field(_MEMREF)
+    output: Result[AnyMemRefType] = field(_MEMREF)
+    syntax = "$input attr-dict `:` type($input) `to` type($output)"
+
+
+class MaterializeInDestination(DestinationStyle, name="bufferization.materialize_in_destination"):
+    """Puts a tensor's contents in a given buffer, or in the buffer that a given tensor will get."""
+
+    source: Operand[AnyTensorType] = field(_TENSOR)
+    dest: Operand[ContainerType] = field(_SHAPED)
+    result: OptResult[AnyTensorType] = field(_TENSOR, default=None)
+    restrict: Attr[bool] = field(FLAG, default=False)
+    writable: Attr[bool] = field(FLAG, default=False)
+    syntax = (
+        "$source `in` (`restrict` $restrict^)? (`writable` $writable^)? $dest attr-dict "
+        "`:` functional-type(operands, results)"
+    )
+
+    @property
+    def init_indices(self) -> range:
+        return range(1, 2)
+
+    def verify(self) -> None:
+        source, dest = self.source.type, self.dest.type
+        is_buffer = isinstance(dest, AnyMemRefType)
+        if source.element is not dest.element:
+            raise self.error("failed to verify that all of {source, dest} have same element type")
+        if not is_buffer and not isinstance(dest, AnyTensorType):
+            raise self.error("'dest' must be a tensor or a memref")
+        if is_buffer and self.results:
+            raise self.error("memref 'dest' implies zero results")
+        if not is_buffer:
+            if not self.results:
+                raise self.error("tensor 'dest' implies exactly one tensor result")
+            if self.result_types != [dest]:
+                raise self.error("result and 'dest' types must match")
+            if self.restrict:
+                raise self.error("'restrict' is valid only for memref destinations")
+        if self.writable != is_buffer:
+            raise self.error(
+                "'writable' must be specified if and only if the destination is of memref type"
+            )
+        if isinstance(source, ShapedType) != isinstance(dest, ShapedType):
+            raise self.error("source/destination shapes are incompatible")
+        if isinstance(source, ShapedType) and isinstance(dest, ShapedType):
+            if source.rank != dest.rank:
+                raise self.error("rank mismatch between source and destination shape")
+            if not ir.compatible_extents(source.shape, dest.shape):
+                raise self.error("source/destination shapes are incompatible")
+
+
+def _verify_counterparts(op: Op, tensor: Type, buffer: Type) -> None:
+    if not isinstance(tensor, ContainerType) or not isinstance(buffer, ContainerType):
+        return
+    if not ir.compatible_shapes(tensor, buffer):
+        raise op.error("requires the same shape for all operands and results")
+    if tensor.element is not buffer.element:
+        raise op.error("requires the same element type for all operands and results")
+    if getattr(tensor, "shape", None) != getattr(buffer, "shape", None):
+        raise op.error(
+            "failed to verify that specified tensor and buffer types match: shapes do not match"
+        )
+
+
+class ToTensor(Op, name="bufferization.to_tensor"):
+    """The contents of a buffer as a tensor.
+
+    `restrict` promises that no other such tensor aliases the buffer, and `writable` lets
+    bufferization write to it.
+    """
+
+    buffer: Operand = field(_BUFFER_LIKE)
+    result: Result = field(_TENSOR_LIKE)
+    restrict: Attr[bool] = field(FLAG, default=False)
+    writable: Attr[bool] = field(FLAG, default=False)
+    syntax = (
+        "$buffer (`restrict` $restrict^)? (`writable` $writable^)? attr-dict "
+        "`:` type($buffer) `to` type($result)"
+    )
+
+    def verify(self) -> None:
+        _verify_counterparts(self, self.result.type, self.buffer.type)
+
+
+class ToBuffer(Op, name="bufferization.to_buffer", traits=[ir.Pure]):
+    """The buffer that a tensor will get; `read_only` promises not to write to it."""
+
+    tensor: Operand = field(_TENSOR_LIKE)
+    buffer: Result = field(_BUFFER_LIKE)
+    read_only: Attr[bool] = field(FLAG, default=False)
+    syntax = "$tensor (`read_only` $read_only^)? attr-dict `:` type($tensor) `to` type($buffer)"
+
+    def verify(self) -> None:
+        _verify_counterparts(self, self.tensor.type, self.buffer.type)
+
+
+class Dealloc(Op, name="bufferization.dealloc"):
+    """Frees each buffer whose condition holds, unless a retained value aliases it.
+
+    There is a result for each retained value: whether it took over the ownership of a buffer.
+    """
+
+    memrefs: Operands[AnyMemRefType] = field(_MEMREF)
+    conditions: Operands = field(type=I1)
+    retained: Operands[AnyMemRefType] = field(_MEMREF)
+    updated_conditions: Results = field(type=I1)
+    syntax = (
+        "(` ` `(` $memrefs^ `:` type($memrefs) `)` `if` ` ` `(` $conditions `)`)? "
+        "(`retain` ` ` `(` $retained^ `:` type($retained) `)`)? attr-dict"
+    )
+
+    @classmethod
+    def build(
+        cls, memrefs: list[ir.Value], conditions: list[ir.Value], retained: list[ir.Value]
+    ) -> "Dealloc":
+        return cls(memrefs, conditions, retained, [I1] * len(retained))
+
+    def verify(self) -> None:
+        if len(self.memrefs) != len(self.conditions):
+            raise self.error("must have the same number of conditions as memrefs to deallocate")
+        if len(self.retained) != len(self.results):
+            raise self.error(
+                "must have the same number of updated conditions (results) as retained operands"
+            )
+
+    @classmethod
+    def parse(cls, p: Parser) -> Op:
+        op: Op = declared_format(cls).parse(p)
+        op.results += [ir.Value(I1, op, index) for index in range(op.segments[2])]
+        return op
