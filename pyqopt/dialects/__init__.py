@@ -5,6 +5,7 @@ DIALECTS = {
     "func": "pyqopt.dialects.func",
     # Scalars and control flow.
     "arith": "pyqopt.dialects.arith",
+    "affine": "pyqopt.dialects.affine",
     "scf": "pyqopt.dialects.scf",
     "math": "pyqopt.dialects.math",
     "cf": "pyqopt.dialects.cf",

@@ -1,0 +1,16 @@
+"""The effects of the affine dialect."""
+
+from collections.abc import Iterable
+
+from pyqopt.analysis.effects import Effect, Read, Write, effects
+from pyqopt.dialects import affine
+
+
+@effects.of(affine.Load, affine.VectorLoad)
+def load_effects(op: affine.Load | affine.VectorLoad) -> Iterable[Effect]:
+    return (Read(op.memref),)
+
+
+@effects.of(affine.Store, affine.VectorStore)
+def store_effects(op: affine.Store | affine.VectorStore) -> Iterable[Effect]:
+    return (Write(op.memref),)
