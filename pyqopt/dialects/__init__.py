@@ -11,9 +11,17 @@ DIALECTS = {
     "cf": "pyqopt.dialects.cf",
     "ub": "pyqopt.dialects.ub",
     # Tensors and buffers.
+    "memref": "pyqopt.dialects.memref",
     "tensor": "pyqopt.dialects.tensor",
     "bufferization": "pyqopt.dialects.bufferization",
     # Quidditch and IREE.
+    "dma": "pyqopt.dialects.dma",
+    "flow": "pyqopt.dialects.flow",
+    "hal": "pyqopt.dialects.hal",
+    "iree_tensor_ext": "pyqopt.dialects.iree_tensor_ext",
+    "quidditch_snitch": "pyqopt.dialects.quidditch_snitch",
+    "snitch_dma": "pyqopt.dialects.snitch_dma",
+    "util": "pyqopt.dialects.util",
 }
 """Each dialect's name, and the module that declares it."""
 

@@ -1,0 +1,205 @@
+"""Ops that read and write the elements of buffers."""
+
+from importlib import import_module
+
+from pyqopt import ir
+from pyqopt.dialects.memref.common import ALIGNMENT, ANY_RANK, RANKED, IntWhere, memref_where
+from pyqopt.ir import (
+    AnyMemRefType,
+    Attr,
+    Body,
+    Diagnostic,
+    IndexType,
+    MemRefType,
+    Op,
+    Operand,
+    Operands,
+    Result,
+    element_of,
+    field,
+    inferred,
+)
+from pyqopt.syntax import Parser, Printer
+from pyqopt.syntax.codecs import BOOL, IntEnum
+
+_NUMBER = ir.SIGNLESS | ir.FLOAT
+_OF_NUMBERS = memref_where(
+    "memref of signless integer or floating-point values", lambda t: _NUMBER.accepts(t.element)
+)
+_LOCALITY = IntWhere(ir.I32, "minimum value is 0 whose maximum value is 3", range(4).__contains__)
+_ATOMIC_KIND = IntEnum(
+    "addf addi andi assign maximumf maxnumf maxs maxu minimumf minnumf mins minu mulf muli ori "
+    "xori".split()
+)
+
+
+class Load(Op, name="memref.load"):
+    """Reads one element."""
+
+    memref: Operand[MemRefType] = field(RANKED)
+    indices: Operands[IndexType] = field(default=())
+    result: Result = inferred(element_of("memref"))
+    nontemporal: Attr[bool] = field(BOOL, default=False)
+    alignment: Attr[int | None] = field(ALIGNMENT, default=None)
+    syntax = "$memref `[` $indices `]` attr-dict `:` type($memref)"
+
+    def verify(self) -> None:
+        rank, count = len(self.memref.type.shape), len(self.operands) - 1
+        if rank != count:
+            raise self.error(
+                f"incorrect number of indices for load, expected {rank} but got {count}"
+            )
+
+
+class Store(Op, name="memref.store"):
+    """Writes one element."""
+
+    value: Operand = field(type=element_of("memref"))
+    memref: Operand[MemRefType] = field(RANKED)
+    indices: Operands[IndexType] = field(default=())
+    nontemporal: Attr[bool] = field(BOOL, default=False)
+    alignment: Attr[int | None] = field(ALIGNMENT, default=None)
+    syntax = "$value `,` $memref `[` $indices `]` attr-dict `:` type($memref)"
+
+    def verify(self) -> None:
+        if len(self.memref.type.shape) != len(self.operands) - 2:
+            raise self.error("store index operand count not equal to memref rank")
+
+
+class Copy(Op, name="memref.copy"):
+    """Copies one buffer into another of the same shape."""
+
+    source: Operand[AnyMemRefType] = field(ANY_RANK)
+    target: Operand[AnyMemRefType] = field(ANY_RANK)
+    syntax = "$source `,` $target attr-dict `:` type($source) `to` type($target)"
+
+    def verify(self) -> None:
+        source, target = self.source.type, self.target.type
+        if source.element is not target.element:
+            raise self.error("requires the same element type for all operands")
+        if not ir.compatible_shapes(source, target):
+            raise self.error("requires the same shape for all operands")
+
+
+class Prefetch(Op, name="memref.prefetch"):
+    """Hints that an element will soon be read or written."""
+
+    memref: Operand[MemRefType] = field(RANKED)
+    indices: Operands[IndexType]
+    is_write: Attr[bool] = field(BOOL, key="isWrite")
+    locality_hint: Attr[int] = field(_LOCALITY, key="localityHint")
+    is_data_cache: Attr[bool] = field(BOOL, key="isDataCache")
+
+    def verify(self) -> None:
+        if len(self.indices) != self.memref.type.rank:
+            raise self.error("too few indices")
+
+    @classmethod
+    def parse(cls, p: Parser) -> Op:
+        start, memref, indices = p.pos - 1, p.operand(), p.operands_in("[]", ir.INDEX)
+        p.expect(",")
+        access = p.keyword()
+        p.expect(",", "locality", "<")
+        locality = p.integer()
+        p.expect(">", ",")
+        cache, attributes = p.keyword(), p.attr_dict()
+        p.expect(":")
+        p.resolve(memref, p.type_of(MemRefType))
+        if access not in ("read", "write"):
+            raise p.error("rw specifier has to be 'read' or 'write'", start)
+        if cache not in ("data", "instr"):
+            raise p.error("cache type has to be 'data' or 'instr'", start)
+        op = cls(memref, indices, access == "write", locality, cache == "data")
+        return op.with_attributes(attributes)
+
+    def print(self, out: Printer) -> str:
+        return (
+            f" {out.value(self.memref)}[{out.values(self.indices)}], "
+            f"{'write' if self.is_write else 'read'}, locality<{self.locality_hint}>, "
+            f"{'data' if self.is_data_cache else 'instr'}"
+            f"{out.attr_dict(self, self.schema.properties)} : {out.type_of(self.memref)}"
+        )
+
+
+class AtomicRMW(Op, name="memref.atomic_rmw"):
+    """Atomically combines a value into one element, and gives the element's old value."""
+
+    kind: Attr[str] = field(_ATOMIC_KIND)
+    value: Operand = field(_NUMBER, type=element_of("memref"))
+    memref: Operand[MemRefType] = field(_OF_NUMBERS)
+    indices: Operands[IndexType] = field(default=())
+    result: Result = inferred(ir.like("value"))
+    syntax = (
+        "$kind $value `,` $memref `[` $indices `]` attr-dict "
+        "`:` `(` type($value) `,` type($memref) `)` `->` type($result)"
+    )
+
+    def verify(self) -> None:
+        if len(self.indices) != self.memref.type.rank:
+            raise self.error("expects the number of subscripts to be equal to memref rank")
+        kind, wants_float = self.kind, self.kind.endswith("f")
+        if kind != "assign" and wants_float != isinstance(self.value.type, ir.FloatType):
+            expected = "a floating-point" if wants_float else "an integer"
+            raise self.error(f"with kind '{kind}' expects {expected} type")
+
+
+class AtomicYield(
+    Op,
+    name="memref.atomic_yield",
+    traits=[ir.Pure, ir.Terminator, ir.ReturnLike, ir.HasParent("memref.generic_atomic_rmw")],
+):
+    """Gives the new value of the element in a `memref.generic_atomic_rmw`."""
+
+    result: Operand
+    syntax = "$result attr-dict `:` type($result)"
+
+    def verify(self) -> None:
+        parent = self.parent_op
+        if parent is not None and parent.result_types != self.operand_types:
+            raise self.error(
+                f"types mismatch between yield op: '{self.result.type}' "
+                f"and its parent: '{parent.results[0].type}'"
+            )
+
+
+class GenericAtomicRMW(
+    Op, name="memref.generic_atomic_rmw", traits=[ir.ImplicitTerminator("memref.atomic_yield")]
+):
+    """Atomically replaces one element by what its body computes from it."""
+
+    memref: Operand[MemRefType] = field(_OF_NUMBERS)
+    indices: Operands[IndexType]
+    body: Body
+    result: Result = inferred(element_of("memref"))
+
+    def verify(self) -> None:
+        if len(self.body.arguments) != 1:
+            raise self.error("expected single number of entry block arguments")
+        if self.body.arguments[0].type is not self.result.type:
+            raise self.error("expected block argument of the same type result type")
+        if len(self.indices) != self.memref.type.rank:
+            raise self.error("expects the number of subscripts to be equal to memref rank")
+
+    def verify_regions(self) -> None:
+        # Effects attach from the layer above, and only this rare op needs them to verify.
+        is_effect_free = import_module("pyqopt.analysis.effects").is_effect_free
+        for op in self.body.walk(post_order=True):
+            if not is_effect_free(op):
+                raise Diagnostic(
+                    op.loc,
+                    "body of 'memref.generic_atomic_rmw' should contain only operations "
+                    "with no side effects",
+                )
+
+    @classmethod
+    def parse(cls, p: Parser) -> Op:
+        memref, indices = p.operand(), p.operands_in("[]", ir.INDEX)
+        p.expect(":")
+        type = p.type_of(MemRefType)
+        op = cls.create([p.resolve(memref, type), *indices], [type.element], regions=[p.region()])
+        return op.with_attributes(p.attr_dict())
+
+    def print(self, out: Printer) -> str:
+        element = f"{out.value(self.memref)}[{out.values(self.indices)}]"
+        type = out.type_of(self.memref)
+        return f" {element} : {type} {out.region(self.body)}{out.attr_dict(self)}"

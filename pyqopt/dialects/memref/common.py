@@ -1,0 +1,52 @@
+"""The constraints and codecs that several memref ops share."""
+
+from collections.abc import Callable
+from typing import Any
+
+from pyqopt import ir
+from pyqopt.ir import AnyMemRefType, Attribute, Constraint, Diagnostic, MemRefType, Op, Type
+from pyqopt.syntax.codecs import IntCodec
+
+
+def memref_where(description: str, condition: Callable[[MemRefType], object]) -> Constraint:
+    return Constraint(description, lambda type: isinstance(type, MemRefType) and condition(type))
+
+
+RANKED = memref_where("memref of any type values", lambda type: True)
+STRIDED = memref_where("strided memref of any type values", lambda type: type.strided is not None)
+ANY_RANK = Constraint(
+    "ranked or unranked memref of any type values", lambda type: isinstance(type, AnyMemRefType)
+)
+
+
+class IntWhere(IntCodec):
+    """An integer attribute whose value meets a condition."""
+
+    def __init__(self, type: ir.IntegerType, whose: str, condition: Callable[[int], bool]) -> None:
+        super().__init__(type)
+        self.description = f"{type.width}-bit signless integer attribute whose {whose}"
+        self.condition = condition
+
+    def accepts(self, attribute: Attribute) -> bool:
+        return super().accepts(attribute) and self.condition(self.decode(attribute))  # type: ignore[arg-type]
+
+
+def is_power_of_two(number: int) -> bool:
+    return number > 0 and not number & number - 1
+
+
+ALIGNMENT = IntWhere(
+    ir.I64, "value is positive and whose value is a power of two > 0", is_power_of_two
+)
+
+
+def differing(op: Op, what: str, first: str, a: Type, second: str, b: Type) -> Diagnostic:
+    """The error for two types whose element types or memory spaces should agree."""
+    return Diagnostic(
+        op.loc, f"different {what} specified for {first} type '{a}' and {second} type '{b}'"
+    )
+
+
+def verify_identity_layout(op: Op, role: str, type: Any) -> None:
+    if type.layout is not None:
+        raise Diagnostic(op.loc, f"unsupported {role} memref type '{type}'")
