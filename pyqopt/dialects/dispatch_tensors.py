@@ -1,0 +1,107 @@
+"""IREE's dispatch tensors, which moved from the flow dialect to iree_tensor_ext.
+
+Passes use the base classes here, and so serve both names.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from pyqopt import ir
+from pyqopt.dialects.slices import SliceLike
+from pyqopt.ir import Attr, IndexType, Op, Operand, Operands, Result, TensorType, Value, field
+from pyqopt.syntax import text_parser
+from pyqopt.syntax.codecs import INTS
+
+
+class DispatchTensor(NamedTuple):
+    """What `!flow.dispatch.tensor<readonly:tensor<4xf32>>` says."""
+
+    access: str
+    """One of readonly, writeonly and readwrite."""
+    tensor: TensorType
+
+
+_decoded: dict[ir.Type, DispatchTensor | None] = {}
+
+
+def dispatch_tensor(type: ir.Type) -> DispatchTensor | None:
+    """The parts of a dispatch tensor type, in which a scalar counts as a tensor of rank 0."""
+    if not isinstance(type, ir.DialectType) or not type.name.endswith(".dispatch.tensor"):
+        return None
+    if type not in _decoded:
+        p = text_parser(type.body, type.aliases)
+        try:
+            p.expect("<")
+            access = p.keyword("readonly", "writeonly", "readwrite")
+            p.expect(":")
+            bound = p.type()
+            tensor = bound if isinstance(bound, TensorType) else TensorType((), bound)
+            _decoded[type] = DispatchTensor(access, tensor)
+        except ir.Diagnostic:
+            _decoded[type] = None
+    return _decoded[type]
+
+
+def verify_dynamic_dims(op: Op, type: ir.Type, dims: Sequence[Value]) -> None:
+    """Check that `dims` has a value for each `?` in the type, if it has a shape."""
+    dispatch = dispatch_tensor(type)
+    shaped = type if dispatch is None else dispatch.tensor
+    if isinstance(shaped, ir.ShapedType) and len(shaped.dynamic_dims) != len(dims):
+        raise op.error(
+            f"value set has {len(shaped.dynamic_dims)} dynamic dimensions but only "
+            f"{len(dims)} dimension values are attached"
+        )
+
+
+_DISPATCH_TENSOR = ir.Constraint("a dispatch tensor", dispatch_tensor)
+_SLICE = (
+    "`,` `offsets` `=` mixed($offsets, $static_offsets) "
+    "`,` `sizes` `=` mixed($sizes, $static_sizes) "
+    "`,` `strides` `=` mixed($strides, $static_strides) attr-dict"
+)
+
+
+def _verify_access(op: SliceLike, binding: Value, dims: Sequence[Value]) -> None:
+    dispatch = dispatch_tensor(binding.type)
+    assert dispatch is not None
+    verify_dynamic_dims(op, binding.type, dims)
+    op.verify_lists([dispatch.tensor.rank] * 3)
+
+
+class TensorLoad(SliceLike):
+    """Reads a slice of a dispatch tensor."""
+
+    source: Operand = field(_DISPATCH_TENSOR)
+    source_dims: Operands[IndexType]
+    result: Result[TensorType]
+    offsets: Operands[IndexType]
+    sizes: Operands[IndexType]
+    strides: Operands[IndexType]
+    static_offsets: Attr[tuple[int, ...]] = field(INTS)
+    static_sizes: Attr[tuple[int, ...]] = field(INTS)
+    static_strides: Attr[tuple[int, ...]] = field(INTS)
+    syntax = f"$source {_SLICE} `:` type($source) (`{{` $source_dims^ `}}`)? `->` type($result)"
+
+    def verify(self) -> None:
+        _verify_access(self, self.source, self.source_dims)
+
+
+class TensorStore(SliceLike):
+    """Writes a slice of a dispatch tensor."""
+
+    value: Operand[TensorType]
+    target: Operand = field(_DISPATCH_TENSOR)
+    target_dims: Operands[IndexType]
+    offsets: Operands[IndexType]
+    sizes: Operands[IndexType]
+    strides: Operands[IndexType]
+    static_offsets: Attr[tuple[int, ...]] = field(INTS)
+    static_sizes: Attr[tuple[int, ...]] = field(INTS)
+    static_strides: Attr[tuple[int, ...]] = field(INTS)
+    syntax = (
+        f"$value `,` $target {_SLICE} `:` type($value) `->` type($target) "
+        "(`{` $target_dims^ `}`)?"
+    )
+
+    def verify(self) -> None:
+        _verify_access(self, self.target, self.target_dims)
