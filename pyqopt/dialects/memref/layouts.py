@@ -102,10 +102,9 @@ def subview_type(
     return without_dims(full, dropped)
 
 
-def unit_dims_to_drop(
+def _unit_dims_to_drop(
     sizes: Sequence[int], full: Sequence[object], reduced: Sequence[object]
 ) -> list[int] | None:
-    """The earliest dimensions of size 1 without which `full` is `reduced`."""
     dropped, wanted = [], list(reduced)
     for dim in reversed(range(len(full))):
         if wanted and full[dim] == wanted[-1]:
@@ -115,6 +114,23 @@ def unit_dims_to_drop(
         else:
             return None
     return None if wanted else dropped[::-1]
+
+
+def rank_reduction(full: MemRefType, reduced: MemRefType) -> list[int] | None:
+    """The unit dimensions to drop from `full` to leave the sizes and strides of `reduced`.
+
+    Among dimensions with equal strides, the earliest go.
+    """
+    ours, theirs = strides_of(full).strides, strides_of(reduced).strides
+    dropped = _unit_dims_to_drop(
+        full.shape,
+        list(zip(full.shape, ours, strict=True)),
+        list(zip(reduced.shape, theirs, strict=True)),
+    )
+    # MLIR also accepts sizes and strides that match under different choices of dimensions.
+    if dropped is None and _unit_dims_to_drop(full.shape, ours, theirs) is not None:
+        return dropped_dims(full.shape, reduced.shape)
+    return dropped
 
 
 def transposed_type(source: MemRefType, permutation: Sequence[int]) -> MemRefType:

@@ -123,15 +123,9 @@ class SubView(_Sliced, name="memref.subview"):
     @property
     def dropped_dims(self) -> list[int]:
         """The source dimensions that the result lacks. Strides decide among those of size 1."""
-        result, sizes = self.result.type, self.static_sizes
-        if result.rank == len(sizes):
+        if self.result.type.rank == len(self.static_sizes):
             return []
-        full, reduced = (
-            list(zip(type.shape, layouts.strides_of(type).strides, strict=True))
-            for type in (self.unreduced_type, result)
-        )
-        dropped = layouts.unit_dims_to_drop(sizes, full, reduced)
-        return dropped or slices.dropped_dims(sizes, result.shape) or []
+        return layouts.rank_reduction(self.unreduced_type, self.result.type) or []
 
     def verify(self) -> None:
         source, result = self.source.type, self.result.type
@@ -186,7 +180,7 @@ def _subview_mismatch(full: MemRefType, result: MemRefType) -> str | None:
     if (
         found is None
         or found.offset != expected.offset
-        or layouts.unit_dims_to_drop(full.shape, expected.strides, found.strides) is None
+        or layouts.rank_reduction(full, result) is None
     ):
         return mismatch("layout")
     return None
