@@ -36,6 +36,10 @@ class AffineExpr(Interned):
         """Replace dimension and symbol i by entry i; those past the end of a list stay."""
         return self
 
+    def replace(self, old: AffineExpr, new: AffineExpr) -> AffineExpr:
+        """Put `new` wherever `old` occurs."""
+        return new if self is old else self
+
     def evaluate(self, dims: Sequence[Any], symbols: Sequence[Any] = ()) -> Any:
         """The value for integers or integer arrays; may raise ZeroDivisionError."""
         raise NotImplementedError
@@ -175,6 +179,12 @@ class AffineBinary(AffineExpr):
         self, dims: Sequence[AffineExpr] = (), symbols: Sequence[AffineExpr] = ()
     ) -> AffineExpr:
         lhs, rhs = self.lhs.substitute(dims, symbols), self.rhs.substitute(dims, symbols)
+        return self if lhs is self.lhs and rhs is self.rhs else lhs.combine(self.kind, rhs)
+
+    def replace(self, old: AffineExpr, new: AffineExpr) -> AffineExpr:
+        if self is old:
+            return new
+        lhs, rhs = self.lhs.replace(old, new), self.rhs.replace(old, new)
         return self if lhs is self.lhs and rhs is self.rhs else lhs.combine(self.kind, rhs)
 
     def evaluate(self, dims: Sequence[Any], symbols: Sequence[Any] = ()) -> Any:
