@@ -66,7 +66,8 @@ class CondBranch(BlockBranch, name="cf.cond_br", traits=[ir.Pure, ir.Terminator]
         if weights and len(weights) != 2:
             raise ir.Diagnostic(
                 self.loc,
-                f"expects number of branch weights to match number of successors: {len(weights)} vs 2",
+                "expects number of branch weights to match number of successors: "
+                f"{len(weights)} vs 2",
             )
         if weights and not any(weights):
             raise ir.Diagnostic(self.loc, "branch weights cannot all be zero")
