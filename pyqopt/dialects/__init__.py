@@ -12,7 +12,10 @@ DIALECTS = {
     "ub": "pyqopt.dialects.ub",
     # Tensors and buffers.
     "memref": "pyqopt.dialects.memref",
+    "vector": "pyqopt.dialects.vector",
+    "gpu": "pyqopt.dialects.gpu",
     "tensor": "pyqopt.dialects.tensor",
+    "linalg": "pyqopt.dialects.linalg",
     "bufferization": "pyqopt.dialects.bufferization",
     # Quidditch and IREE.
     "dma": "pyqopt.dialects.dma",

@@ -6,7 +6,9 @@ PASSES: dict[str, str] = {
     # linalg/ and pad/
     # bufferize/
     # buffers/
+    "buffer-results-to-out-params": "buffers.out_params",
     # gpu/
+    "iree-codegen-gpu-infer-memory-space": "gpu.infer_memory_space",
     # snitch/ and planning/
     # specialize/
 }

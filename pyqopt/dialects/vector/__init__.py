@@ -1,0 +1,45 @@
+"""The parts of the vector dialect that bufferized kernels use."""
+
+from pyqopt.dialects.vector.transfers import (
+    Load,
+    Store,
+    Transfer,
+    TransferRead,
+    TransferWrite,
+    minor_identity,
+)
+from pyqopt.dialects.vector.values import (
+    POISON_INDEX,
+    Broadcast,
+    Extract,
+    FromElements,
+    Insert,
+    Positioned,
+    Print,
+    Reduction,
+    ShapeCast,
+    broadcast_problem,
+    part_type,
+    vector_dims,
+)
+
+__all__ = [
+    "POISON_INDEX",
+    "Broadcast",
+    "Extract",
+    "FromElements",
+    "Insert",
+    "Load",
+    "Positioned",
+    "Print",
+    "Reduction",
+    "ShapeCast",
+    "Store",
+    "Transfer",
+    "TransferRead",
+    "TransferWrite",
+    "broadcast_problem",
+    "minor_identity",
+    "part_type",
+    "vector_dims",
+]

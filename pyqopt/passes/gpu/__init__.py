@@ -1,0 +1,1 @@
+"""The memory passes of IREE's GPU code generation."""
