@@ -7,24 +7,13 @@
 import os
 import sys
 
-import lit.formats
-
 root = os.path.dirname(os.path.abspath(__file__))
-acceptance = os.path.join(os.path.dirname(root), "shared", "acceptance")
+sys.path.insert(0, os.path.join(root, "test"))
 
-
-class WithAcceptance(lit.formats.ShTest):
-    """Also finds the acceptance tests, which are run in place, when test/ is listed."""
-
-    def getTestsInDirectory(self, suite, path, lit_config, local_config):
-        yield from super().getTestsInDirectory(suite, path, lit_config, local_config)
-        if tuple(path) == ("test",) and os.path.isdir(acceptance):
-            upstream = lit.Test.TestSuite("acceptance", acceptance, suite.exec_root, local_config)
-            yield from super().getTestsInDirectory(upstream, (), lit_config, local_config)
-
+from support.lit_format import WithAcceptance  # noqa: E402
 
 config.name = "pyqopt"
-config.test_format = WithAcceptance()
+config.test_format = WithAcceptance(os.path.join(os.path.dirname(root), "shared", "acceptance"))
 config.suffixes = [".mlir"]
 config.excludes = ["Inputs", "unit", "support"]
 config.test_source_root = root

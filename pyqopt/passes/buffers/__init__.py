@@ -1,0 +1,1 @@
+"""Passes on bufferized IR: out-parameters, placement of allocations, and deallocation."""

@@ -1,0 +1,173 @@
+"""The `buffer-results-to-out-params` pass."""
+
+from typing import Any
+
+from pyqopt import ir
+from pyqopt.dialects import func, memref
+from pyqopt.ir import Block, Diagnostic, MemRefType, Op, Value
+from pyqopt.passes.buffers.result_sizes import ResultSizes
+from pyqopt.rewrite import Pass, Rewriter, option
+
+
+class BufferResultsToOutParams(Pass, name="buffer-results-to-out-params", anchor="builtin.module"):
+    """Turn returned buffers into arguments that the caller allocates.
+
+    The new arguments come last, and each return copies into them. Nothing is freed. A function
+    whose address is taken is left alone. With --mlir-version=19, public functions and
+    declarations are changed too.
+    """
+
+    add_result_attr: bool = option(
+        default=False, help="Mark the new arguments with `bufferize.result`."
+    )
+    hoist_static_allocs: bool = option(
+        default=False, help="Use the argument in place of a returned static allocation."
+    )
+    hoist_dynamic_allocs: bool = option(
+        default=False,
+        help="The same for dynamic sizes; callers compute them from the call's operands.",
+    )
+    modify_public_functions: bool = option(default=False, help="Change public functions too.")
+
+    def run(self, root: Op, rw: Rewriter) -> None:
+        self.convert(root, rw, dynamic_sizes=self.hoist_dynamic_allocs)
+
+    def convert(self, module: Op, rw: Rewriter, dynamic_sizes: bool) -> None:
+        """With `dynamic_sizes`, callers work out dynamic sizes where they can."""
+        symbols = ir.Symbols()
+        calls: dict[Op | None, list[func.Call]] = {}
+        for call in module.walk(func.Call):
+            calls.setdefault(call.resolve(symbols), []).append(call)
+        addressed = {symbols.lookup(op, op.value) for op in module.walk(func.Constant)}
+        functions = [
+            op
+            for op in module.regions[0].block.ops
+            if isinstance(op, func.Func) and self._may_change(op) and op not in addressed
+        ]
+        for function in functions:
+            _check_layouts(function)
+        # A callee goes first, so that what its caller returns has become an allocation.
+        for function in _callees_first(functions, symbols):
+            types = function.function_type.results
+            moved = [index for index, type in enumerate(types) if isinstance(type, MemRefType)]
+            if moved:
+                sizes = ResultSizes(function) if dynamic_sizes else None
+                for call in calls.get(function, ()):
+                    _pass_buffers(call, function, moved, sizes, rw)
+                self._take_buffers(function, moved, rw)
+
+    def _may_change(self, function: func.Func) -> bool:
+        if self.context.mlir_version <= 19:
+            return True
+        return not function.is_declaration and (
+            self.modify_public_functions or not function.is_public
+        )
+
+    def _take_buffers(self, function: func.Func, moved: list[int], rw: Rewriter) -> None:
+        signature, result_attributes = function.function_type, function.result_attributes
+        kept = [index for index in range(len(signature.results)) if index not in moved]
+        marker = {"bufferize.result": ir.UNIT} if self.add_result_attr else {}
+        function.argument_attributes = [
+            *function.argument_attributes,
+            *({**result_attributes[index], **marker} for index in moved),
+        ]
+        function.result_attributes = [result_attributes[index] for index in kept]
+        function.function_type = ir.FunctionType(
+            [*signature.inputs, *(signature.results[index] for index in moved)],
+            [signature.results[index] for index in kept],
+        )
+        rw.modified(function)
+        if function.is_declaration:
+            return
+        returns = function.returns
+        for index in moved:
+            parameter = function.body.block.add_argument(signature.results[index], function.loc)
+            for allocation in self._replaceable_allocations(returns, index):
+                rw.replace(allocation, parameter)
+            for each in returns:
+                if each.operands[index] is not parameter:
+                    rw.before(each)
+                    rw.insert(memref.Copy(each.operands[index], parameter))
+        for each in returns:
+            each.values = [each.operands[index] for index in kept]
+
+    def _replaceable_allocations(self, returns: list[func.Return], index: int) -> list[Op]:
+        """Those that run at most once in a call, and never together with another of them."""
+        found: dict[Op, None] = {}
+        is_only_one = len({each.operands[index] for each in returns}) == 1
+        for each in returns:
+            op = each.operands[index].owner
+            if not isinstance(op, memref.AllocLike):
+                continue
+            wanted = (
+                self.hoist_static_allocs if op.memref.type.is_static else self.hoist_dynamic_allocs
+            )
+            is_freed = any(isinstance(user, memref.Dealloc) for user in op.memref.users)
+            runs_once = op.parent is each.parent or (is_only_one and not _is_in_cycle(op.block))
+            if wanted and runs_once and not is_freed:
+                found[op] = None
+        return list(found)
+
+
+def _is_in_cycle(block: Block) -> bool:
+    reached, pending = set(), list(block.successors)
+    while pending:
+        if (each := pending.pop()) not in reached:
+            reached.add(each)
+            pending += each.successors
+    return block in reached
+
+
+def _check_layouts(function: func.Func) -> None:
+    for type in function.function_type.results:
+        if isinstance(type, MemRefType) and type.layout is not None:
+            if type.strided is not ir.StridedLayout.fully_dynamic(type.rank):
+                message = "cannot create out param for result with unsupported layout"
+                raise Diagnostic(function.loc, message)
+
+
+def _callees_first(functions: list[func.Func], symbols: ir.Symbols) -> list[func.Func]:
+    order: dict[func.Func, None] = {}
+    waiting = set(functions)
+
+    def visit(function: func.Func | None) -> None:
+        if function is not None and function in waiting:
+            waiting.remove(function)
+            for call in function.walk(func.Call):
+                visit(call.resolve(symbols))
+            order[function] = None
+
+    for function in functions:
+        visit(function)
+    return list(order)
+
+
+def _pass_buffers(
+    call: func.Call, callee: func.Func, moved: list[int], sizes: ResultSizes | None, rw: Rewriter
+) -> None:
+    rw.before(call)
+    mapping: dict[Any, Any] = dict(zip(callee.body.arguments, call.arguments, strict=False))
+    buffers: dict[int, Value] = {}
+    for index in moved:
+        type = call.results[index].type
+        assert isinstance(type, MemRefType)
+        dynamic: list[Value] = []
+        if not type.is_static:
+            known = sizes and sizes.of_result(index)
+            if not sizes or not known:
+                message = "cannot create out param for dynamically shaped result"
+                advice = (
+                    "its size does not follow from the callee's arguments"
+                    if sizes
+                    else "with hoist-dynamic-allocs, callers work out such sizes where they can"
+                )
+                raise Diagnostic(call.loc, message).hint(call.loc, advice)
+            dynamic = [sizes.in_caller(size, mapping, rw) for size in known]
+        buffer = rw.add(memref.Alloc(type.with_layout(None), dynamic))
+        buffers[index] = buffer if buffer.type is type else rw.add(memref.Cast(buffer, type))
+    kept = [result.type for result in call.results if result.index not in buffers]
+    new = func.Call(
+        call.callee, [*call.arguments, *buffers.values()], kept, no_inline=call.no_inline
+    )
+    results = iter(rw.insert(new.with_attributes(call.attributes)).results)
+    rw.replace(call, [buffers.get(result.index) or next(results) for result in call.results])
