@@ -18,6 +18,9 @@ body_parsers: dict[str, Callable[[Any], str]] = {}
 It is given a parser over the body, and returns the body as it should print.
 """
 
+late_declarations: dict[str, Callable[[str | None], None]] = {}
+"""By dialect: declares the op of this name, or with None every op, that its import left out."""
+
 
 def _catalogue() -> Any:
     return import_module("pyqopt.dialects")
@@ -36,7 +39,10 @@ def load_dialect(dialect: str) -> None:
 
 def find_op(name: str) -> type[Op] | None:
     if name not in _ops:
-        load_dialect(name.partition(".")[0])
+        dialect = name.partition(".")[0]
+        load_dialect(dialect)
+        if name not in _ops and dialect in late_declarations:
+            late_declarations[dialect](name)
     return _ops.get(name)
 
 
@@ -62,4 +68,6 @@ def all_ops() -> dict[str, type[Op]]:
     """Every declared op; this loads every dialect."""
     for dialect in _catalogue().DIALECTS:
         load_dialect(dialect)
+    for declare in late_declarations.values():
+        declare(None)
     return dict(sorted(_ops.items()))

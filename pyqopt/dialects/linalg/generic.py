@@ -1,0 +1,115 @@
+"""`linalg.generic`, which spells out its maps, loops and body."""
+
+from collections.abc import Iterable, Sequence
+from typing import Self
+
+from pyqopt.dialects.linalg.indexing import Maps
+from pyqopt.dialects.linalg.structured import (
+    MAPS,
+    PARALLEL,
+    REDUCTION,
+    BodyBuilder,
+    Segmented,
+    body_of,
+    parse_operands,
+    tensor_types,
+)
+from pyqopt.ir import (
+    AffineMap,
+    ArrayAttr,
+    Attr,
+    Attribute,
+    DictionaryAttr,
+    Op,
+    Region,
+    StringAttr,
+    Value,
+    field,
+)
+from pyqopt.syntax import Parser, Printer
+from pyqopt.syntax.codecs import STRING, ArrayOf, DialectEnum
+
+ITERATOR = DialectEnum("linalg.iterator_type", [PARALLEL, REDUCTION])
+ITERATORS = ArrayOf(ITERATOR)
+
+_from_strings: dict[Attribute | None, Attribute] = {}
+_to_strings: dict[Attribute, Attribute] = {}
+
+
+class Generic(Segmented, name="linalg.generic"):
+    """A loop nest given by its indexing maps, iterator types and body."""
+
+    maps: Attr[Maps] = field(MAPS, key="indexing_maps")
+    iterators: Attr[tuple[str, ...]] = field(ITERATORS, key="iterator_types")
+    doc: Attr[str | None] = field(STRING, default=None)
+    library_call: Attr[str | None] = field(STRING, default=None)
+
+    @classmethod
+    def of(
+        cls,
+        inputs: Sequence[Value],
+        inits: Sequence[Value],
+        maps: Iterable[AffineMap],
+        iterators: Iterable[str],
+        body: Region | BodyBuilder,
+    ) -> Self:
+        """Build one, with a result for each tensor init."""
+        if not isinstance(body, Region):
+            body = body_of([*inputs, *inits], body)
+        outputs = tensor_types(inits)
+        return cls(inputs, inits, tuple(maps), tuple(iterators), outputs=outputs, body=body)
+
+    @property
+    def indexing_maps(self) -> Maps:
+        return self.maps
+
+    @property
+    def iterator_types(self) -> tuple[str, ...]:
+        return self.iterators
+
+    def argument_names(self, region: Region) -> Sequence[str]:
+        return ["in"] * self.segments[0] + ["out"] * self.segments[1]
+
+    @classmethod
+    def parse(cls, p: Parser) -> Op:
+        start = p.pos
+        is_inline = p.token == "{"
+        attributes = p.attr_dict() if is_inline else dict(p.attribute_of(DictionaryAttr).entries)
+        written = attributes.get("iterator_types")
+        if written not in _from_strings:
+            _from_strings[written] = _parse_iterators(p, written, start)
+        attributes["iterator_types"] = _from_strings[written]
+        more, inputs, inits = parse_operands(p)
+        if p.accept("attrs"):
+            p.expect("=")
+            more |= p.attr_dict()
+        body = p.region()
+        op = cls.create(
+            inputs + inits, p.arrow_types(), None, [body], (), (len(inputs), len(inits))
+        )
+        return op.with_attributes(attributes | more)
+
+    def print(self, out: Printer) -> str:
+        stored = self.properties["iterator_types"]
+        if stored not in _to_strings:
+            _to_strings[stored] = ArrayAttr(map(StringAttr, self.iterators))
+        traits = DictionaryAttr(self.properties | {"iterator_types": _to_strings[stored]})
+        text = f" {out.attribute(traits)}{self.print_operands(out)}"
+        if self.attributes:
+            text += f" attrs = {out.dictionary(self.attributes)}"
+        return f"{text} {out.region(self.body)}{out.arrow_types(self.result_types)}"
+
+
+def _parse_iterators(p: Parser, written: Attribute | None, start: int) -> Attribute:
+    if not isinstance(written, ArrayAttr):
+        raise p.error('expected "iterator_types" array attribute', start)
+    kinds = []
+    for item in written:
+        kind = item.value if isinstance(item, StringAttr) else str(item)
+        if ITERATOR.accepts(item):
+            kinds.append(item)
+        elif kind in ITERATOR.cases:
+            kinds.append(ITERATOR.encode(kind))
+        else:
+            raise p.error(f"unexpected iterator_type ({kind})")
+    return ArrayAttr(kinds)

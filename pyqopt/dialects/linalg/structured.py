@@ -1,0 +1,313 @@
+"""What all structured ops share: a loop nest, maps from its indices to operands, and a body."""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, Self
+
+from pyqopt import ir
+from pyqopt.dialects.interfaces import DestinationStyle
+from pyqopt.dialects.linalg.indexing import Maps, indexing_of, verify_indexing
+from pyqopt.ir import (
+    AffineMap,
+    Attr,
+    Attribute,
+    Block,
+    Body,
+    Constraint,
+    MemRefType,
+    Op,
+    Operands,
+    Region,
+    Result,
+    Results,
+    TensorType,
+    Type,
+    Value,
+    field,
+    inferred,
+)
+from pyqopt.syntax import Parser, Printer
+from pyqopt.syntax.codecs import ArrayOf, IntCodec
+
+PARALLEL, REDUCTION = "parallel", "reduction"
+
+MAPS = ArrayOf(AffineMap)
+SHAPED = Constraint(
+    "variadic of shaped of any type values", lambda type: isinstance(type, ir.ContainerType)
+)
+RANKED_TENSORS = Constraint(
+    "variadic of ranked tensor of any type values", lambda type: isinstance(type, TensorType)
+)
+
+_INDEXED = (TensorType, MemRefType)
+
+
+def element_of_operand(type: Type) -> Type:
+    """What the body sees of an operand. A vector is one element."""
+    return type.element if isinstance(type, _INDEXED) else type
+
+
+def shape_of_operand(type: Type) -> tuple[int, ...]:
+    return type.shape if isinstance(type, _INDEXED) else ()
+
+
+def tensor_types(values: Iterable[Value]) -> list[Type]:
+    """The result types of an op with these inits."""
+    return [value.type for value in values if isinstance(value.type, TensorType)]
+
+
+BodyBuilder = Callable[[Block], Sequence[Value]]
+"""Adds ops to a block that has one argument for each operand, and gives the values to yield."""
+
+
+def body_of(operands: Iterable[Value], build: BodyBuilder) -> Region:
+    block = Block([element_of_operand(operand.type) for operand in operands])
+    block.insert(Yield.create(build(block)))
+    return Region(block)
+
+
+def verify_destinations(op: DestinationStyle) -> None:
+    """Each tensor init has a result of its type."""
+    tensors = []
+    for index in op.init_indices:
+        type = op.operands[index].type
+        if isinstance(type, ir.AnyTensorType):
+            tensors.append(index)
+        elif not isinstance(type, ir.AnyMemRefType):
+            raise op.error(f"expected that operand #{index} is a tensor or a memref")
+    if len(tensors) != len(op.results):
+        raise op.error(
+            f"expected the number of tensor results ({len(op.results)}) to be equal to the number "
+            f"of output tensors ({len(tensors)})"
+        )
+    for index, result in zip(tensors, op.results, strict=True):
+        if (type := op.operands[index].type) is not result.type:
+            raise op.error(
+                f"expected type of operand #{index} ('{type}') to match type of corresponding "
+                f"result ('{result.type}')"
+            )
+
+
+_verified: dict[tuple[Any, ...], list[Type]] = {}
+"""For each signature that has passed, the types of its body's arguments."""
+
+
+class Structured(
+    DestinationStyle, traits=[ir.RecursiveEffects, ir.ImplicitTerminator("linalg.yield")]
+):
+    """A perfect loop nest. The operands are `inputs`, then `inits`.
+
+    `body` has one argument for each operand, and yields one value for each init.
+    """
+
+    outputs: Results = field(RANKED_TENSORS, kw_only=True)
+    body: Body = field(kw_only=True)
+
+    @property
+    def num_inputs(self) -> int:
+        raise NotImplementedError
+
+    @property
+    def indexing_maps(self) -> Maps:
+        """For each operand, the map from the loops' indices to its own."""
+        raise NotImplementedError
+
+    @property
+    def iterator_types(self) -> tuple[str, ...]:
+        """For each loop, PARALLEL or REDUCTION; by default, a reduction skips the last init."""
+        return indexing_of(self.indexing_maps).implied_iterators
+
+    @property
+    def inputs(self) -> list[Value[Any]]:
+        return self.operands[: self.num_inputs]
+
+    @property
+    def inits(self) -> list[Value[Any]]:
+        return self.operands[self.num_inputs :]
+
+    @property
+    def init_indices(self) -> range:
+        return range(self.num_inputs, len(self.operands))
+
+    @property
+    def num_loops(self) -> int:
+        return len(self.iterator_types)
+
+    @property
+    def reduction_dims(self) -> list[int]:
+        return [dim for dim, kind in enumerate(self.iterator_types) if kind == REDUCTION]
+
+    @property
+    def is_all_parallel(self) -> bool:
+        return REDUCTION not in self.iterator_types
+
+    @property
+    def loop_sources(self) -> Sequence[tuple[int, int]]:
+        """For each loop, the first operand position and dimension that has its trip count."""
+        return indexing_of(self.indexing_maps).sources
+
+    @property
+    def static_loop_ranges(self) -> tuple[int, ...]:
+        """Each loop's trip count, or DYNAMIC if no operand's type gives it."""
+        shapes = [shape_of_operand(operand.type) for operand in self.operands]
+        return indexing_of(self.indexing_maps).known_ranges(shapes)
+
+    @property
+    def index_ops(self) -> list["Index"]:
+        """The ops that ask for this op's loop indices."""
+        return [op for op in self.body.block.ops if isinstance(op, Index)]
+
+    @property
+    def yielded(self) -> list[Value]:
+        return self.body.block.terminator.operands
+
+    def payload_reads(self, operand_index: int) -> bool:
+        """Whether the body uses the elements of an operand."""
+        return bool(self.body.block.arguments[operand_index].users)
+
+    def clone_onto(self, operands: Sequence[Value], *, take_body: bool = False) -> Self:
+        """A detached copy with other operands, and a result for each tensor among the inits."""
+        body = self.body.take() if take_body else self.body.clone()
+        types = tensor_types(operands[self.num_inputs :])
+        copy = self.create(operands, types, self.properties, [body], (), self.segments)
+        copy.attributes = self.attributes.copy()
+        return copy.with_loc(self.loc)
+
+    def verify_regions(self) -> None:
+        types = [operand.type for operand in self.operands]
+        maps, loops = self.indexing_maps, len(self.iterator_types)
+        key = (maps, loops, self.num_inputs, len(types), *types, *self.result_types)
+        elements = _verified.get(key)
+        if elements is None:
+            verify_destinations(self)
+            self._verify_operand_kinds(types)
+            verify_indexing(self, maps, loops, [shape_of_operand(type) for type in types])
+            elements = _verified[key] = [element_of_operand(type) for type in types]
+        blocks = self.regions[0].blocks
+        if len(blocks) != 1:
+            raise self.error("expects to have 1 region with 1 block")
+        if blocks[0].argument_types != elements:
+            self._reject_arguments(elements)
+
+    def _verify_operand_kinds(self, types: list[Type]) -> None:
+        kinds = set(map(type, types))
+        if ir.UnrankedTensorType in kinds or ir.UnrankedMemRefType in kinds:
+            raise self.error("expected ranked operands")
+        if kinds and (TensorType in kinds) == (MemRefType in kinds):
+            raise self.error("expected to have pure tensor or buffer semantics")
+
+    def _reject_arguments(self, elements: list[Type]) -> None:
+        arguments = self.body.arguments
+        if len(arguments) != len(elements):
+            raise self.error(
+                "expected as many non-induction variable region arguments as the number of "
+                "input/output operands"
+            )
+        for argument, element in zip(arguments, elements, strict=True):
+            if argument.type is not element:
+                raise self.error(
+                    f"expected type of bb argument #{argument.index} ('{argument.type}') to match "
+                    f"element or self type of the corresponding operand ('{element}')"
+                )
+
+    def print_operands(self, out: Printer) -> str:
+        """` ins(...) outs(...)`."""
+        count = self.num_inputs
+        inputs, inits = self.operands[:count], self.operands[count:]
+        text = f" ins({out.values(inputs)} : {out.types_of(inputs)})" if inputs else ""
+        return f"{text} outs({out.values(inits)} : {out.types_of(inits)})" if inits else text
+
+
+class Segmented(Structured):
+    """A structured op that records how many of its operands are inputs."""
+
+    ins: Operands
+    outs: Operands = field(SHAPED)
+
+    @property
+    def num_inputs(self) -> int:
+        return self.segments[0]
+
+
+def parse_operands(p: Parser) -> tuple[dict[str, Attribute], list[Value], list[Value]]:
+    """`{attributes} ins(...) outs(...)`, where each part is optional."""
+    attributes: dict[str, Attribute] = {}
+    if p.token != "ins":
+        attributes = p.properties() | p.attr_dict()
+    return attributes, _parse_group(p, "ins"), _parse_group(p, "outs")
+
+
+def _parse_group(p: Parser, keyword: str) -> list[Value]:
+    if not p.accept(keyword):
+        return []
+    p.expect("(")
+    values = p.operands()
+    p.expect(":")
+    p.resolve_all(values, p.types())
+    p.expect(")")
+    return values
+
+
+def _enclosing_structured(op: Op) -> Structured:
+    parent = op.parent_op
+    if not isinstance(parent, Structured):
+        raise op.error("expected parent op with LinalgOp interface")
+    return parent
+
+
+class Yield(Op, name="linalg.yield", traits=[ir.Pure, ir.Terminator, ir.ReturnLike]):
+    """Gives the new element of each init of the structured op around it."""
+
+    values: Operands = field(default=())
+
+    def verify(self) -> None:
+        inits = _enclosing_structured(self).inits
+        if len(inits) != len(self.operands):
+            raise self.error(
+                f"expected number of yield values ({len(self.operands)}) to match the number of "
+                f"inits / outs operands of the enclosing LinalgOp ({len(inits)})"
+            )
+        for index, value in enumerate(self.operands):
+            if value.type is not (element := element_of_operand(inits[index].type)):
+                raise self.error(
+                    f"type of yield operand {index + 1} ('{value.type}') doesn't match the element "
+                    f"type of the enclosing linalg.generic op ('{element}')"
+                )
+
+    @classmethod
+    def parse(cls, p: Parser) -> Op:
+        values, attributes = p.operands(), p.attr_dict()
+        if values:
+            p.expect(":")
+            p.resolve_all(values, p.types())
+        return cls.create(values).with_attributes(attributes)
+
+    def print(self, out: Printer) -> str:
+        values = self.operands
+        if not values:
+            return out.attr_dict(self)
+        return f" {out.values(values)}{out.attr_dict(self)} : {out.types_of(values)}"
+
+
+class _LoopNumber(IntCodec):
+    def __init__(self) -> None:
+        super().__init__(ir.I64)
+        self.description = "64-bit signless integer attribute whose minimum value is 0"
+
+    def accepts(self, attribute: Any) -> bool:
+        return super().accepts(attribute) and attribute.value >= 0
+
+
+class Index(Op, name="linalg.index", traits=[ir.Pure]):
+    """The index of one loop of the structured op directly around it."""
+
+    dim: Attr[int] = field(_LoopNumber())
+    result: Result[ir.IndexType] = inferred(ir.INDEX)
+    syntax = "$dim attr-dict `:` type($result)"
+
+    def verify(self) -> None:
+        loops = _enclosing_structured(self).num_loops
+        if self.dim >= loops:
+            raise self.error(
+                f"expected dim ({self.dim}) to be lower than the number of loops ({loops}) of the "
+                "enclosing LinalgOp"
+            )
