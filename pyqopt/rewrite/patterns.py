@@ -43,6 +43,19 @@ class PatternSet:
         both._included = [self, other]
         return both
 
+    @property
+    def names(self) -> list[str]:
+        """The function names of the patterns loaded so far."""
+        included = [name for part in self._included for name in part.names]
+        return included + [pattern.__name__ for _, pattern in self._patterns]
+
+    def selected(self, keep: Callable[[str], bool]) -> PatternSet:
+        """The patterns loaded so far whose function names pass a test."""
+        chosen = PatternSet()
+        chosen._included = [part.selected(keep) for part in self._included]
+        chosen._patterns = [entry for entry in self._patterns if keep(entry[1].__name__)]
+        return chosen
+
     def matching(self, op: Op) -> list[Pattern]:
         found = self._by_class.get(type(op))
         if found is None:

@@ -186,6 +186,14 @@ class Rewriter:
         self._erasing(op)
         op.erase()
 
+    def erase_together(self, ops: Iterable[Op]) -> None:
+        """Remove ops whose results only they use, which they may do in a cycle."""
+        for op in ops:
+            self.edits += 1
+            self._step_points_past(op)
+            self._erasing(op)
+            op.erase()
+
     def _erasing(self, op: Op) -> None:
         """Called just before an op, with all inside it, is erased."""
 

@@ -1,7 +1,7 @@
 """The scf dialect: structured control flow."""
 
 from pyqopt.dialects.scf.branches import ExecuteRegion, If, IndexSwitch
-from pyqopt.dialects.scf.common import CountedLoop, Yield
+from pyqopt.dialects.scf.common import CountedLoop, Yield, trip_count
 from pyqopt.dialects.scf.loops import Condition, For, While
 from pyqopt.dialects.scf.parallel import Forall, InParallel, Parallel, Reduce, ReduceReturn
 
@@ -19,4 +19,5 @@ __all__ = [
     "ReduceReturn",
     "While",
     "Yield",
+    "trip_count",
 ]

@@ -173,6 +173,11 @@ class ExecuteRegion(_Branch, name="scf.execute_region"):
     body: Body
     no_inline: Attr[bool] = field(FLAG, default=False)
 
+    @property
+    def exits_only_by_yield(self) -> bool:
+        """False if a block ends in some other terminator that has no successors."""
+        return all(each.successors or isinstance(each.last, Yield) for each in self.body.blocks)
+
     def verify(self) -> None:
         if not self.body.blocks:
             raise self.error("region needs to have at least one block")

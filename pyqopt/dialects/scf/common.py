@@ -125,8 +125,7 @@ def verify_edge(
             f"successor operand type #{index} '{passed[index].type}' should match "
             f"successor input type #{index} '{inputs[index].type}'"
         )
-    error = op.error(f"{edge}: {problem}")
-    raise error if source is op else error.note(source.loc, "region branch point")
+    raise op.error(f"{edge}: {problem}").note(source.loc, "region branch point")
 
 
 def type_assignments(

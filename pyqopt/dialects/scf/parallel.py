@@ -382,10 +382,10 @@ class InParallel(
         loop = self.parent_op
         assert isinstance(loop, Forall)
         for op in self.body.block.ops:
-            if not op.is_registered:
+            if not op.is_registered and op.operands:
                 continue
             if op.name != "tensor.parallel_insert_slice":
-                raise self.error("expected only ParallelCombiningOpInterface")
+                raise self.error("expected only ParallelCombiningOpInterface ops")
             if op.operands[1] not in loop.iter_args:
                 raise op.error("may only insert into an output block argument")
 
