@@ -109,9 +109,10 @@ class ResultSizes:
                 if isinstance(op, memref.Dim) and constant_int(op.index) is not None:
                     known = self._normalized(size)
                     assert known is not None
-                    return self.in_caller(known, mapping, rw)
-                for operand in op.operands:
-                    self.in_caller(operand, mapping, rw)
-                rw.clone(op, mapping)
+                    mapping[size] = self.in_caller(known, mapping, rw)
+                else:
+                    for operand in op.operands:
+                        self.in_caller(operand, mapping, rw)
+                    rw.clone(op, mapping)
         computed: Value = mapping[size]
         return computed
