@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from pyqopt.analysis.effects import Effect, Read, Write, effects
+from pyqopt.analysis.effects import Effect, Read, Write, effects, speculatable
 from pyqopt.dialects import affine
 
 
@@ -14,3 +14,9 @@ def load_effects(op: affine.Load | affine.VectorLoad) -> Iterable[Effect]:
 @effects.of(affine.Store, affine.VectorStore)
 def store_effects(op: affine.Store | affine.VectorStore) -> Iterable[Effect]:
     return (Write(op.memref),)
+
+
+@speculatable.of(affine.For)
+def for_ends(op: affine.For) -> bool:
+    """A larger step could take the counter past the greatest index."""
+    return op.step == 1
