@@ -44,6 +44,11 @@ class AffineMap(Attribute):
         return self.num_dims + self.num_symbols
 
     @property
+    def inputs(self) -> list[AffineExpr]:
+        """The dimensions, then the symbols."""
+        return [*map(AffineDim, range(self.num_dims)), *map(AffineSymbol, range(self.num_symbols))]
+
+    @property
     def dim_positions(self) -> tuple[int, ...] | None:
         """The position of each result, if all are bare dimensions."""
         positions = tuple(each.position for each in self.results if isinstance(each, AffineDim))

@@ -1,0 +1,53 @@
+"""The affine ops that touch memory."""
+
+from pyqopt import ir
+from pyqopt.dialects import affine
+from pyqopt.passes.canonicalize import canonicalize
+from pyqopt.passes.canonicalize.affine.maps import constant_values, simplified
+from pyqopt.rewrite import IN_PLACE, Folded, Rewriter, fold
+
+
+@canonicalize.on(affine.Load, affine.Store, affine.VectorLoad, affine.VectorStore, affine.Prefetch)
+def compose_subscripts(op: affine.Access, rw: Rewriter) -> None:
+    """buffer[f(apply(g, x))] -> buffer[(f of g)(x)], simplified."""
+    map, indices = simplified(op.map, op.indices)
+    if map is not op.map or indices != op.indices:
+        op.map, op.indices = map, indices
+        rw.modified(op)
+
+
+@fold.of(affine.Store, affine.Prefetch, affine.DmaStart, affine.DmaWait)
+def fold_access(op: ir.Op) -> Folded:
+    """access(cast(buffer)) -> access(buffer), if that is ranked."""
+    folded = None
+    for index, operand in enumerate(op.operands):
+        cast, is_stored = operand.op, isinstance(op, affine.Store) and index == 0
+        is_cast = cast is not None and cast.name == "memref.cast" and not is_stored
+        if cast and is_cast and isinstance(cast.operands[0].type, ir.MemRefType):
+            op.set_operand(index, cast.operands[0])
+            folded = IN_PLACE
+    return folded
+
+
+@fold.of(affine.Load)
+def fold_load(op: affine.Load) -> Folded:
+    """Besides looking through a cast, reads a known element of a constant global."""
+    if fold_access(op) is not None:
+        return IN_PLACE
+    getter = op.memref.op
+    if getter is None or getter.name != "memref.get_global":
+        return None
+    symbol = ir.Symbols().lookup(getter, getter.symbol)  # type: ignore[attr-defined]
+    data = symbol.get_attr("initial_value") if symbol and symbol.get_attr("constant") else None
+    if not isinstance(data, ir.DenseAttr) or ir.bit_width(op.result.type) is None:
+        return None
+    if data.is_splat:
+        return data.element()
+    indices, position = constant_values(op.map.results), 0
+    if indices is None:
+        return None
+    for index, size in zip(indices, op.memref.type.shape, strict=True):
+        if not 0 <= index < size:
+            return None
+        position = position * size + index
+    return data.element(position)
