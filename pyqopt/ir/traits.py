@@ -52,6 +52,8 @@ Pure = Trait("Pure")
 """No memory effects, and safe to run speculatively unless the effects analysis says otherwise."""
 RecursiveEffects = Trait("RecursiveEffects")
 """Has the effects of the ops in its regions, and none of its own unless it declares them."""
+DependsOnParent = Trait("DependsOnParent")
+"""Its results depend on the op directly around it, as those of `linalg.index` do."""
 Commutative = Trait("Commutative")
 ConstantLike = Trait("ConstantLike")
 """No operands and one result, whose value is the `value` field."""

@@ -3,6 +3,13 @@
 PASSES: dict[str, str] = {
     # canonicalize/ and cleanup/
     "canonicalize": "canonicalize.canonicalizer",
+    "cse": "cleanup.cse",
+    "inline": "cleanup.inline",
+    "loop-invariant-code-motion": "cleanup.loop_invariants",
+    "reconcile-unrealized-casts": "cleanup.unrealized_casts",
+    "scf-for-loop-canonicalization": "cleanup.loop_bounds",
+    "strip-debuginfo": "cleanup.strip_debuginfo",
+    "symbol-dce": "cleanup.symbol_dce",
     # linalg/ and pad/
     # bufferize/
     # buffers/

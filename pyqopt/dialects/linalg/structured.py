@@ -297,7 +297,7 @@ class _LoopNumber(IntCodec):
         return super().accepts(attribute) and attribute.value >= 0
 
 
-class Index(Op, name="linalg.index", traits=[ir.Pure]):
+class Index(Op, name="linalg.index", traits=[ir.Pure, ir.traits.DependsOnParent]):
     """The index of one loop of the structured op directly around it."""
 
     dim: Attr[int] = field(_LoopNumber())

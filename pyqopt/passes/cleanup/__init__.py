@@ -1,0 +1,1 @@
+"""General clean-up passes, which real pipelines run between their own."""

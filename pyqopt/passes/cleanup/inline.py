@@ -1,0 +1,181 @@
+"""The `inline` pass."""
+
+from collections import Counter
+
+from pyqopt import ir
+from pyqopt.analysis.effects import Allocate, own_effects
+from pyqopt.dialects import func, scf
+from pyqopt.dialects.interfaces import LoopLike
+from pyqopt.ir import Diagnostic, Op, Region, Symbols, registry
+from pyqopt.ir.locations import CallSiteLoc, Location
+from pyqopt.passes.cleanup.call_graph import CallGraph, calls_in
+from pyqopt.passes.cleanup.symbol_uses import referenced_symbols, require_symbol_table
+from pyqopt.rewrite import Pass, Rewriter, option
+from pyqopt.rewrite.manager import PassManager
+from pyqopt.rewrite.passes import PipelineError
+from pyqopt.rewrite.pipeline import Nested, parse_pipeline, parse_steps
+from pyqopt.rewrite.splicing import splice_region
+
+
+class Inline(Pass, name="inline"):
+    """Replace calls by the bodies of their callees, and erase private functions left unused.
+
+    Callees are simplified first. A call stays if it or its callee is `no_inline`, if the callee
+    calls itself or the caller, if it would bring stack allocations into a loop, or if the body
+    would not be valid in its place.
+    """
+
+    default_pipeline: str = option(default="canonicalize", help="What simplifies each function.")
+    op_pipelines: tuple[str, ...] = option(
+        default=(), help="Pipelines such as 'func.func(cse)', used instead of the default one."
+    )
+    max_iterations: int = option(default=4, help="Most rounds over functions that call each other.")
+    inlining_threshold: int = option(
+        default=-1, help="Largest callee, in percent of the ops of its caller; -1 for no limit."
+    )
+
+    def check_options(self) -> None:
+        self._pipeline()
+        if self.max_iterations < 0:
+            raise PipelineError("inline: max-iterations cannot be negative")
+
+    def _pipeline(self) -> Nested:
+        for pipeline in [parse_pipeline(text) for text in self.op_pipelines]:
+            if pipeline.anchor == func.Func.name:
+                return pipeline
+        steps = parse_steps(self.default_pipeline) if self.default_pipeline else []
+        return Nested(func.Func.name, steps)
+
+    def run(self, root: Op, rw: Rewriter) -> None:
+        require_symbol_table(root, "the inliner")
+        symbols = Symbols()
+        graph = CallGraph(root, symbols)
+        simplifier = PassManager(self._pipeline(), self.context, verify_each=False)
+        for group in graph.components():
+            for _ in range(max(self.max_iterations, 1)):
+                if not all(simplifier.run(function) for function in group):
+                    return
+                edits = rw.edits
+                for function in group:
+                    self._inline_into(function, graph, symbols, rw)
+                if rw.edits == edits:
+                    break
+        _erase_unused_functions(root, graph, symbols, rw)
+
+    def _inline_into(
+        self, caller: func.Func, graph: CallGraph, symbols: Symbols, rw: Rewriter
+    ) -> None:
+        # Each call comes with the callees whose inlining brought it, which ends any cycle.
+        pending: list[tuple[func.Call, tuple[Op, ...]]] = [(c, ()) for c in calls_in(caller)]
+        for call, history in pending:
+            callee = call.resolve(symbols)
+            if callee is None or callee not in graph.callees or callee in history:
+                continue
+            if callee in graph.callees[callee] or caller in graph.callees[callee]:
+                continue
+            if self._is_small_enough(callee, caller) and _may_inline(call, callee):
+                pending += [(each, (*history, callee)) for each in _inline(call, callee, rw)]
+
+    def _is_small_enough(self, callee: Op, caller: Op) -> bool:
+        limit = self.inlining_threshold
+        if limit <= 0:
+            return limit < 0
+        callee_size, caller_size = (sum(1 for _ in f.regions[0].walk()) for f in (callee, caller))
+        return callee_size * 100 // caller_size <= limit
+
+
+def _may_inline(call: func.Call, callee: func.Func) -> bool:
+    if call.no_inline or callee.no_inline or callee.contains(call):
+        return False
+    holder, blocks = call.parent_op, callee.body.blocks
+    if holder is None or not holder.is_registered:
+        return False
+    if not all(block.successors or isinstance(block.last, func.Return) for block in blocks):
+        return False
+    ops = list(callee.body.walk())
+    if not all(registry.is_known_dialect(op.dialect) for op in ops):
+        return False
+    if len(blocks) > 1 and not isinstance(holder, func.Func):
+        has_affine_ops = any(op.dialect == "affine" for op in ops)
+        if has_affine_ops or not isinstance(holder, scf.ExecuteRegion):
+            return False
+    return not (any(map(_allocates_on_stack, ops)) and _may_repeat(call))
+
+
+def _may_repeat(op: Op) -> bool:
+    """Whether one run of its function may run it many times."""
+    while not isinstance(op, func.Func) and (holder := op.parent_op) is not None:
+        if isinstance(holder, LoopLike) or _is_on_cycle(op.block):
+            return True
+        op = holder
+    return False
+
+
+def _is_on_cycle(block: ir.Block) -> bool:
+    reached = list(dict.fromkeys(block.successors))
+    seen = set(reached)
+    for each in reached:
+        following = [successor for successor in each.successors if successor not in seen]
+        seen.update(following)
+        reached += following
+    return block in seen
+
+
+def _allocates_on_stack(op: Op) -> bool:
+    return any(isinstance(e, Allocate) and e.resource == "stack" for e in own_effects(op) or ())
+
+
+def _inline(call: func.Call, callee: func.Func, rw: Rewriter) -> list[func.Call]:
+    """Give the calls that the body brings with it."""
+    body = callee.body.clone()
+    _mark_call_site(body, call.loc)
+    calls = [op for op in body.walk() if isinstance(op, func.Call) and not op.enclosing(func.Func)]
+    exits = [block.terminator for block in body.blocks if not block.successors]
+    if len(body.blocks) > 1:
+        splice_region(body, exits, call, rw, call.arguments)
+        return calls
+    ops = body.block.ops[:-1]
+    returned = rw.inline_body(body.block, call, call.arguments)
+    if not isinstance(call.parent_op, func.Func) and not _are_valid(ops):
+        rw.erase_together(ops)
+        return []
+    rw.replace(call, returned)
+    return calls
+
+
+def _are_valid(ops: list[Op]) -> bool:
+    """The top of a function is special: all index values there are valid affine symbols."""
+    try:
+        for op in ops:
+            for each in op.walk():
+                each.verify()
+    except Diagnostic:
+        return False
+    return True
+
+
+def _mark_call_site(body: Region, site: Location) -> None:
+    caller = site.resolve()
+    regions = [body]
+    for op in body.walk():
+        op.loc = CallSiteLoc(op.loc.resolve(), caller)
+        regions += op.regions
+    for block in [block for region in regions for block in region.blocks]:
+        block.argument_locs = [CallSiteLoc(loc.resolve(), caller) for loc in block.argument_locs]
+
+
+def _erase_unused_functions(root: Op, graph: CallGraph, symbols: Symbols, rw: Rewriter) -> None:
+    def references(holder: Op) -> list[Op]:
+        return [symbol for op in holder.walk() for symbol in referenced_symbols(op, symbols)]
+
+    erasable = ("private", "nested") if root.parent is None else ("private",)
+    uses = Counter(references(root))
+    pending = list(graph.callees)
+    for function in pending:
+        if function.parent and not uses[function] and function.sym_visibility in erasable:
+            released = references(function)
+            uses.subtract(released)
+            pending += [
+                each for each in released if isinstance(each, func.Func) and each in graph.callees
+            ]
+            rw.erase(function)
