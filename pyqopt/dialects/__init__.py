@@ -28,6 +28,9 @@ DIALECTS = {
 }
 """Each dialect's name, and the module that declares it."""
 
+CHECKS_ATTRIBUTES = frozenset({"bufferization"})
+"""Dialects with a `verify_attribute` function, for attributes whose names have their prefix."""
+
 OPEN_DIALECTS = frozenset(
     """
     acc amdgpu amx arm_neon arm_sme arm_sve async complex dlti emitc gpu index irdl llvm

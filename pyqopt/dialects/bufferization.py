@@ -42,6 +42,44 @@ _BUFFER_LIKE = Constraint(
 )
 
 
+def verify_attribute(op: Op, key: str, value: Attribute, place: str) -> None:
+    """Check a `bufferization.*` attribute of an op, or of a function's argument."""
+    fault = _op_attribute_fault(op, key) if place == "op" else _argument_fault(op, key, value)
+    if fault:
+        raise Diagnostic(op.loc, fault)
+
+
+def _op_attribute_fault(op: Op, key: str) -> str | None:
+    if key == "bufferization.manual_deallocation":
+        needs = "can be used only on ops that have an allocation and/or free side effect"
+        return f"attribute '{key}' {needs}" if op.has(ir.Pure) else None
+    if key == "bufferization.escape":  # Printed up to LLVM 17.
+        return None
+    return f"attribute '\"{key}\"' not supported as an op attribute by the bufferization dialect"
+
+
+def _argument_fault(function: Op, key: str, value: Attribute) -> str | None:
+    if key == "bufferization.writable":
+        if value not in (ir.TRUE, ir.FALSE):
+            return f"'{key}' is expected to be a boolean attribute"
+        if not function.regions[0].blocks:
+            return f"'{key}' is invalid on external functions"
+    elif key == "bufferization.access":
+        if not isinstance(value, ir.StringAttr):
+            return f"'{key}' is expected to be a string attribute"
+        if value.value not in ("none", "read", "write", "read-write"):
+            return f"invalid value for '{key}'"
+    elif key == "bufferization.buffer_layout":
+        if not isinstance(value, ir.AffineMap | ir.StridedLayout | ir.DialectAttr):
+            return f"'{key}' is expected to be a memref layout attribute"
+    else:
+        return (
+            f"attribute '\"{key}\"' not supported as a region arg attribute by the bufferization "
+            "dialect"
+        )
+    return None
+
+
 class AllocTensor(Op, name="bufferization.alloc_tensor"):
     """A tensor that will get a buffer of its own, with the contents of `copy` if that is given."""
 

@@ -20,6 +20,7 @@ from pyqopt.ir import (
     Type,
     field,
 )
+from pyqopt.ir.registry import verify_dialect_attributes
 from pyqopt.syntax import Argument, Parser, Printer
 from pyqopt.syntax.codecs import FLAG, STRING, SYMBOL_NAME, SYMBOL_REF, ArrayOf
 
@@ -115,6 +116,8 @@ class Func(
             )
         if any("." not in key for each in stored for key, _ in each.entries):
             raise self.error(f"{noun}s may only have dialect attributes")
+        for each in stored if noun == "argument" else ():
+            verify_dialect_attributes(self, each.entries, noun)
 
     @classmethod
     def parse(cls, p: Parser) -> Op:

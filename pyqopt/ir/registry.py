@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
@@ -48,6 +48,14 @@ def find_op(name: str) -> type[Op] | None:
 
 def dialect_names() -> list[str]:
     return sorted({*_catalogue().DIALECTS, *_dialects_with_ops})
+
+
+def verify_dialect_attributes(op: Op, entries: Iterable[tuple[str, Any]], place: str) -> None:
+    """Let dialects check the attributes named after them; `place` is "op" or "argument"."""
+    for key, value in entries:
+        dialect, dot, _ = key.partition(".")
+        if dot and dialect in _catalogue().CHECKS_ATTRIBUTES:
+            import_module(_catalogue().DIALECTS[dialect]).verify_attribute(op, key, value, place)
 
 
 def is_known_dialect(dialect: str) -> bool:

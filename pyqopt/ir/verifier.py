@@ -17,6 +17,7 @@ from pyqopt.ir.core import Block, Op, Value
 from pyqopt.ir.diagnostics import Diagnostic
 from pyqopt.ir.dominance import Dominance
 from pyqopt.ir.field_checks import verify_fields
+from pyqopt.ir.registry import verify_dialect_attributes
 from pyqopt.ir.symbols import Symbols, SymbolUser
 from pyqopt.ir.traits import IsolatedFromAbove, NoTerminator, SymbolTable, Terminator
 
@@ -77,6 +78,8 @@ class _Walk:
             self._verify_operands(op, visible)
         if plan.has_fields:
             verify_fields(op)
+        if op.attributes:
+            verify_dialect_attributes(op, op.attributes.items(), "op")
         if op.next is not None:
             if plan.is_terminator:
                 raise op.error("must be the last operation in the parent block")

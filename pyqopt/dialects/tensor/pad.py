@@ -28,7 +28,11 @@ from pyqopt.syntax import join_mixed, split_mixed
 from pyqopt.syntax.codecs import FLAG, INTS
 
 
-class Pad(Op, name="tensor.pad", traits=[ir.Pure, ir.ImplicitTerminator("tensor.yield")]):
+class Pad(
+    Op,
+    name="tensor.pad",
+    traits=[ir.Pure, ir.RecursiveEffects, ir.ImplicitTerminator("tensor.yield")],
+):
     """A tensor with elements added at both ends of each dimension.
 
     The body computes an added element from its indices in the result. `nofold` asks for a new

@@ -1,4 +1,4 @@
-"""The sizes of tensors and memrefs as values. Each dialect's entries are in the module of its name."""
+"""Sizes of tensors and memrefs as values. A dialect's entries are in the module of its name."""
 
 from __future__ import annotations
 

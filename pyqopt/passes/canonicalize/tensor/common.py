@@ -1,0 +1,60 @@
+"""What the tensor patterns share: moving static knowledge between operands, types and casts."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from pyqopt.analysis.constants import constant_int, constant_of
+from pyqopt.dialects import tensor
+from pyqopt.dialects.slices import Mixed
+from pyqopt.ir import DYNAMIC, DenseAttr, Op, TensorType, Type, Value
+from pyqopt.rewrite import Rewriter
+from pyqopt.syntax import join_mixed, split_mixed
+
+
+def cast_to(rw: Rewriter, value: Value, type: Type) -> Value:
+    return value if value.type is type else rw.add(tensor.Cast(value, type))
+
+
+def replace_casting(rw: Rewriter, op: Op, new: Op) -> None:
+    """Replace `op` by a new op whose results may have other static sizes."""
+    results = zip(rw.insert(new).results, op.result_types, strict=True)
+    rw.replace(op, [cast_to(rw, result, type) for result, type in results])
+
+
+def before_cast(value: Value[Any]) -> Value[Any]:
+    """The source of the cast that made `value`, if that only hid static sizes; else `value`."""
+    cast = value.owner
+    return cast.source if isinstance(cast, tensor.Cast) and cast.only_erases else value
+
+
+def with_constants(items: Mixed, allow_negative: bool = False) -> list[Value | int]:
+    """The list with constant values as ints. A negative size or offset must stay dynamic."""
+    least = DYNAMIC + 1 if allow_negative else 0
+    return [
+        item if (known := constant_int(item)) is None or known < least else known for item in items
+    ]
+
+
+def with_constant_sizes(
+    type: TensorType, sizes: Sequence[Value]
+) -> tuple[list[Value], TensorType] | None:
+    """The size operands that are not constant, and the type that holds the others; if any."""
+    if not sizes:
+        return None
+    values, shape = split_mixed(with_constants(join_mixed(sizes, type.shape)))
+    return None if len(values) == len(sizes) else (values, type.with_shape(shape))
+
+
+def most_static(first: Sequence[int], second: Sequence[int]) -> list[int]:
+    """The sizes that either of two compatible shapes knows."""
+    return [b if a == DYNAMIC else a for a, b in zip(first, second, strict=True)]
+
+
+def resized_splat(source: Value, type: Type) -> DenseAttr | None:
+    """A constant of `type`, if that is static and `source` is a constant of equal elements."""
+    constant = constant_of(source)
+    if not (isinstance(constant, DenseAttr) and constant.is_splat):
+        return None
+    return (
+        DenseAttr(constant.data, type) if isinstance(type, TensorType) and type.is_static else None
+    )

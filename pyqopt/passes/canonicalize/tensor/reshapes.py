@@ -1,0 +1,179 @@
+"""Reshapes: composing them, and folding constants and casts into them."""
+
+from functools import partial
+
+from pyqopt.analysis.constants import constant_int, constant_of
+from pyqopt.dialects import tensor
+from pyqopt.dialects.reshapes import collapsed_shape
+from pyqopt.dialects.slices import Mixed
+from pyqopt.ir import DYNAMIC, INDEX, DenseAttr, TensorType, Value, compatible_extents, op_class
+from pyqopt.passes.canonicalize import canonicalize
+from pyqopt.passes.canonicalize.tensor.common import (
+    before_cast,
+    cast_to,
+    replace_casting,
+    resized_splat,
+    with_constants,
+)
+from pyqopt.rewrite import IN_PLACE, Folded, Rewriter, fold
+from pyqopt.rewrite.reassociation import between_expansions, chain, difference, undo_each_other
+from pyqopt.syntax import join_mixed, split_mixed
+
+Regrouping = tensor.CollapseShape | tensor.ExpandShape
+
+
+def _is_size_of(source: Value[TensorType], dim: int, size: Value) -> bool:
+    match size.owner:
+        case tensor.Dim(source=x, index=index):
+            return x is source and constant_int(index) == dim
+    return constant_int(size) == source.type.shape[dim] != DYNAMIC
+
+
+@fold.of(tensor.Reshape)
+def fold_reshape(op: tensor.Reshape) -> Folded:
+    """reshape(reshape(x), s) -> reshape(x, s); reshape(x, shape of x) -> x; splats fold."""
+    source, type = op.source, op.result.type
+    if splat := resized_splat(source, type):
+        return splat
+    if isinstance(inner := source.owner, tensor.Reshape) and inner is not op:
+        counts = {getattr(each, "num_elements", None) for each in (inner.source.type, type)}
+        if len(counts - {None}) < 2:
+            op.source = inner.source
+            return IN_PLACE
+    if source.type is not type or not isinstance(type, TensorType):
+        return None
+    if type.rank <= 1:
+        return source
+    match op.shape.owner:
+        case tensor.FromElements(operands=sizes):
+            is_own = partial(_is_size_of, op.operands[0])
+            return source if all(map(is_own, range(type.rank), sizes)) else None
+    return None
+
+
+@fold.of(tensor.CollapseShape, tensor.ExpandShape)
+def fold_regrouping(op: Regrouping) -> Folded:
+    """A reshape of a constant, to the same type, or back to what another one started from."""
+    source, type = op.src, op.result.type
+    if source.type is type:
+        return source
+    if isinstance(constant := constant_of(source), DenseAttr) and type.is_static:
+        return DenseAttr(constant.data, type)
+    inner = source.owner
+    if isinstance(inner, Regrouping) and inner.name != op.name and inner.src.type is type:
+        expands_first = isinstance(inner, tensor.ExpandShape)
+        if undo_each_other(type.shape, inner.reassociation, op.reassociation, expands_first):
+            return inner.src
+    return None
+
+
+def _fits(expanded: TensorType, groups: list[list[int]], collapsed: TensorType) -> bool:
+    return collapsed_shape(expanded.shape, groups) == collapsed.shape
+
+
+@canonicalize.on(tensor.CollapseShape)
+def compose_collapse(op: tensor.CollapseShape, rw: Rewriter) -> None:
+    """collapse(collapse(x)) and collapse(expand(x)) -> one reshape of x."""
+    inner, type = op.src.owner, op.result.type
+    if isinstance(inner, tensor.CollapseShape):
+        groups = chain(inner.reassociation, op.reassociation)
+        if _fits(inner.src.type, groups, type):
+            rw.replace(op, tensor.CollapseShape(inner.src, groups, type))
+    elif isinstance(inner, tensor.ExpandShape) and inner.src.type is not type:
+        _collapse_expansion(op, inner, rw)
+
+
+def _collapse_expansion(op: tensor.CollapseShape, inner: tensor.ExpandShape, rw: Rewriter) -> None:
+    x, type = inner.src, op.result.type
+    if x.type.rank > type.rank:
+        groups = difference(inner.reassociation, op.reassociation)
+        if groups is not None and _fits(x.type, groups, type):
+            rw.replace(op, tensor.CollapseShape(x, groups, type))
+        return
+    groups = difference(op.reassociation, inner.reassociation)
+    if groups is None or not _fits(type, groups, x.type):
+        return
+    if x.type.rank == type.rank:
+        rw.replace(op, tensor.Cast(x, type))
+        return
+    wide = inner.mixed_output_shape
+    sizes = [_product(rw, [wide[dim] for dim in group]) for group in op.reassociation]
+    sizes = [rw.index(s) if n == DYNAMIC else n for s, n in zip(sizes, type.shape, strict=True)]
+    rw.replace(op, tensor.ExpandShape.build(x, groups, sizes, type))
+
+
+def _product(rw: Rewriter, factors: Mixed) -> Value | int:
+    values, constant = [], 1
+    for factor in with_constants(factors):
+        if isinstance(factor, int):
+            constant *= factor
+        else:
+            values.append(factor)
+    if not values:
+        return constant
+    product = values[0]
+    for other in (*values[1:], *([constant] if constant != 1 else [])):
+        product = rw.add(op_class("arith.muli").create([product, rw.index(other)], [INDEX]))
+    return product
+
+
+@canonicalize.on(tensor.ExpandShape)
+def compose_expand(op: tensor.ExpandShape, rw: Rewriter) -> None:
+    """expand(expand(x)) and expand(collapse(x)) -> one reshape of x."""
+    inner, type = op.src.owner, op.result.type
+    if not isinstance(inner, Regrouping):
+        return
+    x = inner.src
+    mine, theirs = (type.shape, op.reassociation), (x.type.shape, inner.reassociation)
+    groups = None
+    if isinstance(inner, tensor.ExpandShape):
+        groups = chain(op.reassociation, inner.reassociation)
+    elif x.type.rank < type.rank:
+        groups = between_expansions(*mine, *theirs)
+    elif x.type.rank > type.rank and (merged := between_expansions(*theirs, *mine)) is not None:
+        rw.replace(op, tensor.CollapseShape(x, merged, type))
+    if groups is not None and _fits(type, groups, x.type):
+        rw.replace(op, tensor.ExpandShape.build(x, groups, op.mixed_output_shape, type))
+
+
+@canonicalize.on(tensor.ExpandShape)
+def make_expand_static(op: tensor.ExpandShape, rw: Rewriter) -> None:
+    """expand(cast(x), constants) -> cast(expand(x)), in the dimensions that x knows."""
+    x, old = before_cast(op.src), op.result.type
+    if x is op.src or len(op.output_shape) != len(old.dynamic_dims):
+        return
+    sizes = join_mixed(op.output_shape, old.shape)
+    constants = with_constants(sizes)
+    for size, group in zip(x.type.shape, op.reassociation, strict=True):
+        for dim in group if size != DYNAMIC else ():
+            sizes[dim] = constants[dim]
+    type = old.with_shape(split_mixed(sizes)[1])
+    source_shape = collapsed_shape(type.shape, op.reassociation)
+    if type is not old and compatible_extents(source_shape, x.type.shape):
+        source = cast_to(rw, op.src, x.type.with_shape(source_shape))
+        replace_casting(rw, op, tensor.ExpandShape.build(source, op.reassociation, sizes, type))
+
+
+@canonicalize.on(tensor.CollapseShape, tensor.ExpandShape)
+def reshape_elements(op: Regrouping, rw: Rewriter) -> None:
+    """reshape(splat(v)) -> splat(v); reshape(from_elements(vs)) -> from_elements(vs)."""
+    type = op.result.type
+    if type.is_static and op.src.type.is_static:
+        match op.src.owner:
+            case tensor.Splat(input=v):
+                rw.replace(op, tensor.Splat(v, (), type))
+            case tensor.FromElements(operands=elements):
+                rw.replace(op, tensor.FromElements(elements, type))
+
+
+@canonicalize.on(tensor.CollapseShape)
+def collapse_before_cast(op: tensor.CollapseShape, rw: Rewriter) -> None:
+    """collapse(cast(x)) -> cast(collapse(x))."""
+    x = before_cast(op.src)
+    if x is op.src or (not op.reassociation and x.type.num_elements != 1):
+        return
+    type = op.result.type.with_shape(collapsed_shape(x.type.shape, op.reassociation))
+    if type is op.result.type:
+        rw.set_operand(op, 0, x)
+    else:
+        replace_casting(rw, op, tensor.CollapseShape(x, op.reassociation, type))
