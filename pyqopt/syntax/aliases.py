@@ -41,6 +41,8 @@ class AliasingSpeller(Speller):
         self._aliases: dict[Attribute | tuple[str, Attribute], Alias] = {}
         self._stem_counts: dict[str, int] = {}
         self._blobs: list[bytes] = []
+        self._spelled_out: set[Attribute] = set()
+        """Met where no alias may be introduced; one that is introduced later applies there too."""
 
     def attribute(self, attribute: Attribute) -> str:
         text = self._texts.get(attribute)
@@ -87,6 +89,7 @@ class AliasingSpeller(Speller):
         saved = self._texts, self._defines_aliases
         self._texts, self._defines_aliases = {}, False
         text = self.attribute(attribute)
+        self._spelled_out.update(each for each in self._texts if each not in self._aliases)
         self._texts, self._defines_aliases = saved
         return text
 
@@ -111,7 +114,8 @@ class AliasingSpeller(Speller):
                 alias.name = kept_names.get(alias.attribute) or self._next_name(alias.stem)
                 while owners.setdefault(alias.name, alias.attribute) is not alias.attribute:
                     alias.name = self._next_name(alias.stem)
-        if before == [alias.name for alias in self._aliases.values()]:
+        is_unchanged = before == [alias.name for alias in self._aliases.values()]
+        if is_unchanged and self._spelled_out.isdisjoint(self._aliases):
             return False
         self._texts.clear()
         self._trailing_texts.clear()

@@ -112,7 +112,7 @@ class Printer(AliasingSpeller):
         """`%name: type`, with the attributes, and the location if locations are printed."""
         text = f"{self.value(value)}: {self.type_of(value)}" if typed else self.value(value)
         if attributes:
-            text += self.dictionary(attributes)
+            text += f" {self.without_new_aliases(ir.DictionaryAttr(attributes))}"
         if self.options.debug_info:
             location = value.loc.resolve()
             self.attribute(location)
