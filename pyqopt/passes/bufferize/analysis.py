@@ -1,0 +1,220 @@
+"""Decides for each tensor operand whether its op may use the buffer in place.
+
+Decisions are greedy. Every alias set is free of conflicts at all times, so a decision has only to
+check the pairs that it would bring together.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from pyqopt import ir
+from pyqopt.ir import Diagnostic, Op, Use, Value
+from pyqopt.passes.bufferize.alias_sets import AliasSet, overlapping_pairs
+from pyqopt.passes.bufferize.conflicts import Conflict, NotWritable, PairCheck, Race
+from pyqopt.passes.bufferize.explain import conflict_notes
+from pyqopt.passes.bufferize.heuristics import HEURISTICS
+from pyqopt.passes.bufferize.order import Order
+from pyqopt.passes.bufferize.rules import Alias, Rule, is_tensor, tensor_indices
+from pyqopt.passes.bufferize.state import State
+
+
+class Analysis:
+    """The decisions for the ops inside `roots`. Making one raises if there can be none."""
+
+    def __init__(self, roots: Sequence[Op], state: State) -> None:
+        self.state = state
+        self.order = Order(roots, state)
+        self.ops = self.order.ops
+        self.conflicts: dict[Use, Conflict] = {}
+        """The operands that go out of place, and why, in the order that they were decided."""
+        self._pairs = PairCheck(state, self.order)
+        self._sets: dict[Value, AliasSet] = {}
+        self._origins: dict[Value, Value] = {}
+        self._undecided: dict[Op, list[int]] = {}
+
+        forced = self._record_accesses()
+        for use in forced:
+            self._place(state.rule(use.op), use, self._sets_joined_by(state.rule(use.op), use))
+        if any(map(state.writes, forced)):
+            self._check_forced_writes()
+        for op in HEURISTICS[state.options.analysis_heuristic](self.order):
+            rule = state.rule(op)
+            for index in self._undecided[op]:
+                self._decide(rule, Use(op, index))
+        for op in self.ops:
+            self._find_equivalents(op)
+
+    # Results.
+
+    def is_in_place(self, use: Use) -> bool:
+        return use not in self.conflicts
+
+    def are_equivalent(self, a: Value, b: Value) -> bool:
+        return self.origin(a) is self.origin(b)
+
+    def origin(self, value: Value) -> Value:
+        """The oldest value that is equivalent to this one."""
+        return self._origins.get(value, value)
+
+    def alias_set(self, value: Value) -> AliasSet:
+        found = self._sets.get(value)
+        if found is None:
+            is_writable = self.state.owner_rule(value).is_writable(value)
+            found = self._sets[value] = AliasSet(value, is_writable)
+        return found
+
+    def is_written(self, value: Value) -> bool:
+        return self.alias_set(value).writes.size > 0
+
+    def check_decisions(self) -> bool:
+        """Emit an error for each op that cannot be bufferized as decided; say if there was none."""
+        succeeded = True
+        for op in self.ops:
+            try:
+                self.state.rule(op).check_decisions(self)
+            except Diagnostic as error:
+                ir.emit(error)
+                succeeded = False
+        return succeeded
+
+    # Deciding.
+
+    def _record_accesses(self) -> list[Use]:
+        """Note every read, and give the operands that must be in place."""
+        state, forced = self.state, []
+        for op in self.ops:
+            rule = state.rule(op)
+            rule.check_input()
+            undecided = self._undecided[op] = []
+            for index in tensor_indices(op):
+                value, use = op.operands[index], Use(op, index)
+                definitions = state.definitions(value)
+                if state.needs_contents(rule, index):
+                    group = self.alias_set(value)
+                    group.is_read = True
+                    if definitions:
+                        group.reads.add(*self.order.lifetime(op, definitions), use)
+                if rule.must_be_in_place(index):
+                    forced.append(use)
+                else:
+                    undecided.append(index)
+            for a, b in rule.results_that_may_overlap():
+                self._merge(list({self.alias_set(a): None, self.alias_set(b): None}))
+        return forced
+
+    def _sets_joined_by(self, rule: Rule[Any], use: Use) -> list[AliasSet]:
+        groups = [self.alias_set(use.value)]
+        for alias in rule.aliases(use.index):
+            if (group := self.alias_set(alias.value)) not in groups:
+                groups.append(group)
+        return groups
+
+    def _decide(self, rule: Rule[Any], use: Use) -> None:
+        groups = self._sets_joined_by(rule, use)
+        write = use if rule.writes(use.index) else None
+        if write is None and len(groups) == 1:
+            return
+        conflict = self._conflict_in_joining(groups, write)
+        if conflict is None:
+            self._place(rule, use, groups)
+        else:
+            self.conflicts[use] = conflict
+
+    def _conflict_in_joining(self, groups: list[AliasSet], write: Use | None) -> Conflict | None:
+        written = [group for group in groups if group.writes.size]
+        if write is None and not written:
+            return None
+        for group in groups:
+            if group.read_only:
+                values = [value for each in groups for value in each.read_only]
+                return NotWritable(values, write or next(iter(written[0].writes))[3])
+        racing = write if write is not None and self._races(write) else None
+        for group in written:
+            racing = racing or group.racing_write
+        if racing is not None and any(group.is_read for group in groups):
+            return Race(racing)
+        for pair in self._new_pairs(groups, written, write):
+            if (conflict := self._pairs.conflict(*pair)) is not None:
+                return conflict
+        return None
+
+    def _new_pairs(
+        self, groups: list[AliasSet], written: list[AliasSet], write: Use | None
+    ) -> Iterator[tuple[Use, Use]]:
+        for group in groups:
+            if group.reads.size:
+                if write is not None:
+                    for read in group.reads.overlapping(*self.order.spans[write.op]):
+                        yield read, write
+                for other in written:
+                    if other is not group:
+                        yield from overlapping_pairs(group.reads, other.writes)
+
+    def _races(self, write: Use) -> bool:
+        return self.state.options.check_parallel_regions and self._pairs.races(write)
+
+    def _place(self, rule: Rule[Any], use: Use, groups: list[AliasSet]) -> None:
+        merged = self._merge(groups)
+        if rule.writes(use.index):
+            merged.writes.add(*self.order.spans[use.op], use)
+            if merged.racing_write is None and self._races(use):
+                merged.racing_write = use
+
+    def _merge(self, groups: list[AliasSet]) -> AliasSet:
+        largest = groups[0]
+        for group in groups[1:]:
+            if group.weight > largest.weight:
+                largest, group = group, largest
+            largest.absorb(group)
+            for value in group.values:
+                self._sets[value] = largest
+        return largest
+
+    def _check_forced_writes(self) -> None:
+        """No copy can cure a conflict among operands that must be in place."""
+        conflicts: dict[AliasSet, Conflict | None] = {}
+        for op in self.ops:
+            rule = self.state.rule(op)
+            for index in tensor_indices(op) if rule.is_known else ():
+                groups = self._sets_joined_by(rule, Use(op, index))
+                for group in groups:
+                    if group not in conflicts:
+                        conflicts[group] = self._conflict_within(group)
+                    if (conflict := conflicts[group]) is not None:
+                        raise _unavoidable(op, "cannot avoid RaW conflict", conflict)
+                group = groups[0]
+                if rule.must_be_in_place(index) and group.read_only and group.writes.size:
+                    conflict = NotWritable(group.read_only, next(iter(group.writes))[3])
+                    raise _unavoidable(op, "would write to read-only buffer", conflict)
+
+    def _conflict_within(self, group: AliasSet) -> Conflict | None:
+        if group.racing_write is not None and group.is_read:
+            return Race(group.racing_write)
+        pairs = overlapping_pairs(group.reads, group.writes)
+        return next(filter(None, (self._pairs.conflict(*pair) for pair in pairs)), None)
+
+    def _find_equivalents(self, op: Op) -> None:
+        for result in op.results:
+            if not is_tensor(result):
+                continue
+            rule = self.state.rule(op)
+            sources = rule.sources(result)
+            if rule.keeps_buffer(result, self):
+                sources = [Alias(alias.use, result) for alias in sources]
+            kept = [a for a in sources if a.is_equivalent and a.use not in self.conflicts]
+            definite = next((alias for alias in kept if alias.is_definite), None)
+            if definite is not None:
+                self._origins[result] = self.origin(definite.use.value)
+            elif kept and len(kept) == len(sources):
+                first = kept[0].use.value
+                if all(self.are_equivalent(first, alias.use.value) for alias in kept):
+                    self._origins[result] = self.origin(first)
+
+
+def _unavoidable(op: Op, problem: str, conflict: Conflict) -> Diagnostic:
+    error = op.error(f"not bufferizable under the given constraints: {problem}")
+    for loc, text in conflict_notes(conflict):
+        error.hint(loc, text)
+    return error

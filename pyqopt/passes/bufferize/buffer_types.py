@@ -1,0 +1,138 @@
+"""Which memref type each tensor will get: its layout and memory space."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
+
+from pyqopt import ir
+from pyqopt.ir import (
+    AnyMemRefType,
+    Attribute,
+    Diagnostic,
+    MemRefType,
+    Op,
+    StridedLayout,
+    Type,
+    UnrankedMemRefType,
+    Value,
+)
+from pyqopt.passes.bufferize.options import IDENTITY_LAYOUT
+
+if TYPE_CHECKING:
+    from pyqopt.passes.bufferize.state import State
+
+
+def dense_type(shaped: Type, space: Attribute | None) -> AnyMemRefType:
+    """The memref type with this shape and the identity layout."""
+    assert isinstance(shaped, ir.ContainerType)
+    if isinstance(shaped, ir.ShapedType):
+        return MemRefType(shaped.shape, shaped.element, None, space)
+    return UnrankedMemRefType(shaped.element, space)
+
+
+def dynamic_type(shaped: Type, space: Attribute | None) -> AnyMemRefType:
+    """The memref type with this shape that any strided buffer can be cast to."""
+    if not isinstance(shaped, ir.ShapedType):
+        return dense_type(shaped, space)
+    layout = StridedLayout.fully_dynamic(len(shaped.shape))
+    return MemRefType(shaped.shape, shaped.element, layout, space)
+
+
+def converted_type(conversion: str, tensor: Type, space: Attribute | None) -> AnyMemRefType:
+    return (dense_type if conversion == IDENTITY_LAYOUT else dynamic_type)(tensor, space)
+
+
+def common_type(types: Sequence[AnyMemRefType], clash: Callable[[], Diagnostic]) -> AnyMemRefType:
+    """The type in which buffers meet. `clash` is the error if their memory spaces differ."""
+    first = types[0]
+    if all(type is first for type in types):
+        return first
+    if any(type.space is not first.space for type in types):
+        raise clash()
+    return dynamic_type(first, first.space)
+
+
+class BufferTypes:
+    """Can be asked at any time: during the analysis, or with the IR half rewritten."""
+
+    def __init__(self, state: State) -> None:
+        self._state = state
+        self.known: dict[Value, AnyMemRefType] = {}
+
+    def of(self, value: Value) -> AnyMemRefType:
+        """The type of a tensor's buffer; for a memref, its own."""
+        if isinstance(value.type, AnyMemRefType):
+            return value.type
+        known = self.known
+        if value not in known:
+            for each in reversed(self._unknown_chain(value)):
+                known[each] = self._state.owner_rule(each).buffer_type(each)
+        return known[value]
+
+    def _unknown_chain(self, value: Value) -> list[Value]:
+        """`value` and the destinations behind it, which are typed first to keep recursion flat."""
+        chain = [value]
+        while isinstance(op := value.owner, Op) and (rule := self._state.rule(op)).is_known:
+            init = getattr(op, "tied_init", None)
+            if init is None or not rule.takes_buffers:
+                break
+            value = init(value).value
+            if value in self.known or isinstance(value.type, AnyMemRefType):
+                break
+            chain.append(value)
+        return chain
+
+    def default_space(self, tensor: Type) -> Attribute | None:
+        if self._state.options.use_encoding_for_memory_space and isinstance(tensor, ir.TensorType):
+            return tensor.encoding
+        return None
+
+    def _space_of_result(self, value: Value) -> Attribute | None:
+        if self._state.options.must_infer_memory_space and value.op is not None:
+            raise Diagnostic(value.loc, "could not infer memory space")
+        return self.default_space(value.type)
+
+    def fresh(self, value: Value) -> AnyMemRefType:
+        """The type of a new buffer for `value`, in the default memory space."""
+        return dense_type(value.type, self._space_of_result(value))
+
+    def unknown(self, value: Value) -> AnyMemRefType:
+        """The type of a buffer that comes from an op which stays on tensors."""
+        conversion = self._state.options.unknown_type_conversion
+        return converted_type(conversion, value.type, self._space_of_result(value))
+
+    @contextmanager
+    def assuming(self, types: Mapping[Value, AnyMemRefType]) -> Iterator[None]:
+        """Suppose types for values that have none yet. What follows from them is forgotten too."""
+        known, size = self.known, len(self.known)
+        known.update(types)
+        try:
+            yield
+        finally:
+            while len(known) > size:
+                known.popitem()
+
+    def settle(
+        self, incoming: Mapping[Value, Sequence[Value]], clash: Callable[[], Diagnostic]
+    ) -> None:
+        """Type block arguments that may depend on themselves, given the values that flow in.
+
+        The first value of each must not depend on that argument, or on any listed after it.
+        """
+        incoming = {arg: values for arg, values in incoming.items() if arg not in self.known}
+        assumed: dict[Value, AnyMemRefType] = {}
+        with self.assuming({}):
+            for argument, values in incoming.items():
+                assumed[argument] = self.known[argument] = self.of(values[0])
+        while True:
+            with self.assuming(assumed):
+                widened = {
+                    argument: common_type([assumed[argument], *map(self.of, values)], clash)
+                    for argument, values in incoming.items()
+                }
+            if widened == assumed:
+                break
+            assumed = widened
+        self.known.update(assumed)
