@@ -201,4 +201,8 @@ def _divide_by_symbol(
     lhs, rhs = _divide_by_symbol(expr.lhs, symbol), _divide_by_symbol(expr.rhs, symbol)
     if expr.kind == "*":
         return lhs * expr.rhs if lhs else rhs and expr.lhs * rhs
+    if expr.kind == "+" and (lhs or rhs):
+        # Beside an exact multiple, one summand may still be rounded.
+        lhs = lhs or _divide_by_symbol(expr.lhs, symbol, rounding)
+        rhs = rhs or _divide_by_symbol(expr.rhs, symbol, rounding)
     return lhs and rhs and lhs.combine(expr.kind, rhs)

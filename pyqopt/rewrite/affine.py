@@ -168,7 +168,7 @@ def compose(map: AffineMap, operands: Sequence[Value]) -> Applied:
             if inner.is_symbolic or all(is_well_formed(result) for result in composed):
                 results = composed
             else:
-                done.update(each for each in inner.walk())
+                done.update(inner.walk())
         elif isinstance(producer, affine.DelinearizeIndex) and value is producer.results[-1]:
             results = _undo_delinearization(producer, inputs, results)
     map, kept = normalize(*inputs.applied(results))

@@ -69,7 +69,9 @@ class _Dma(Op):
         for _ in cls.roles:
             places.append(Place(p.operand(), *p.affine_map_of_operands()))
             p.expect(",")
-        counts = [p.operand()] if len(places) == 1 else p.separated(p.operand)
+        counts = [p.operand()]
+        if len(places) > 1 and p.accept(","):
+            counts += p.operands()
         if len(counts) not in cls.numbers_of_counts:
             raise p.error("expected two stride related operands", start)
         p.expect(":")

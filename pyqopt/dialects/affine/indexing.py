@@ -21,7 +21,7 @@ from pyqopt.ir import (
     inferred,
 )
 from pyqopt.syntax import Parser, Printer, join_mixed, split_mixed
-from pyqopt.syntax.codecs import FLAG, INTS
+from pyqopt.syntax.codecs import INTS
 
 
 class MapOp(Op, traits=[ir.Pure]):
@@ -142,6 +142,19 @@ class DelinearizeIndex(_HasBasis, name="affine.delinearize_index"):
             raise self.error("no basis element may be statically non-positive")
 
 
+class _UnitOrFalse(ir.Codec):
+    description = "unit attribute"
+
+    def accepts(self, attribute: ir.Attribute) -> bool:
+        return attribute in (ir.UNIT, ir.TRUE, ir.FALSE)
+
+    def encode(self, value: bool) -> ir.Attribute:
+        return ir.UNIT if value else ir.FALSE
+
+    def decode(self, attribute: ir.Attribute) -> bool:
+        return attribute is not ir.FALSE
+
+
 class LinearizeIndex(_HasBasis, name="affine.linearize_index"):
     """Joins several indices into a linear one.
 
@@ -151,12 +164,8 @@ class LinearizeIndex(_HasBasis, name="affine.linearize_index"):
     multi_index: Operands[IndexType]
     dynamic_basis: Operands[IndexType]
     static_basis: Attr[tuple[int, ...]] = field(INTS)
-    disjoint: Attr[bool] = field(FLAG, default=False)
+    disjoint: Attr[bool] = field(_UnitOrFalse(), default=False, stored=True)
     linear_index: Result[IndexType] = inferred(INDEX)
-    syntax = (
-        "(`disjoint` $disjoint^)? ` ` `[` $multi_index `]` `by` "
-        "mixed($dynamic_basis, $static_basis, `()`) attr-dict `:` type($linear_index)"
-    )
 
     @classmethod
     def of(
@@ -171,3 +180,18 @@ class LinearizeIndex(_HasBasis, name="affine.linearize_index"):
                 "should be passed a basis element for each index except possibly the first"
             )
         self._verify_markers(self.static_basis, self.dynamic_basis)
+
+    @classmethod
+    def parse(cls, p: Parser) -> Op:
+        disjoint, indices = p.accept("disjoint"), p.operands_in("[]", INDEX)
+        p.expect("by")
+        basis, attributes = p.mixed("()"), p.attr_dict()
+        p.expect(":")
+        p.type_of(IndexType)
+        return cls.of(indices, basis, disjoint).with_attributes(attributes)
+
+    def print(self, out: Printer) -> str:
+        return (
+            f"{' disjoint' * self.disjoint} [{out.values(self.multi_index)}] "
+            f"by ({out.mixed(self.mixed_basis)}){out.attr_dict(self, self.schema.properties)} : index"
+        )

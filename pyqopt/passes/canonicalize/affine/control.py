@@ -1,6 +1,7 @@
 """`affine.for`, `affine.parallel` and `affine.if`."""
 
 from collections.abc import Sequence
+from itertools import groupby
 
 from pyqopt.dialects import affine
 from pyqopt.ir import AffineMap, IntegerSet, Value
@@ -14,7 +15,7 @@ from pyqopt.rewrite.affine import Applied, compose, normalize
 def _simplify_bound(map: AffineMap, operands: list[Value], is_max: bool) -> Applied:
     if operands or len(map.results) > 1:
         map, operands = normalize(*compose(map, operands))
-        results = list(dict.fromkeys(map.results))
+        results = [result for result, _ in groupby(map.results)]
         if operands or constant_values(results):
             results = Counters(map, operands).decisive(results, is_max)
         return map.with_results(results), operands

@@ -74,8 +74,8 @@ def merge_delinearized_run(op: LinearizeIndex, rw: Rewriter) -> None:
 def _merge_part(op: LinearizeIndex, run: slice, source: DelinearizeIndex, rw: Rewriter) -> None:
     indices, basis, sizes = op.multi_index, op.padded_basis, source.padded_basis
     part = slice(indices[run.start].index, indices[run.stop - 1].index + 1)
-    # Other users of `source` must not come to depend on a bound that only `op` promises.
-    own_sizes = sizes[part] if basis[run.start] is not None else [None, *sizes[part][1:]]
+    # An outer bound changes no value unless it is 1, so only then must `source` keep its own.
+    own_sizes = sizes[part] if basis[run.start] == 1 else basis[run]
     with rw.before(source):
         merged_size = _product(own_sizes, rw)
         sizes[part] = [merged_size]
