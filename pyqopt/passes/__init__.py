@@ -3,7 +3,9 @@
 PASSES: dict[str, str] = {
     # canonicalize/ and cleanup/
     "canonicalize": "canonicalize.canonicalizer",
+    "affine-fold-memref-alias-ops": "cleanup.memref_aliases",
     "cse": "cleanup.cse",
+    "fold-memref-alias-ops": "cleanup.memref_aliases",
     "inline": "cleanup.inline",
     "loop-invariant-code-motion": "cleanup.loop_invariants",
     "reconcile-unrealized-casts": "cleanup.unrealized_casts",
@@ -11,6 +13,9 @@ PASSES: dict[str, str] = {
     "strip-debuginfo": "cleanup.strip_debuginfo",
     "symbol-dce": "cleanup.symbol_dce",
     # linalg/ and pad/
+    "convert-elementwise-to-linalg": "linalg.from_elementwise",
+    "convert-linalg-to-loops": "linalg.to_loops",
+    "linalg-generalize-named-ops": "linalg.generalize",
     # bufferize/
     # buffers/
     "buffer-results-to-out-params": "buffers.out_params",

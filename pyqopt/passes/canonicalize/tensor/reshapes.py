@@ -5,9 +5,9 @@ from functools import partial
 from pyqopt.analysis.constants import constant_int, constant_of
 from pyqopt.dialects import tensor
 from pyqopt.dialects.reshapes import collapsed_shape
-from pyqopt.dialects.slices import Mixed
-from pyqopt.ir import DYNAMIC, INDEX, DenseAttr, TensorType, Value, compatible_extents, op_class
+from pyqopt.ir import DYNAMIC, DenseAttr, TensorType, Value, compatible_extents
 from pyqopt.passes.canonicalize import canonicalize
+from pyqopt.passes.canonicalize.regrouping import compose_reshapes, undone_reshape
 from pyqopt.passes.canonicalize.tensor.common import (
     before_cast,
     cast_to,
@@ -16,7 +16,6 @@ from pyqopt.passes.canonicalize.tensor.common import (
     with_constants,
 )
 from pyqopt.rewrite import IN_PLACE, Folded, Rewriter, fold
-from pyqopt.rewrite.reassociation import between_expansions, chain, difference, undo_each_other
 from pyqopt.syntax import join_mixed, split_mixed
 
 Regrouping = tensor.CollapseShape | tensor.ExpandShape
@@ -59,81 +58,10 @@ def fold_regrouping(op: Regrouping) -> Folded:
         return source
     if isinstance(constant := constant_of(source), DenseAttr) and type.is_static:
         return DenseAttr(constant.data, type)
-    inner = source.owner
-    if isinstance(inner, Regrouping) and inner.name != op.name and inner.src.type is type:
-        expands_first = isinstance(inner, tensor.ExpandShape)
-        if undo_each_other(type.shape, inner.reassociation, op.reassociation, expands_first):
-            return inner.src
-    return None
+    return undone_reshape(op)
 
 
-def _fits(expanded: TensorType, groups: list[list[int]], collapsed: TensorType) -> bool:
-    return collapsed_shape(expanded.shape, groups) == collapsed.shape
-
-
-@canonicalize.on(tensor.CollapseShape)
-def compose_collapse(op: tensor.CollapseShape, rw: Rewriter) -> None:
-    """collapse(collapse(x)) and collapse(expand(x)) -> one reshape of x."""
-    inner, type = op.src.owner, op.result.type
-    if isinstance(inner, tensor.CollapseShape):
-        groups = chain(inner.reassociation, op.reassociation)
-        if _fits(inner.src.type, groups, type):
-            rw.replace(op, tensor.CollapseShape(inner.src, groups, type))
-    elif isinstance(inner, tensor.ExpandShape) and inner.src.type is not type:
-        _collapse_expansion(op, inner, rw)
-
-
-def _collapse_expansion(op: tensor.CollapseShape, inner: tensor.ExpandShape, rw: Rewriter) -> None:
-    x, type = inner.src, op.result.type
-    if x.type.rank > type.rank:
-        groups = difference(inner.reassociation, op.reassociation)
-        if groups is not None and _fits(x.type, groups, type):
-            rw.replace(op, tensor.CollapseShape(x, groups, type))
-        return
-    groups = difference(op.reassociation, inner.reassociation)
-    if groups is None or not _fits(type, groups, x.type):
-        return
-    if x.type.rank == type.rank:
-        rw.replace(op, tensor.Cast(x, type))
-        return
-    wide = inner.mixed_output_shape
-    sizes = [_product(rw, [wide[dim] for dim in group]) for group in op.reassociation]
-    sizes = [rw.index(s) if n == DYNAMIC else n for s, n in zip(sizes, type.shape, strict=True)]
-    rw.replace(op, tensor.ExpandShape.build(x, groups, sizes, type))
-
-
-def _product(rw: Rewriter, factors: Mixed) -> Value | int:
-    values, constant = [], 1
-    for factor in with_constants(factors):
-        if isinstance(factor, int):
-            constant *= factor
-        else:
-            values.append(factor)
-    if not values:
-        return constant
-    product = values[0]
-    for other in (*values[1:], *([constant] if constant != 1 else [])):
-        product = rw.add(op_class("arith.muli").create([product, rw.index(other)], [INDEX]))
-    return product
-
-
-@canonicalize.on(tensor.ExpandShape)
-def compose_expand(op: tensor.ExpandShape, rw: Rewriter) -> None:
-    """expand(expand(x)) and expand(collapse(x)) -> one reshape of x."""
-    inner, type = op.src.owner, op.result.type
-    if not isinstance(inner, Regrouping):
-        return
-    x = inner.src
-    mine, theirs = (type.shape, op.reassociation), (x.type.shape, inner.reassociation)
-    groups = None
-    if isinstance(inner, tensor.ExpandShape):
-        groups = chain(op.reassociation, inner.reassociation)
-    elif x.type.rank < type.rank:
-        groups = between_expansions(*mine, *theirs)
-    elif x.type.rank > type.rank and (merged := between_expansions(*theirs, *mine)) is not None:
-        rw.replace(op, tensor.CollapseShape(x, merged, type))
-    if groups is not None and _fits(type, groups, x.type):
-        rw.replace(op, tensor.ExpandShape.build(x, groups, op.mixed_output_shape, type))
+canonicalize.on(tensor.CollapseShape, tensor.ExpandShape)(compose_reshapes)
 
 
 @canonicalize.on(tensor.ExpandShape)

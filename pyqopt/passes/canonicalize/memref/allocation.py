@@ -1,0 +1,96 @@
+"""Allocations and their scopes."""
+
+from collections.abc import Iterator, Sequence
+
+from pyqopt.analysis.constants import constant_int
+from pyqopt.analysis.effects import Allocate, own_effects
+from pyqopt.dialects import memref
+from pyqopt.dialects.interfaces import LoopLike
+from pyqopt.ir import AllocationScope, IsolatedFromAbove, MemRefType, Op, Value
+from pyqopt.passes.canonicalize import canonicalize
+from pyqopt.passes.canonicalize.memref.casts import replace_with_cast
+from pyqopt.rewrite import Rewriter
+
+
+def with_constant_sizes(type: MemRefType, sizes: Sequence[Value]) -> tuple[MemRefType, list[Value]]:
+    """The type with the constants among its dynamic sizes built in, and the sizes that remain."""
+    shape, remaining = list(type.shape), []
+    for dim, size in zip(type.dynamic_dims, sizes, strict=True):
+        known = constant_int(size)
+        if known is None or known < 0:
+            remaining.append(size)
+        else:
+            shape[dim] = known
+    return type.with_shape(shape), remaining
+
+
+@canonicalize.on(memref.AllocLike)
+def fold_constant_sizes_into_alloc(op: memref.AllocLike, rw: Rewriter) -> None:
+    """alloc(constant) -> cast(alloc()) of a more static type."""
+    if op.operands:
+        static, sizes = with_constant_sizes(op.memref.type, op.dynamic_sizes)
+        if static is not op.memref.type:
+            new = type(op)(static, sizes, op.symbol_operands, op.alignment)
+            replace_with_cast(op, new.with_attributes(op.attributes), rw)
+
+
+@canonicalize.on(memref.AllocLike, memref.Realloc)
+def drop_unread_buffer(op: Op, rw: Rewriter) -> None:
+    """A buffer that is only stored into and freed goes, along with those ops."""
+    buffer = op.results[0]
+    if all(
+        isinstance(user, memref.Dealloc)
+        or (isinstance(user, memref.Store) and user.value is not buffer)
+        for user in buffer.users
+    ):
+        for user in list(buffer.users):
+            rw.erase(user)
+        rw.erase(op)
+
+
+def _ops_in_scope(scope: Op) -> Iterator[Op]:
+    """The ops inside, less those that belong to an inner allocation scope."""
+    for region in scope.regions:
+        for block in region.blocks:
+            for op in block.ops:
+                yield op
+                if not op.has(AllocationScope):
+                    yield from _ops_in_scope(op)
+
+
+def _may_use_stack(op: Op) -> bool:
+    found = own_effects(op)
+    return found is None or any(isinstance(e, Allocate) and e.resource == "stack" for e in found)
+
+
+def _ends_its_region(op: Op) -> bool:
+    block = op.block
+    return block.is_terminated and op.next is block.last and len(block.region.blocks) == 1
+
+
+@canonicalize.on(memref.AllocaScope)
+def inline_alloca_scope(op: memref.AllocaScope, rw: Rewriter) -> None:
+    """A scope that frees nothing, or that ends when the scope around it does, is its body."""
+    parent = op.parent_op
+    ends_with_parent = parent is not None and parent.has(AllocationScope) and _ends_its_region(op)
+    if ends_with_parent or not any(map(_may_use_stack, _ops_in_scope(op))):
+        rw.replace(op, rw.inline_body(op.body.block, op))
+
+
+@canonicalize.on(memref.AllocaScope)
+def hoist_allocas_from_scope(op: memref.AllocaScope, rw: Rewriter) -> None:
+    """Allocas move to the next scope out, if nothing runs between the ends of the two scopes."""
+    outermost: Op = op
+    while True:
+        parent = outermost.parent_op
+        if parent is None or not _ends_its_region(outermost):
+            return
+        if parent.has(AllocationScope):
+            break
+        if parent.has(IsolatedFromAbove) or (isinstance(parent, LoopLike) and parent.is_parallel):
+            return
+        outermost = parent
+    if outermost is not op:
+        for inner in list(_ops_in_scope(op)):
+            if isinstance(inner, memref.Alloca) and not any(map(outermost.defines, inner.operands)):
+                rw.move_before(inner, outermost)
