@@ -9,6 +9,8 @@ PASSES: dict[str, str] = {
     "inline": "cleanup.inline",
     "loop-invariant-code-motion": "cleanup.loop_invariants",
     "reconcile-unrealized-casts": "cleanup.unrealized_casts",
+    "resolve-ranked-shaped-type-result-dims": "cleanup.result_dims",
+    "resolve-shaped-type-result-dims": "cleanup.result_dims",
     "scf-for-loop-canonicalization": "cleanup.loop_bounds",
     "strip-debuginfo": "cleanup.strip_debuginfo",
     "symbol-dce": "cleanup.symbol_dce",
@@ -16,6 +18,9 @@ PASSES: dict[str, str] = {
     "convert-elementwise-to-linalg": "linalg.from_elementwise",
     "convert-linalg-to-loops": "linalg.to_loops",
     "linalg-generalize-named-ops": "linalg.generalize",
+    "iree-codegen-concretize-pad-result-shape": "pad.tiles",
+    "iree-codegen-fuse-tensor-pad-with-consumer": "pad.tiles",
+    "pad-cleanup": "pad.cleanup",
     # bufferize/
     # buffers/
     "buffer-results-to-out-params": "buffers.out_params",

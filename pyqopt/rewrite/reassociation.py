@@ -16,7 +16,7 @@ def chain(fine: Reassociation, coarse: Reassociation) -> Groups:
 
 
 def difference(fine: Reassociation, coarse: Reassociation) -> Groups | None:
-    """Of two collapses of one shape, the collapse that leads from the first result to the second."""
+    """Of two collapses of one shape, the collapse from the first result to the second."""
     ends = {group[-1]: number + 1 for number, group in enumerate(fine)}
     if any(group[-1] not in ends for group in coarse):
         return None
@@ -65,7 +65,7 @@ def between_expansions(
 def undo_each_other(
     shape: Sequence[int], first: Reassociation, second: Reassociation, expands_first: bool
 ) -> bool:
-    """Whether two opposite reshapes that restore the static `shape` restore its dynamic sizes too."""
+    """Whether two opposite reshapes that restore the static `shape` restore its dynamic sizes."""
 
     def is_determined(sizes: Sequence[int]) -> bool:
         return sizes.count(DYNAMIC) <= (0 not in sizes)

@@ -2,12 +2,14 @@
 
 from pyqopt.analysis.constants import constant_int
 from pyqopt.analysis.effects import Allocate, Free, own_effects
-from pyqopt.dialects import bufferization, memref
+from pyqopt.dialects import bufferization, memref, reshapes
 from pyqopt.dialects.interfaces import ViewLike
 from pyqopt.dialects.memref.layouts import are_cast_compatible
 from pyqopt.ir import FALSE, I1, Op, Value, op_class
 from pyqopt.passes.canonicalize import canonicalize
 from pyqopt.rewrite import IN_PLACE, Folded, Rewriter, fold
+
+_WHOLE_VIEWS = (memref.Cast, memref.Reshape, reshapes.Reshape)
 
 
 @fold.of(bufferization.Clone)
@@ -43,7 +45,7 @@ def drop_clone(op: bufferization.Clone, rw: Rewriter) -> None:
         return
     base, is_whole = source, True
     while isinstance(view := base.owner, ViewLike) and view is not view.view_source.owner:
-        base, is_whole = view.view_source, is_whole and isinstance(view, memref.Cast)
+        base, is_whole = view.view_source, is_whole and isinstance(view, _WHOLE_VIEWS)
     of_clone = [user for user in op.output.users if _frees(user, op.output)]
     of_source = [user for user in base.users if _frees(user, base)]
     if len(of_clone) > 1 or len(of_source) > 1:

@@ -131,7 +131,7 @@ def fold_insert_slice(op: tensor.InsertSlice) -> Folded:
 
 @canonicalize.on(tensor.InsertSliceLike)
 def refine_insert_slice(op: tensor.InsertSliceLike, rw: Rewriter) -> None:
-    """Constant operands become static; insert_slice(cast(x), cast(y)) -> cast(insert_slice(x, y))."""
+    """Constant operands become static; insert(cast(x), cast(y)) -> cast(insert(x, y))."""
     source, dest = before_cast(op.source), before_cast(op.dest)
     if len(op.operands) == 2 and source is op.source and dest is op.dest:
         return

@@ -1,0 +1,48 @@
+"""Passes that compute the sizes of an op's results from its operands."""
+
+from pyqopt.analysis.constants import constant_int
+from pyqopt.dialects import memref, scf, tensor
+from pyqopt.ir import Op, ShapedType
+from pyqopt.rewrite import Pass, PatternSet, Rewriter, apply_patterns, option
+from pyqopt.rewrite.shapes import reify
+
+resolve_dims = PatternSet()
+
+
+@resolve_dims.on(tensor.Dim, memref.Dim)
+def compute_dim_from_operands(op: tensor.Dim | memref.Dim, rw: Rewriter) -> None:
+    """dim(f(xs), i) -> an expression of xs and their sizes."""
+    source, index = op.operands[0], constant_int(op.index)
+    producer, type = source.op, source.type
+    if producer is None or index is None or not isinstance(type, ShapedType):
+        return
+    entry = reify.get(producer) if 0 <= index < type.rank else None
+    if entry and (shapes := entry(producer, rw)) is not None:
+        rw.replace(op, rw.index(shapes[source.index][index]))
+
+
+@resolve_dims.on(tensor.Dim)
+def read_dim_of_shared_output(op: tensor.Dim, rw: Rewriter) -> None:
+    """dim(a forall's shared argument) -> dim(its init)."""
+    argument, loop = op.source, op.source.block.parent_op
+    if argument.op is None and isinstance(loop, scf.Forall):
+        rw.set_operand(op, 0, loop.outputs[argument.index - loop.rank])
+
+
+class ResolveShapedTypeResultDims(Pass, name="resolve-shaped-type-result-dims"):
+    """Replace each `dim` of an op's result by an expression of that op's operands."""
+
+    error_on_pattern_iteration_limit: bool = option(
+        default=True, help="Fail if the rewrites do not come to rest."
+    )
+
+    def run(self, root: Op, rw: Rewriter) -> None:
+        converged = apply_patterns(root, resolve_dims, top_down=False)
+        if not converged and self.error_on_pattern_iteration_limit:
+            raise root.error("dim operation resolution hit pattern iteration limit")
+
+
+class ResolveRankedShapedTypeResultDims(
+    ResolveShapedTypeResultDims, name="resolve-ranked-shaped-type-result-dims"
+):
+    """Replace each `dim` of an op's ranked result by an expression of that op's operands."""

@@ -1,0 +1,1 @@
+"""Passes that remove, shrink and move `tensor.pad`."""

@@ -1,0 +1,133 @@
+"""Where a slice of a pad lies relative to the pad's source, and swapping the two."""
+
+from pyqopt.analysis.bounds import Bounds, Linear
+from pyqopt.analysis.constants import constant_int
+from pyqopt.dialects import tensor
+from pyqopt.ir import AffineConstant, AffineDim, Value
+from pyqopt.passes.canonicalize.tensor.common import cast_to, most_static
+from pyqopt.passes.canonicalize.tensor.pads import is_zero
+from pyqopt.rewrite import Rewriter
+from pyqopt.rewrite.affine import affine_apply, affine_max, affine_min
+from pyqopt.rewrite.shapes import Shape, dim
+from pyqopt.rewrite.shapes.tensor import total
+from pyqopt.syntax import split_mixed
+
+_A, _B = AffineDim(0), AffineDim(1)
+
+_Span = tuple[Linear, Linear, Linear]
+"""The start and end of a slice, counted from a pad's source, and the size of that source."""
+
+
+def padded_dims(pad: tensor.Pad) -> list[int]:
+    amounts = zip(pad.mixed_low, pad.mixed_high, strict=True)
+    return [index for index, both in enumerate(amounts) if not is_zero(both)]
+
+
+def minus(rw: Rewriter, a: Value | int, b: Value | int) -> Value | int:
+    return a if is_zero([b]) else affine_apply(rw, _A - _B, [a, b])
+
+
+def _spans(slice: tensor.ExtractSlice, pad: tensor.Pad, bounds: Bounds) -> list[_Span] | None:
+    """For each padded dimension, where a slice of the pad lies. None if a stride is unknown."""
+    spans = []
+    for index in padded_dims(pad):
+        stride = constant_int(slice.mixed_strides[index])
+        if stride is None or stride < 1:
+            return None
+        start = bounds.of(slice.mixed_offsets[index]) - bounds.of(pad.mixed_low[index])
+        stop = start + (bounds.of(slice.mixed_sizes[index]) - 1) * stride + 1
+        spans.append((start, stop, bounds.dim(pad.source, index)))
+    return spans
+
+
+def lies_in_source(slice: tensor.ExtractSlice, pad: tensor.Pad) -> bool:
+    """Whether a slice of a pad is sure to hold none of the padding."""
+    bounds = Bounds()
+    spans = _spans(slice, pad, bounds)
+    return spans is not None and all(
+        bounds.is_at_most(0, start) and bounds.is_at_most(stop, size) for start, stop, size in spans
+    )
+
+
+def lies_in_padding(slice: tensor.ExtractSlice, pad: tensor.Pad) -> bool:
+    """Whether a slice of a pad is sure to hold nothing but padding."""
+    bounds = Bounds()
+    return any(
+        bounds.is_at_most(stop, 0) or bounds.is_at_most(size, start)
+        for start, stop, size in _spans(slice, pad, bounds) or ()
+    )
+
+
+def can_swap(slice: tensor.ExtractSlice, pad: tensor.Pad) -> bool:
+    """Whether a slice of a pad with one value is a pad of a slice."""
+    return all(constant_int(slice.mixed_strides[index]) == 1 for index in padded_dims(pad))
+
+
+def has_constant_overlap(slice: tensor.ExtractSlice, pad: tensor.Pad) -> bool:
+    """Whether the two can be swapped with no arithmetic at run time."""
+    lists = slice.mixed_offsets, slice.mixed_sizes, pad.mixed_low
+    return can_swap(slice, pad) and all(
+        index not in pad.source.type.dynamic_dims
+        and all(constant_int(items[index]) is not None for items in lists)
+        for index in padded_dims(pad)
+    )
+
+
+def swap_slice_and_pad(slice: tensor.ExtractSlice, pad: tensor.Pad, rw: Rewriter) -> None:
+    """slice(pad(x)) -> pad(slice(x)). The new slice is clamped to x, and so may be empty."""
+    offsets, sizes = slice.mixed_offsets, slice.mixed_sizes
+    low: Shape = [0] * len(sizes)
+    high: Shape = [0] * len(sizes)
+    for index in padded_dims(pad):
+        offset, size, before = offsets[index], sizes[index], pad.mixed_low[index]
+        extent = dim(rw, pad.source, index)
+        if not is_zero([before]):
+            wanted = _at_least_zero(rw, minus(rw, before, offset))
+            low[index] = affine_min(rw, [_A, _B], [wanted, size])
+            offset = _at_least_zero(rw, minus(rw, offset, before))
+        offsets[index] = affine_min(rw, [_A, _B], [offset, extent])
+        room, rest = minus(rw, extent, offsets[index]), minus(rw, size, low[index])
+        sizes[index] = affine_min(rw, [_A, _B], [room, rest])
+        if not is_zero([pad.mixed_high[index]]):
+            high[index] = minus(rw, rest, sizes[index])
+    inner = rw.add(tensor.ExtractSlice.build(pad.source, offsets, sizes, slice.mixed_strides))
+    inferred = pad.infer_shape(inner.type.shape, split_mixed(low)[1], split_mixed(high)[1])
+    type = pad.result.type.with_shape(most_static(inferred, slice.static_sizes))
+    new = tensor.Pad.build(inner, low, high, pad.body.clone(), type, pad.nofold)
+    tile = rw.add(new.with_attributes(pad.attributes))
+    if slice.is_rank_reducing:
+        zeros = [0] * len(sizes)
+        tile = rw.add(
+            tensor.ExtractSlice.build(tile, zeros, slice.mixed_sizes, None, slice.dropped_dims)
+        )
+    rw.replace(slice, cast_to(rw, tile, slice.result.type))
+
+
+def _at_least_zero(rw: Rewriter, item: Value | int) -> Value | int:
+    return affine_max(rw, [_A, AffineConstant(0)], [item])
+
+
+def grown_window(
+    rw: Rewriter, slice: tensor.ExtractSlice, pad: tensor.Pad
+) -> tuple[Shape, Shape] | None:
+    """The offsets and sizes of a slice grown by a pad's amounts, if it surely stays in bounds."""
+    if slice.source.type.encoding is not pad.result.type.encoding:
+        return None
+    offsets, sizes, bounds = slice.mixed_offsets, slice.mixed_sizes, Bounds()
+    amounts = {
+        slice.kept_dims[index]: (pad.mixed_low[index], pad.mixed_high[index])
+        for index in padded_dims(pad)
+    }
+    for index, (low, high) in amounts.items():
+        start = bounds.of(offsets[index])
+        stop = start + bounds.of(sizes[index]) + bounds.of(high)
+        if not (
+            constant_int(slice.mixed_strides[index]) == 1
+            and (is_zero([low]) or bounds.is_at_most(bounds.of(low), start))
+            and (is_zero([high]) or bounds.is_at_most(stop, bounds.dim(slice.source, index)))
+        ):
+            return None
+    for index, (low, high) in amounts.items():
+        offsets[index] = minus(rw, offsets[index], low)
+        sizes[index] = total(rw, [low, sizes[index], high])
+    return offsets, sizes
