@@ -1,0 +1,1 @@
+"""Passes that convert to, within and from the linalg dialect."""

@@ -1,0 +1,31 @@
+"""The `linalg-generalize-named-ops` pass."""
+
+from pyqopt.dialects import linalg
+from pyqopt.ir import Op
+from pyqopt.rewrite import Pass, PatternSet, Rewriter, apply_patterns
+
+
+def generalize(op: linalg.Structured, rw: Rewriter) -> linalg.Generic:
+    """Replace a structured op by the `linalg.generic` that it stands for."""
+    if isinstance(op, linalg.Generic):
+        return op
+    maps, iterators = op.indexing_maps, op.iterator_types
+    generic = linalg.Generic.of(op.inputs, op.inits, maps, iterators, op.body.take())
+    rw.replace(op, generic)
+    return generic
+
+
+_patterns = PatternSet()
+
+
+@_patterns.on(linalg.Structured)
+def _spell_out(op: linalg.Structured, rw: Rewriter) -> None:
+    """A named op -> a generic."""
+    generalize(op, rw)
+
+
+class GeneralizeNamedOps(Pass, name="linalg-generalize-named-ops"):
+    """Rewrite every named structured op as a `linalg.generic`."""
+
+    def run(self, root: Op, rw: Rewriter) -> None:
+        apply_patterns(root, _patterns, top_down=False)
