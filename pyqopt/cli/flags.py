@@ -40,6 +40,12 @@ FLAGS = [
     Flag("verify-each", "Verify the IR after each pass; on unless set to false."),
     Flag("verify-roundtrip", "Check that the IR reads back the same from both printed forms."),
     # Checks and reports.
+    Flag(
+        "memory-report",
+        "Show where buffers lie: a table on standard error, or in a .json, .svg or text file.",
+        "FILE",
+        "",
+    ),
     # Printing.
     Flag("mlir-print-op-generic", "Print ops in generic form."),
     Flag("mlir-print-local-scope", "Print attributes in place, without aliases."),

@@ -11,6 +11,7 @@ from pyqopt.ir import Diagnostic, Op
 from pyqopt.syntax import LATEST_VERSION, Printer, PrintOptions, Source, parse_source, print_ir
 
 if TYPE_CHECKING:
+    from pyqopt.cli.memory_report import MemoryReport
     from pyqopt.rewrite.manager import PassManager
 
 
@@ -35,6 +36,11 @@ class Job:
     def __init__(self, arguments: Arguments) -> None:
         self.arguments = arguments
         self.print_options = print_options(arguments)
+        self.memory_report: MemoryReport | None = None
+        if (path := arguments.text("memory-report")) is not None:
+            from pyqopt.cli import memory_report
+
+            self.memory_report = memory_report.MemoryReport(path)
         self.manager: PassManager | None = None
         if arguments.passes or not arguments.flags.keys().isdisjoint(_PIPELINE_FLAGS):
             # A run without passes does not pay for importing the rewriter.
@@ -49,10 +55,14 @@ class Job:
             ir.verify(root)
             if self.arguments.is_on("verify-roundtrip"):
                 self._verify_roundtrip(root)
-            if self.manager and not self.manager.run(root):
-                return None
-            if self.manager and not self.manager.verify_each:
+            succeeded = self.manager is None or self.manager.run(root)
+            if succeeded and self.manager and not self.manager.verify_each:
                 ir.verify(root)
+            if self.memory_report:
+                plans = self.manager.context.memory_plans if self.manager else []
+                self.memory_report.take(root, plans, is_valid=succeeded)
+            if not succeeded:
+                return None
             return Printer(root, self.print_options).file(root, end="\n")
         except Diagnostic as error:
             ir.emit(error)

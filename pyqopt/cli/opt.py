@@ -80,6 +80,8 @@ def _optimize(arguments: Arguments) -> bool:
     destination = arguments.text("output") or "-"
     if succeeded or destination == "-":
         write_output(destination, chain.from_iterable(outputs))
+    if job.memory_report:
+        job.memory_report.write()
     return succeeded
 
 

@@ -6,6 +6,7 @@ import re
 from typing import Self
 
 from pyqopt.ir.interned import Attribute, Speller, Type
+from pyqopt.ir.registry import alias_stems
 
 Aliases = tuple[tuple[str, Attribute], ...]
 
@@ -40,6 +41,10 @@ class DialectAttr(Attribute):
     def spell(self, out: Speller) -> str:
         text = f"#{self.name}{_spell_body(self.body, self.aliases, out)}"
         return text if self.type is None else f"{text} : {out.attribute(self.type)}"
+
+    def alias_stem(self) -> str | None:
+        stem = alias_stems.get(self.name)
+        return None if stem is None else stem(self)
 
 
 class DialectType(Type):

@@ -21,6 +21,9 @@ It is given a parser over the body, and returns the body as it should print.
 late_declarations: dict[str, Callable[[str | None], None]] = {}
 """By dialect: declares the op of this name, or with None every op, that its import left out."""
 
+alias_stems: dict[str, Callable[[Any], str]] = {}
+"""By the name of a dialect's attribute: gives the alias under which a printed file defines it."""
+
 
 def _catalogue() -> Any:
     return import_module("pyqopt.dialects")

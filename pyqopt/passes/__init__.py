@@ -27,6 +27,8 @@ PASSES: dict[str, str] = {
     # gpu/
     "iree-codegen-gpu-infer-memory-space": "gpu.infer_memory_space",
     # snitch/ and planning/
+    "plan-memory": "planning.plan_memory",
+    "quidditch-lower-l1-allocations": "planning.lower_l1_allocations",
     # specialize/
 }
 """Each pass's name, and the module under this package that defines it."""

@@ -13,6 +13,7 @@ from pyqopt.ir import (
     Operands,
     Region,
     field,
+    registry,
 )
 from pyqopt.syntax import Parser, Printer, text_parser
 from pyqopt.syntax.codecs import INDEX_INT, STRING, SYMBOL_NAME, SYMBOL_REF
@@ -24,8 +25,8 @@ _HEAD = ("sym_name", "sym_visibility")
 _CONTAINER = [ir.IsolatedFromAbove, ir.Symbol, ir.SymbolTable]
 
 
-def _parse_head(p: Parser) -> tuple[str | None, str]:
-    visibility = p.keyword() if p.token in ("public", "private", "nested") else None
+def _parse_head(p: Parser) -> tuple[str, str]:
+    visibility = p.keyword() if p.token in ("public", "private", "nested") else "public"
     return visibility, p.symbol()
 
 
@@ -218,6 +219,17 @@ class Return(Op, name="hal.return", traits=[ir.Pure, ir.Terminator]):
 
     values: Operands = field(default=())
     syntax = "attr-dict ($values^ `:` type($values))?"
+
+
+def _target_stem(target: DialectAttr) -> str:
+    format = "".join(target.body.split('"')[3:4])
+    stem = "".join(c if c.isascii() and c.isalnum() else "_" for c in format)
+    # A number is appended to tell equal stems apart, so a stem cannot end in a digit.
+    return f"#executable_target_{stem}{'_' * stem[-1:].isdigit()}"
+
+
+registry.alias_stems[_TARGET] = _target_stem
+registry.alias_stems["hal.pipeline.layout"] = lambda layout: "#pipeline_layout"
 
 
 def target_attribute(backend: str, format: str, configuration: DictionaryAttr) -> DialectAttr:

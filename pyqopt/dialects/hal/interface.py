@@ -134,7 +134,8 @@ class InterfaceBindingSubspan(
     present_head = "`layout` `(` $layout `)` `binding` `(` $binding `)`"
     tail = (
         "(`alignment` `(` $alignment^ `)`)? (`offset` `(` $byte_offset^ `)`)? "
-        "(`flags` `(` $descriptor_flags^ `)`)? attr-dict `:` type($result) (`{` $dynamic_dims^ `}`)?"
+        "(`flags` `(` $descriptor_flags^ `)`)? attr-dict "
+        "`:` type($result) (`{` $dynamic_dims^ `}`)?"
     )
 
     @property

@@ -1,0 +1,172 @@
+"""Which memref values may refer to the same buffer, and which buffers get out of sight."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Iterable
+
+from pyqopt import ir
+from pyqopt.analysis.effects import Allocate, Effect, Read, Write, own_effects
+from pyqopt.dialects import dma, memref
+from pyqopt.dialects.interfaces import BlockBranch, RegionBranch, ViewLike
+from pyqopt.dialects.quidditch_snitch import CallMicrokernel, MemRefMicrokernel
+from pyqopt.ir import AnyMemRefType, Op, Use, Value
+
+Microkernel = MemRefMicrokernel | CallMicrokernel
+
+_PLAIN_DATA = (ir.IntegerType, ir.IndexType, ir.FloatType, ir.ComplexType, ir.VectorType)
+
+
+def _buffers(values: Iterable[Value]) -> list[Value]:
+    return [value for value in values if isinstance(value.type, AnyMemRefType)]
+
+
+def buffer_effects(op: Op) -> list[Effect]:
+    """The op's own effects on its memref operands. An unknown op reads and writes them all."""
+    operands, effects = _buffers(op.operands), own_effects(op)
+    if effects is None:
+        return [kind(operand) for operand in operands for kind in (Read, Write)]
+    return [
+        type(effect)(operand)
+        for effect in effects
+        for operand in operands
+        if effect.value is operand or (effect.value is None and effect.resource == "memory")
+    ]
+
+
+def is_allocation(value: Value) -> bool:
+    """Whether `value` is a new buffer, distinct from all that exist when it is made."""
+    effects = own_effects(value.op) if value.op else None
+    return any(isinstance(e, Allocate) and e.value is value for e in effects or ())
+
+
+def branch_flows(op: BlockBranch, successor: int) -> list[tuple[Use, Value]]:
+    """The operands that go to one successor, each with the argument that it becomes."""
+    pairs = zip(
+        op.successor_operand_indices(successor), op.successors[successor].arguments, strict=True
+    )
+    return [(Use(op, index), argument) for index, argument in pairs]
+
+
+def _closure(start: Value, step: Callable[[Value], Iterable[Value]]) -> list[Value]:
+    found = [start]
+    seen = set(found)
+    for value in found:
+        for reached in step(value):
+            if reached not in seen:
+                seen.add(reached)
+                found.append(reached)
+    return found
+
+
+class BufferAliases:
+    """How buffers flow between the values inside `root`: through views, regions and branches.
+
+    It is a snapshot, made in one walk. A query costs as much as the values that it visits.
+    """
+
+    def __init__(self, root: Op) -> None:
+        self._onward: dict[Value, list[tuple[Op, Value]]] = {}
+        self._sources: dict[Value, list[Value]] = {}
+        self._escapes: dict[Value, list[Op]] = {}
+        self._of_unknown_origin: set[Value] = set()
+        self._followed: set[Use] = set()
+        for op in root.walk():
+            self._visit(op)
+
+    def flows_from(self, value: Value) -> list[tuple[Op, Value]]:
+        """The values that `value` may directly become, each with the op that hands it on."""
+        return self._onward.get(value, [])
+
+    def derived(self, value: Value, without: Collection[Value] = ()) -> list[Value]:
+        """`value`, and all that may be a view of it or stand for it, not by way of `without`."""
+        return _closure(
+            value, lambda each: [to for _, to in self.flows_from(each) if to not in without]
+        )
+
+    def origins(self, value: Value) -> list[Value]:
+        """The allocations, arguments and other unexplained buffers that `value` may be part of."""
+        earlier = _closure(value, lambda each: self._sources.get(each, ()))
+        return [v for v in earlier if v not in self._sources or v in self._of_unknown_origin]
+
+    def escapes(self, buffer: Value) -> list[Op]:
+        """The ops after which `buffer` may be reached in ways that cannot be followed.
+
+        They return it, store it, take its address, or have unknown effects.
+        """
+        return [op for value in self.derived(buffer) for op in self._escapes.get(value, ())]
+
+    def is_private(self, origin: Value) -> bool:
+        """Whether it is an allocation that only the values derived from it can reach."""
+        return is_allocation(origin) and not self.escapes(origin)
+
+    def may_alias(self, a: Value, b: Value) -> bool:
+        """False only if the two never share a byte. Different views of one buffer may alias."""
+        return any(self._may_be_one(x, y) for x in self.origins(a) for y in self.origins(b))
+
+    def _may_be_one(self, x: Value, y: Value) -> bool:
+        if x is y:
+            return True
+        return not (self.is_private(x) or self.is_private(y) or all(map(is_allocation, (x, y))))
+
+    def _link(self, op: Op, source: Value, target: Value) -> None:
+        self._onward.setdefault(source, []).append((op, target))
+        self._sources.setdefault(target, []).append(source)
+
+    def _follow(self, flows: Iterable[tuple[Use, Value]]) -> None:
+        for use, target in flows:
+            if isinstance(use.value.type, AnyMemRefType):
+                self._followed.add(use)
+                self._link(use.op, use.value, target)
+
+    def _escape(self, op: Op, values: Iterable[Value]) -> None:
+        for value in values:
+            self._escapes.setdefault(value, []).append(op)
+
+    def _visit(self, op: Op) -> None:
+        if isinstance(op, RegionBranch):
+            self._follow(op.flows())
+            return
+        operands = _buffers(op.operands)
+        if not operands:
+            return
+        if isinstance(op, BlockBranch):
+            for successor in range(len(op.successors)):
+                self._follow(branch_flows(op, successor))
+        if op.has(ir.Terminator):
+            uses = [Use(op, index) for index in range(len(op.operands))]
+            self._escape(op, _buffers(use.value for use in uses if use not in self._followed))
+        elif isinstance(op, MemRefMicrokernel):
+            self._follow((Use(op, each.index), each) for each in op.body.arguments)
+        elif isinstance(op, ViewLike) and op.view_source in operands and _buffers(op.results[:1]):
+            self._link(op, op.view_source, op.results[0])
+        elif not isinstance(op, CallMicrokernel):
+            self._visit_other(op, operands)
+
+    def _visit_other(self, op: Op, operands: list[Value]) -> None:
+        """Any buffer that the op gives out, and has not just made, may be one of its operands."""
+        effects = own_effects(op)
+        blocks = [b for region in op.regions for b in region.blocks] + list(op.successors)
+        given = [*op.results, *(argument for block in blocks for argument in block.arguments)]
+        for target in _buffers(given):
+            if not is_allocation(target):
+                if effects != []:
+                    self._of_unknown_origin.add(target)
+                for operand in operands:
+                    self._link(op, operand, target)
+        # A `memref.dma_start` is awaited through its tag, which is not followed.
+        loses_track = effects is None or isinstance(
+            op, memref.ExtractAlignedPointerAsIndex | memref.DmaStart
+        )
+        if loses_track or any(map(_may_hide_buffer, op.result_types)):
+            self._escape(op, operands)
+        else:
+            elements = {ir.element_type(operand.type) for operand in operands}
+            self._escape(op, [operand for operand in operands if operand.type in elements])
+
+
+def _may_hide_buffer(type: ir.Type) -> bool:
+    return (
+        not isinstance(type, _PLAIN_DATA)
+        and not isinstance(type, AnyMemRefType)
+        and (type is not dma.TOKEN)
+    )

@@ -1,0 +1,148 @@
+"""How long a transfer or a microkernel may go on after the op that starts it.
+
+Every path from the op is followed until it meets a wait that must cover the transfer, or a
+fence. Along a path, `tokens` holds the values that are certain to stand for the transfer.
+"""
+
+from __future__ import annotations
+
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from pyqopt.analysis.aliases import Microkernel, branch_flows
+from pyqopt.analysis.liveness.timeline import Span, Timeline, may_repeat
+from pyqopt.dialects import dma, scf
+from pyqopt.dialects.interfaces import BlockBranch, RegionBranch
+from pyqopt.dialects.quidditch_snitch import MicrokernelFence
+from pyqopt.ir import Block, Op, Use, Value
+
+Transfer = dma.StartTransfer | dma.StartZeroMemTransfer
+
+_MOST_PLACES = 4096
+"""Paths that differ in their tokens can multiply; past this many, assume that there is no wait."""
+
+Flows = list[tuple[Use, Value]]
+
+
+class _Place(NamedTuple):
+    block: Block
+    time: int
+    tokens: frozenset[Value]
+
+
+def _handed_on(tokens: frozenset[Value], flows: Iterable[tuple[Use, Value]]) -> frozenset[Value]:
+    return frozenset(target for use, target in flows if use.value in tokens)
+
+
+class InFlight:
+    def __init__(self, timeline: Timeline) -> None:
+        self._timeline = timeline
+        self._spans = timeline.spans
+        self._found: dict[Op, list[Span]] = {}
+        self._edges: dict[Op, dict[Op, dict[Op | Block, Flows]]] = {}
+        self._fenced: dict[Block, list[Op]] = {}
+        """In each block, the ops that are or hold a fence."""
+        for fence in timeline.root.walk(MicrokernelFence):
+            for op in (fence, *fence.ancestors()):
+                if op is timeline.root:
+                    break
+                self._fenced.setdefault(op.block, []).append(op)
+
+    def spans_after(self, op: Op) -> list[Span]:
+        """The times after `op`, round loops too, at which it may not have finished."""
+        if not isinstance(op, Transfer | Microkernel):
+            return []
+        if op not in self._found:
+            self._found[op] = self._follow(op)
+        return self._found[op]
+
+    def _follow(self, start: Op) -> list[Span]:
+        is_transfer = isinstance(start, Transfer)
+        places = [_Place(start.block, self._spans[start].end, frozenset(start.results))]
+        seen, passed = set(places), []
+        for place in places:
+            stop = self._next_use(place) if is_transfer else self._next_fence(place)
+            if (is_transfer and not place.tokens) or stop is None or len(places) > _MOST_PLACES:
+                return self._forever(start)
+            passed.append(Span(place.time, self._spans[stop].start + 1))
+            if is_transfer:
+                if isinstance(stop, dma.WaitForTransfer) and stop.token in place.tokens:
+                    continue
+            elif isinstance(stop, MicrokernelFence):
+                continue
+            if stop.next is None and not stop.successors and stop.parent_op is self._timeline.root:
+                passed.append(self._until_end(start))
+                continue
+            for following in self._step(stop, place.tokens):
+                if following not in seen:
+                    seen.add(following)
+                    places.append(following)
+        return passed
+
+    def _until_end(self, op: Op) -> Span:
+        return Span(self._spans[op].end, self._spans[self._timeline.root].end)
+
+    def _forever(self, op: Op) -> list[Span]:
+        return [self._until_end(op), *self._timeline.loops_around(op).values()]
+
+    def _next_use(self, place: _Place) -> Op | None:
+        """The next op of the block that may matter: it uses a token, or it is the last."""
+        users = [place.block.ancestor_of(user) for token in place.tokens for user in token.users]
+        ahead = [op for op in (*users, place.block.last) if op and self._start(op) >= place.time]
+        return min(ahead, key=self._start, default=None)
+
+    def _next_fence(self, place: _Place) -> Op | None:
+        fenced, last = self._fenced.get(place.block, []), place.block.last
+        index = bisect_left(fenced, place.time, key=self._start)
+        if index < len(fenced):
+            return fenced[index]
+        return last if last and self._start(last) >= place.time else None
+
+    def _start(self, op: Op | Block) -> int:
+        return self._spans[op].start
+
+    def _step(self, op: Op, tokens: frozenset[Value]) -> Iterator[_Place]:
+        """Where control may go from `op`."""
+        if op.successors:
+            for index, block in enumerate(op.successors):
+                flows = branch_flows(op, index) if isinstance(op, BlockBranch) else []
+                kept = frozenset(token for token in tokens if token.block is not block)
+                yield _Place(block, self._start(block), kept | _handed_on(tokens, flows))
+        elif op.next is None:
+            assert op.parent_op is not None
+            kept = frozenset(token for token in tokens if token.block.parent is not op.block.parent)
+            yield from self._cross(op.parent_op, op, tokens, kept)
+        elif isinstance(op, RegionBranch):
+            yield from self._cross(op, op, tokens, tokens)
+        else:
+            if isinstance(op, dma.CombineTokens):
+                tokens |= {op.result}
+            yield _Place(op.block, self._spans[op].end, tokens)
+
+    def _cross(
+        self, holder: Op, source: Op, tokens: frozenset[Value], kept: frozenset[Value]
+    ) -> Iterator[_Place]:
+        """Follow the edges from `holder` itself, or from a terminator of its regions."""
+        runs_body = source is holder and isinstance(holder, scf.For) and holder.trip_count
+        for target, flows in self._edges_from(holder, source).items():
+            arrived = kept | _handed_on(tokens, flows)
+            if isinstance(target, Block):
+                yield _Place(target, self._start(target), arrived)
+            elif not runs_body:
+                yield _Place(holder.block, self._spans[holder].end, arrived)
+
+    def _edges_from(self, holder: Op, source: Op) -> dict[Op | Block, Flows]:
+        """By target, which is an entry block, or `holder` for leaving it."""
+        if holder not in self._edges:
+            edges = self._edges[holder] = {}
+            for use, value in holder.flows() if isinstance(holder, RegionBranch) else ():
+                edges.setdefault(use.op, {}).setdefault(value.owner, []).append((use, value))
+        shown_by_values = self._edges[holder].get(source)
+        if shown_by_values:
+            return shown_by_values
+        entries = [region.block for region in holder.regions if region.blocks]
+        targets: list[Op | Block] = [*entries] if source is holder or may_repeat(holder) else []
+        if source is not holder or may_repeat(holder) or len(entries) < len(holder.regions):
+            targets.append(holder)
+        return {target: [] for target in targets}

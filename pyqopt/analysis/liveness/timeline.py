@@ -1,0 +1,107 @@
+"""Numbers the ops of a function so that control only moves forward, except round loops."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from pyqopt.dialects.interfaces import LoopLike, RegionBranch
+from pyqopt.dialects.quidditch_snitch import Pipeline
+from pyqopt.ir import Block, Op, Region
+from pyqopt.ir.dominance import reverse_post_order
+
+
+class Span(NamedTuple):
+    """The half-open range of times `[start, end)`."""
+
+    start: int
+    end: int
+
+    def holds(self, time: int) -> bool:
+        return self.start <= time < self.end
+
+    def meets(self, other: Span) -> bool:
+        return max(self.start, other.start) < min(self.end, other.end)
+
+
+def hull(spans: Iterable[Span]) -> Span:
+    starts, ends = zip(*spans, strict=True)
+    return Span(min(starts), max(ends))
+
+
+def may_repeat(op: Op) -> bool:
+    """Whether the op's regions may run more than once; those of an unknown op may."""
+    return isinstance(op, LoopLike) or not isinstance(op, RegionBranch)
+
+
+def overlaps_iterations(op: Op) -> bool:
+    """Whether several runs of the op's regions may be under way at once."""
+    return isinstance(op, Pipeline) or (isinstance(op, LoopLike) and op.is_parallel)
+
+
+class Timeline:
+    """An op's span covers its regions. Blocks come in reverse post-order."""
+
+    def __init__(self, root: Op) -> None:
+        self.root = root
+        self.spans: dict[Op | Block, Span] = {}
+        self._cycles: dict[Block, Span] = {}
+        self._now = 0
+        self._number(root)
+
+    def loops_around(self, op: Op) -> dict[Op | Block, Span]:
+        """What may run `op` again, innermost first: loop ops, and blocks on a cycle of branches.
+
+        A block's span is that of the whole cycle.
+        """
+        loops: dict[Op | Block, Span] = {}
+        while op is not self.root:
+            block, holder = op.block, op.parent_op
+            assert holder is not None
+            if block in self._cycles:
+                loops[block] = self._cycles[block]
+            if holder is not self.root and may_repeat(holder):
+                loops[holder] = self.spans[holder]
+            op = holder
+        return loops
+
+    def loop_entered_at(self, block: Block) -> Span:
+        """The loop that a jump back to `block` goes round."""
+        return self._cycles.get(block) or self.spans[block.parent_op or self.root]
+
+    def _number(self, op: Op) -> None:
+        start = self._now
+        self._now += 1
+        for region in op.regions:
+            self._number_region(region)
+        self.spans[op] = Span(start, self._now)
+
+    def _number_region(self, region: Region) -> None:
+        blocks = region.blocks
+        if len(blocks) > 1:
+            blocks = list(dict.fromkeys([*reverse_post_order(region), *blocks]))
+        for block in blocks:
+            start = self._now
+            for op in block.ops:
+                self._number(op)
+            self.spans[block] = Span(start, self._now)
+        if len(blocks) > 1:
+            self._find_cycles(blocks)
+
+    def _find_cycles(self, blocks: list[Block]) -> None:
+        """Each backward branch spans a cycle; cycles that overlap count as one."""
+        spans = self.spans
+        backward = sorted(
+            Span(spans[successor].start, spans[block].end)
+            for block in blocks
+            for successor in block.successors
+            if spans[successor].start <= spans[block].start
+        )
+        cycles: list[Span] = []
+        for span in backward:
+            cycles.append(hull([cycles.pop(), span]) if cycles and cycles[-1].meets(span) else span)
+        for block in reversed(blocks):
+            while cycles and cycles[-1].start > spans[block].start:
+                cycles.pop()
+            if cycles and cycles[-1].holds(spans[block].start):
+                self._cycles[block] = cycles[-1]

@@ -1,0 +1,1 @@
+"""Gives allocations their places in one block of memory."""

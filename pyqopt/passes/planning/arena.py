@@ -1,0 +1,176 @@
+"""Plans a function's allocations as one arena, explains a misfit, and rewrites them as views."""
+
+from collections.abc import Sequence
+from math import lcm
+from typing import NamedTuple
+
+from pyqopt import ir
+from pyqopt.analysis.liveness import BufferLiveness, Span
+from pyqopt.dialects import func, memref
+from pyqopt.ir import Attribute, Diagnostic, MemRefType, Op, Value
+from pyqopt.memory import DEFAULT_SEARCH_STEPS, Buffer, Plan, plan_offsets
+from pyqopt.memory.problem import align_up
+from pyqopt.memory.report import ArenaReport, BufferLabel, SourcePosition, describe_plan
+from pyqopt.rewrite import Rewriter
+
+
+def element_count(type: MemRefType) -> int | None:
+    """How many elements lie between a buffer's start and its end, gaps included."""
+    layout = type.strided
+    if not type.is_static or layout is None or layout.offset == ir.DYNAMIC:
+        return None
+    if 0 in type.shape:
+        return 0
+    if any(number < 0 for number in (layout.offset, *layout.strides)):
+        return None
+    steps = zip(layout.strides, type.shape, strict=True)
+    return layout.offset + 1 + sum(stride * (size - 1) for stride, size in steps)
+
+
+def footprint(type: MemRefType) -> int | None:
+    """The bytes that a buffer of this type spans, if the type tells."""
+    count, each = element_count(type), ir.byte_size(type.element)
+    return None if count is None or each is None else count * each
+
+
+def allocations(function: func.Func) -> list[memref.AllocLike]:
+    """In program order, without those of the functions nested in it."""
+    found = function.walk(memref.AllocLike)
+    return [op for op in found if op.enclosing(func.Func) is function]
+
+
+def is_isolated_from(function: func.Func, op: Op) -> bool:
+    """Whether `op` cannot use the values that the function defines at its entry."""
+    return (
+        next(outer for outer in op.ancestors() if outer.has(ir.IsolatedFromAbove)) is not function
+    )
+
+
+def space_name(space: Attribute | None) -> str:
+    if isinstance(space, ir.DialectAttr) and space.name == "quidditch_snitch.l1_encoding":
+        return "L1"
+    return "default" if space is None else space.spell_short(ir.Speller())
+
+
+class Slot(NamedTuple):
+    """An allocation that is to be placed."""
+
+    op: memref.AllocLike
+    span: Span
+    frees: Sequence[Op] = ()
+
+    def buffer(self, alignment: int) -> Buffer:
+        type = self.op.result.type
+        size, element = footprint(type), ir.byte_size(type.element) or 1
+        assert size is not None
+        return Buffer(size, *self.span, lcm(alignment or self.op.alignment or 1, element))
+
+    def label(self, number: int) -> BufferLabel:
+        at = self.op.loc.position()
+        return BufferLabel(
+            self.op.result.name or f"#{number}",
+            str(self.op.result.type.with_space(None)),
+            SourcePosition(at.file, at.line, at.column) if at else None,
+        )
+
+
+class Arena:
+    """A plan for `slots`. Making one changes no IR.
+
+    An `alignment` of 0 keeps each op's own. The first `reserved` bytes are left alone.
+    """
+
+    def __init__(
+        self,
+        function: func.Func,
+        space: Attribute | None,
+        slots: Sequence[Slot],
+        limit: int | None,
+        *,
+        alignment: int = 0,
+        reserved: int = 0,
+        search_steps: int = DEFAULT_SEARCH_STEPS,
+    ) -> None:
+        self.function = function
+        self.space = space
+        self.slots = slots
+        self.buffers = [slot.buffer(alignment) for slot in slots]
+        self.alignment = lcm(*(buffer.alignment for buffer in self.buffers))
+        self.reserved = base = align_up(reserved, self.alignment)
+        above = plan_offsets(self.buffers, None if limit is None else limit - base, search_steps)
+        self.plan: Plan = above._replace(
+            offsets=tuple(base + offset for offset in above.offsets),
+            bytes_used=base + above.bytes_used,
+            peak_live_bytes=base + above.peak_live_bytes,
+            limit=limit,
+        )
+
+    @property
+    def fits(self) -> bool:
+        return self.plan.fits
+
+    @property
+    def bytes_used(self) -> int:
+        return self.plan.bytes_used
+
+    def report(self) -> ArenaReport:
+        buffers, plan = self.buffers, self.plan
+        labels = [slot.label(number) for number, slot in enumerate(self.slots)]
+        if self.reserved:
+            end = max((buffer.end for buffer in buffers), default=0)
+            buffers = [Buffer(self.reserved, 0, end), *buffers]
+            labels.insert(0, BufferLabel("(reserved)", "callees and earlier views"))
+            plan = plan._replace(offsets=(0, *plan.offsets))
+        return describe_plan(self.function.sym_name, space_name(self.space), buffers, labels, plan)
+
+    def explain(self, misfit: Diagnostic) -> Diagnostic:
+        """Add notes with the need, the limit and the buffers that are live at the peak."""
+        plan, here = self.plan, self.function.loc
+        assert plan.limit is not None
+        misfit.hint(
+            here,
+            f"it needs {plan.bytes_used} bytes, but the limit is {plan.limit} "
+            f"({plan.bytes_used - plan.limit} over); "
+            f"{plan.peak_live_bytes} bytes are live at the peak",
+        )
+        if plan.gave_up:
+            misfit.hint(here, "the search for a tighter plan was cut short, so one may exist")
+        if self.reserved:
+            misfit.hint(here, f"{self.reserved} bytes are reserved for callees and earlier views")
+        for index in plan.live_at_peak:
+            label, size = self.slots[index].label(index), self.buffers[index].size
+            misfit.hint(
+                self.slots[index].op.loc,
+                f"live at the peak: {size} bytes for {label.name} : {label.type}",
+            )
+        return misfit
+
+    def rewrite(self, memory: Value[MemRefType], rw: Rewriter) -> None:
+        """Make each allocation a view of `memory`, in its memory space, and drop the frees."""
+        for free in dict.fromkeys(op for slot in self.slots for op in slot.frees):
+            rw.erase(free)
+        for slot, offset in zip(self.slots, self.plan.offsets, strict=True):
+            type = slot.op.result.type.with_space(memory.type.space)
+            count, layout = element_count(type), type.strided
+            assert count is not None and layout is not None
+            rw.before(slot.op)
+            flat_type = MemRefType([count], type.element, None, type.space)
+            flat = rw.add(memref.View(memory, rw.index(offset), [], flat_type))
+            # An empty buffer has no strides to speak of, and its type leaves some dynamic.
+            strides = [rw.index(1) if each == ir.DYNAMIC else each for each in layout.strides]
+            view = memref.ReinterpretCast.of(
+                flat, type, offsets=[layout.offset], sizes=type.shape, strides=strides
+            )
+            rw.replace(slot.op, view)
+
+
+def unremovable_free(
+    frees: Sequence[Op], placed: set[Value], liveness: BufferLiveness
+) -> Op | None:
+    """One of `frees` that does more than to free one of the `placed` buffers."""
+    for op in frees:
+        if not isinstance(op, memref.Dealloc):
+            return op
+        if not placed.issuperset(liveness.aliases.origins(op.memref)):
+            return op
+    return None

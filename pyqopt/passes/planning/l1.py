@@ -1,0 +1,183 @@
+"""Plans a function's use of the Snitch cluster's L1 memory, without rewriting it."""
+
+from pyqopt import ir
+from pyqopt.analysis.constants import constant_int
+from pyqopt.analysis.liveness import BufferLiveness
+from pyqopt.dialects import func, memref
+from pyqopt.dialects.quidditch_snitch import DMA_SPECIALIZATION, L1, L1MemoryView
+from pyqopt.ir import Diagnostic, Op
+from pyqopt.memory import DEFAULT_SEARCH_STEPS
+from pyqopt.passes.planning.arena import (
+    Arena,
+    Slot,
+    allocations,
+    footprint,
+    is_isolated_from,
+    unremovable_free,
+)
+
+
+def plan_l1(
+    function: func.Func,
+    limit: int | None,
+    *,
+    alignment: int = 0,
+    search_steps: int = DEFAULT_SEARCH_STEPS,
+) -> Arena:
+    """The plan that `quidditch-lower-l1-allocations` would use; see `fits` and `bytes_used`.
+
+    An allocation that cannot be placed at all raises a diagnostic.
+    """
+    return L1Planner(limit, alignment, search_steps).plan(function)
+
+
+def l1_allocations(function: func.Func) -> list[memref.AllocLike]:
+    return [op for op in allocations(function) if op.result.type.space is L1]
+
+
+class L1Planner:
+    """Every function sees all of L1, so a caller keeps above the bytes that its callees use."""
+
+    def __init__(
+        self, limit: int | None, alignment: int = 0, search_steps: int = DEFAULT_SEARCH_STEPS
+    ) -> None:
+        self._limit = limit
+        self._alignment = alignment
+        self._search_steps = search_steps
+        self._symbols = ir.Symbols()
+        self._needs: dict[func.Func, int] = {}
+        self._promised: dict[func.Func, int] = {}
+        self._active: dict[func.Func, None] = {}
+
+    def plan(self, function: func.Func) -> Arena:
+        found = l1_allocations(function)
+        slots: list[Slot] = []
+        reserved = 0
+        if found:
+            liveness = BufferLiveness(function)
+            slots = _slots(function, found, liveness)
+            self._active[function] = None
+            try:
+                reserved = max(_viewed_bytes(function), self._for_calls(function, slots, liveness))
+            finally:
+                del self._active[function]
+        arena = Arena(
+            function,
+            L1,
+            slots,
+            self._limit,
+            alignment=self._alignment,
+            reserved=reserved,
+            search_steps=self._search_steps,
+        )
+        if arena.bytes_used > self._promised.get(function, arena.bytes_used):
+            raise Diagnostic(
+                function.loc,
+                "function needs more L1 memory than it did when its caller was planned",
+            ).hint(function.loc, "run the earlier passes on all functions before planning any")
+        return arena
+
+    def _for_calls(self, function: func.Func, slots: list[Slot], liveness: BufferLiveness) -> int:
+        """The bytes that callees may use while a buffer of this function is live."""
+        reserved = 0
+        for call in _calls(function):
+            during = liveness.timeline.spans[call]
+            # A buffer that a callee returns may lie in the bytes that it used.
+            gives_buffer = any(isinstance(t, ir.AnyMemRefType) for t in call.result_types)
+            if gives_buffer or any(slot.span.meets(during) for slot in slots):
+                reserved = max(reserved, self._need_of_callees(call))
+        return reserved
+
+    def _need_of_callees(self, call: Op) -> int:
+        """The most L1 that the functions which `call` may reach, however deeply, use."""
+        reached = self._callees(call)
+        seen = set(reached)
+        for callee in reached:
+            if callee in self._active:
+                raise call.error("may recurse into a function whose L1 buffers are still live")
+            for inner in [each for op in _calls(callee) for each in self._callees(op)]:
+                if inner not in seen:
+                    seen.add(inner)
+                    reached.append(inner)
+        for callee in reached:
+            if callee not in self._needs:
+                self._needs[callee] = max(self.plan(callee).bytes_used, _viewed_bytes(callee))
+        need = max((self._needs[callee] for callee in reached), default=0)
+        for callee in reached:
+            self._promised[callee] = min(need, self._promised.get(callee, need))
+        return need
+
+    def _callees(self, call: Op) -> list[func.Func]:
+        """An indirect call may reach any function of its type whose address is taken."""
+        if isinstance(call, func.Call):
+            named = [self._symbols.lookup(call, call.callee)]
+        else:
+            table = ir.nearest_symbol_table(call) or call
+            taken = [
+                op for op in table.walk(func.Constant) if op.result.type is call.operands[0].type
+            ]
+            named = [self._symbols.lookup(op, op.value) for op in taken]
+        return [callee for callee in named if isinstance(callee, func.Func)]
+
+
+def _calls(function: func.Func) -> list[Op]:
+    return [op for op in function.walk() if isinstance(op, func.Call | func.CallIndirect)]
+
+
+def _viewed_bytes(function: func.Func) -> int:
+    """How far into L1 the function reaches through `l1_memory_view`."""
+    tops = [0]
+    for memory in function.walk(L1MemoryView):
+        for user in memory.result.users:
+            offset = size = None
+            if isinstance(user, memref.View):
+                offset, size = constant_int(user.byte_shift), footprint(user.result.type)
+            tops.append(
+                memory.result.type.shape[0] if offset is None or size is None else offset + size
+            )
+    return max(tops)
+
+
+def _slots(
+    function: func.Func, found: list[memref.AllocLike], liveness: BufferLiveness
+) -> list[Slot]:
+    if DMA_SPECIALIZATION in function.attributes:
+        raise function.error(
+            "must have its L1 allocations lowered before it is specialized, so that all cores "
+            "agree on them"
+        )
+    slots, placed = [], {op.results[0] for op in found}
+    for op in found:
+        _check_type(op)
+        if is_isolated_from(function, op):
+            raise op.error("cannot be placed in L1 from inside a microkernel or other isolated op")
+        lifetime = liveness.lifetime(op.result)
+        if lifetime.is_reentrant:
+            raise op.error(
+                "cannot have one place in L1: several iterations of a loop around it need their "
+                "buffers at the same time"
+            ).hint(op.loc, "lower pipelines and foralls first, or allocate outside the loop")
+        if free := unremovable_free(lifetime.frees, placed, liveness):
+            raise op.error("cannot be placed in L1").note(free.loc, "it may be freed here")
+        if isinstance(op, memref.Alloc):
+            for escape in liveness.aliases.escapes(op.result):
+                if isinstance(escape, func.Return):
+                    raise op.error("cannot be placed in L1").note(
+                        escape.loc, "it is returned here, for the caller to free"
+                    )
+        slots.append(Slot(op, lifetime.span, lifetime.frees))
+    return slots
+
+
+def _check_type(op: memref.AllocLike) -> None:
+    type = op.result.type
+    if not type.is_static:
+        raise op.error("L1 allocations with dynamic size is currently unsupported")
+    if type.strided is None:
+        raise op.error("Cannot lower MemRef in L1 memory with a non-strided layout")
+    if type.strided.offset:
+        raise op.error("Cannot lower MemRef in L1 memory with a non-zero offset")
+    if ir.byte_size(type.element) is None:
+        raise op.error(f"Cannot lower MemRef in L1 memory: the size of '{type.element}' is unknown")
+    if footprint(type) is None:
+        raise op.error("Cannot lower MemRef in L1 memory with a dynamic or negative stride")

@@ -1,0 +1,91 @@
+"""The `quidditch-lower-l1-allocations` pass."""
+
+from pyqopt import ir
+from pyqopt.dialects import func, memref
+from pyqopt.dialects.quidditch_snitch import COMPILATION_FAILED, L1, L1MemoryView
+from pyqopt.ir import Attribute, Diagnostic, Op
+from pyqopt.ir.interned import replace_nested
+from pyqopt.passes.planning.l1 import L1Planner
+from pyqopt.rewrite import Pass, Rewriter, option
+from pyqopt.rewrite.passes import PipelineError
+
+
+class LowerL1Allocations(Pass, name="quidditch-lower-l1-allocations", anchor="func.func"):
+    """Give each L1 buffer a fixed offset, and drop the L1 memory space from all types.
+
+    Buffers whose lifetimes are disjoint share bytes. A function that does not fit is reported
+    with the buffers that are live at its peak, and becomes a declaration.
+    """
+
+    l1_memory_bytes: int = option(default=112640, help="Size of the L1 memory.")
+    assert_compiled: bool = option(default=False, help="Fail if a function does not fit.")
+    alignment: int = option(default=0, help="Align buffers to this; 0 keeps each op's own.")
+
+    _planner: L1Planner | None = None
+    _table: Op | None = None
+
+    def check_options(self) -> None:
+        if not (0 <= self.l1_memory_bytes < 2**63 and 0 <= self.alignment < 2**32):
+            raise PipelineError(f"'{self.name}': l1-memory-bytes or alignment is out of range")
+
+    def run(self, root: Op, rw: Rewriter) -> None:
+        assert isinstance(root, func.Func)
+        _refuse_unplaceable(root)
+        # The functions of a module share a planner, which knows what callers have assumed.
+        if self._planner is None or self._table is not root.parent_op:
+            self._planner = L1Planner(self.l1_memory_bytes, self.alignment)
+            self._table = root.parent_op
+        arena = self._planner.plan(root)
+        if arena.slots:
+            self.context.memory_plans.append(arena.report())
+            if arena.fits:
+                rw.at_start(root.body.block)
+                arena.rewrite(
+                    rw.add(L1MemoryView(ir.MemRefType([self.l1_memory_bytes], ir.I8))), rw
+                )
+            else:
+                message = "kernel does not fit into L1 memory and cannot be compiled"
+                severity = "error" if self.assert_compiled else "warning"
+                ir.emit(arena.explain(Diagnostic(root.loc, message, severity)))
+                if self.assert_compiled:
+                    return
+                _give_up(root, rw)
+        _strip_l1(root)
+
+
+def _refuse_unplaceable(function: func.Func) -> None:
+    for op in function.walk():
+        if isinstance(op, memref.GetGlobal | memref.Realloc) and op.result.type.space is L1:
+            raise op.error("gives a buffer that cannot be placed in L1; use 'memref.alloca'")
+
+
+def _give_up(function: func.Func, rw: Rewriter) -> None:
+    for block in function.body.blocks[::-1]:
+        rw.erase_block(block)
+    function.sym_visibility = "private"
+    function.attributes[COMPILATION_FAILED] = ir.UNIT
+
+
+def _without_l1(attribute: Attribute) -> Attribute:
+    if isinstance(attribute, ir.AnyMemRefType) and attribute.space is L1:
+        return attribute.with_space(None)
+    return attribute
+
+
+def _strip_l1(function: func.Func) -> None:
+    stripped: dict[ir.Type, ir.Type] = {}
+
+    def strip(type: ir.Type) -> ir.Type:
+        if type not in stripped:
+            new = replace_nested(type, _without_l1)
+            assert isinstance(new, ir.Type)
+            stripped[type] = new
+        return stripped[type]
+
+    for op in function.walk():
+        blocks = [block for region in op.regions for block in region.blocks]
+        for value in (*op.results, *(argument for b in blocks for argument in b.arguments)):
+            value.set_type(strip(value.type))
+        for key, attribute in op.properties.items():
+            if isinstance(attribute, ir.Type):
+                op.properties[key] = strip(attribute)

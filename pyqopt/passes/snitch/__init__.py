@@ -1,0 +1,1 @@
+"""Quidditch's passes for the Snitch cluster."""
