@@ -76,13 +76,13 @@ def _merge(blocks: list[Block], edges: Edges, rw: Rewriter) -> bool:
         branches = known_branches(edge[1:] for edge in incoming)
         if branches is None or not _can_be_passed(blocks, differences, incoming):
             return False
+        for values, uses in differences.items():
+            argument = leader.add_argument(values[0].type, values[0].loc)
+            for op, index in uses:
+                rw.set_operand(op, index, argument)
         for (number, _, _), (branch, position) in zip(incoming, branches, strict=True):
             extra = [values[number] for values in differences]
             branch.set_successor_operands(position, branch.successor_operands(position) + extra)
-    for values, uses in differences.items():
-        argument = leader.add_argument(values[0].type, values[0].loc)
-        for op, index in uses:
-            rw.set_operand(op, index, argument)
     for _, source, position in incoming:
         source.successors = [
             leader if i == position else b for i, b in enumerate(source.successors)
@@ -98,15 +98,17 @@ def _can_be_passed(
     differences: dict[tuple[Value, ...], list[Use]],
     incoming: list[tuple[int, Op, int]],
 ) -> bool:
-    """Not from one of the blocks themselves, and not a result of the branch that would pass it."""
-    if not set(blocks).isdisjoint(branch.block for _, branch, _ in incoming):
-        return False
     # The rules for affine symbols and dimensions ask where an operand is defined.
     if any(use.op.dialect == "affine" for uses in differences.values() for use in uses):
         return False
-    return not any(
-        values[number].owner is branch for values in differences for number, branch, _ in incoming
-    )
+    merged, region = set(blocks), blocks[0].region
+    for number, branch, _ in incoming:
+        for values in differences:
+            home = values[number].block
+            reaches_all = home is region.block or home.parent is not region
+            if values[number].owner is branch or (branch.parent in merged and not reaches_all):
+                return False
+    return True
 
 
 def _drop_fixed_arguments(region: Region, rw: Rewriter) -> None:

@@ -77,7 +77,7 @@ class _Eliminator:
                 if ir.RecursiveEffects in op.traits:
                     does |= inner
             found |= does
-            if op.is_unused:
+            if not (op.results and op.results[0].users) and op.is_unused:
                 if would_be_dead(op):
                     self.dead.append(op)
                     continue

@@ -147,8 +147,7 @@ def _are_valid(ops: list[Op]) -> bool:
     """The top of a function is special: all index values there are valid affine symbols."""
     try:
         for op in ops:
-            for each in op.walk():
-                each.verify()
+            ir.verify(op)
     except Diagnostic:
         return False
     return True

@@ -74,7 +74,8 @@ def _through_collapse(
     shape = view.src.type.shape
     if not indices:
         return [0] * len(shape)
-    sizes = rw.insert(memref.ExtractStridedMetadata.of(view.src)).sizes
+    with rw.before(view):
+        sizes = rw.insert(memref.ExtractStridedMetadata.of(view.src)).sizes
     found: list[Value | int] = []
     for index, group in zip(indices, view.reassociation, strict=True):
         basis = [sizes[dim] if shape[dim] == DYNAMIC else shape[dim] for dim in group]
@@ -175,10 +176,9 @@ def fold_view_into_transfer(op: vector.Transfer, rw: Rewriter) -> None:
 
 def _has_affine_indices(view: View, access: Op) -> bool:
     """Whether indices into the source can be operands of an affine access."""
-    if isinstance(view, memref.CollapseShape):
-        shape = view.src.type.shape
-        return all(len(g) == 1 or DYNAMIC not in [shape[d] for d in g] for g in view.reassociation)
     scope = affine.scope_of(access)
+    if isinstance(view, memref.CollapseShape):
+        return view.src.type.is_static or view.block.parent is scope
     offsets = view.offsets if isinstance(view, memref.SubView) else []
     return all(affine.is_valid_dim(offset, scope) for offset in offsets) and all(
         affine.is_valid_symbol(factor, scope)

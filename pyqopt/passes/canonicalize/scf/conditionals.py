@@ -94,6 +94,8 @@ def propagate_condition(op: scf.If, rw: Rewriter) -> None:
     condition = op.condition
     if len(condition.users) == 1 or constant_of(condition) is not None:
         return
+    if isinstance(op.next, scf.If) and op.next.condition is condition:
+        return  # The two are about to be combined; search the arms once, after that.
     for arm, truth in ((op.else_region, False), (op.then_region, True)):
         if users := _users_inside(condition, arm):
             _replace_in(users, condition, boolean(truth, rw), rw)

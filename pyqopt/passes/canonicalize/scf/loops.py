@@ -78,7 +78,7 @@ def know_repeated_comparison(op: scf.While, rw: Rewriter) -> None:
         for side in (0, 1):
             if value is not test.operands[side]:
                 continue
-            for user in list(argument.users):
+            for user in list(reversed(argument.users)):
                 if isinstance(user, arith.CmpI) and (
                     user.operands[1 - side] is test.operands[1 - side]
                 ):
