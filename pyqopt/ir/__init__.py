@@ -33,7 +33,7 @@ from pyqopt.ir.constraints import (
     element_of,
     like,
 )
-from pyqopt.ir.core import Block, Op, Region, UnknownOp, Use, Value, op_class
+from pyqopt.ir.core import Block, Op, Region, Use, Value
 from pyqopt.ir.diagnostics import Diagnostic, collect_diagnostics, did_you_mean, emit
 from pyqopt.ir.dominance import Dominance
 from pyqopt.ir.elements import (
@@ -142,6 +142,7 @@ from pyqopt.ir.types import (
     element_type,
     with_element_type,
 )
+from pyqopt.ir.unknown import UnknownOp, op_class
 from pyqopt.ir.verifier import verify
 
 __all__ = [

@@ -8,32 +8,24 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from importlib import import_module
 from typing import (
-    TYPE_CHECKING,
     Any,
     ClassVar,
     Generic,
     NamedTuple,
     Self,
-    dataclass_transform,
+    TypeVar,
     overload,
 )
 
 from pyqopt.ir import registry
+from pyqopt.ir.accessors import accessor
+from pyqopt.ir.compiled import T, mypyc_attr
+from pyqopt.ir.declared import Declared
 from pyqopt.ir.diagnostics import Diagnostic
-from pyqopt.ir.fields import field, inferred
 from pyqopt.ir.interned import Attribute, Type
 from pyqopt.ir.locations import UNKNOWN_LOC, Location
 from pyqopt.ir.schema import Schema, as_list, store_property
 from pyqopt.ir.traits import Terminator, Trait
-
-if TYPE_CHECKING:
-    from typing_extensions import TypeVar
-
-    T = TypeVar("T", bound=Type, default=Type, covariant=True)
-else:
-    from typing import TypeVar
-
-    T = TypeVar("T")
 
 Kind = TypeVar("Kind")
 
@@ -109,8 +101,8 @@ class Value(Generic[T]):
         return f"<{self.name or origin} #{self.index}: {self.type}>"
 
 
-@dataclass_transform(eq_default=False, field_specifiers=(field, inferred))
-class Op:
+@mypyc_attr(allow_interpreted_subclasses=True)
+class Op(Declared):
     """An operation. A subclass declares one op; see docs/extending.md.
 
     `properties` holds the attributes that belong to the op's definition, `attributes` the
@@ -144,23 +136,14 @@ class Op:
     default_dialect: ClassVar[str] = ""
     """Ops of this dialect go without their prefix directly inside this op."""
 
-    operands: list[Value]
-    results: list[Value]
-    segments: tuple[int, ...]
-    properties: dict[str, Attribute]
-    attributes: dict[str, Attribute]
-    regions: Sequence[Region]
-    successors: Sequence[Block]
-    loc: Location
-    parent: Block | None
-    prev: Op | None
-    next: Op | None
-    order: int
-
     def __init_subclass__(cls, name: str = "", traits: Iterable[Trait] = ()) -> None:
         inherited = [t for base in cls.__bases__ for t in getattr(base, "traits", ())]
         cls.traits = dict.fromkeys([*inherited, *traits])
-        cls.schema = Schema.declared_by(cls)
+        schema = Schema.declared_by(cls)
+        if all(schema is not getattr(base, "schema", None) for base in cls.__bases__):
+            for each in schema.fields.values():
+                setattr(cls, each.name, accessor(schema, each))
+        cls.schema = schema
         if name:
             cls.name, cls.dialect = name, name.partition(".")[0]
             registry.register_op(cls)
@@ -208,23 +191,24 @@ class Op:
         successors: Sequence[Block],
         segments: tuple[int, ...],
     ) -> None:
-        self.operands = operands
+        self.operands: list[Value] = operands
         for operand in operands:
             operand.users[self] = None
-        results: list[Value] = []
-        self.results = results
+        self.results: list[Value] = []
         for type in result_types:
-            results.append(Value(type, self, len(results)))
-        self.segments = segments
-        self.properties = properties
-        self.attributes = {}
-        self.regions = regions
+            self.results.append(Value(type, self, len(self.results)))
+        self.segments: tuple[int, ...] = segments
+        self.properties: dict[str, Attribute] = properties
+        self.attributes: dict[str, Attribute] = {}
+        self.regions: Sequence[Region] = regions
         for region in regions:
             region.parent = self
-        self.successors = successors
-        self.loc = UNKNOWN_LOC
-        self.parent = self.prev = self.next = None
-        self.order = 0
+        self.successors: Sequence[Block] = successors
+        self.loc: Location = UNKNOWN_LOC
+        self.parent: Block | None = None
+        self.prev: Op | None = None
+        self.next: Op | None = None
+        self.order: int = 0
 
     # What a declaration may override.
 
@@ -313,7 +297,7 @@ class Op:
         _collect(self, found.append, post_order)
         if kind is not None:
             found = [op for op in found if isinstance(op, kind)]
-        return (op for op in found if op.parent is not None or op is self)
+        return filter(lambda op: op.parent is not None or op is self, found)
 
     # Edits.
 
@@ -624,21 +608,3 @@ class Region:
                         for user, index in result.uses:
                             if copy.contains(user):
                                 user.set_operand(index, mapping[result])
-
-
-class UnknownOp(Op):
-    """The base of ops that no dialect declares. They are kept as written."""
-
-    is_registered = False
-
-
-_unknown_classes: dict[str, type[Op]] = {}
-
-
-def op_class(name: str) -> type[Op]:
-    """The class of the op with this name, made up if no dialect declares it."""
-    found = registry.find_op(name) or _unknown_classes.get(name)
-    if found is None:
-        members = {"name": name, "dialect": name.partition(".")[0]}
-        found = _unknown_classes[name] = type("UnknownOp", (UnknownOp,), members)
-    return found

@@ -11,15 +11,19 @@ from pyqopt.ir.schema import Field, as_list
 
 
 def verify_fields(op: Op) -> None:
-    """The outcome depends only on the op's class, counts, segments, types and properties."""
     schema = op.schema
-    if schema.is_segmented:
-        _verify_segments(op)
-    else:
-        _verify_count(op, schema.operands, len(op.operands), "operand")
-    _verify_count(op, schema.results, len(op.results), "result")
-    _verify_count(op, schema.regions, len(op.regions), "region")
-    _verify_count(op, schema.successors, len(op.successors), "successor")
+    counts = len(op.operands), len(op.results), len(op.regions), len(op.successors)
+    if counts != schema.fixed_counts:
+        if schema.is_segmented:
+            _verify_segments(op)
+        elif counts[0] != len(schema.operands):
+            _verify_count(op, schema.operands, counts[0], "operand")
+        if counts[1] != len(schema.results):
+            _verify_count(op, schema.results, counts[1], "result")
+        if counts[2] != len(schema.regions):
+            _verify_count(op, schema.regions, counts[2], "region")
+        if counts[3] != len(schema.successors):
+            _verify_count(op, schema.successors, counts[3], "successor")
     for key, field in schema.properties.items():
         attribute = op.properties.get(key)
         if attribute is None:
@@ -29,14 +33,24 @@ def verify_fields(op: Op) -> None:
             raise op.error(
                 f"attribute '{key}' failed to satisfy constraint: {field.codec.description}"
             )
-    _verify_types(op, schema.operands, op.operands, op.segments)
-    _verify_types(op, schema.results, op.results, ())
+    if op.operands:
+        _verify_types(op, schema.operands, op.operands, op.segments)
+    if op.results:
+        _verify_types(op, schema.results, op.results, ())
     for field in schema.ruled:
-        _verify_rule(op, field)
+        if not field.copies_type_of or not _has_same_type(op, field, field.copies_type_of):
+            _verify_rule(op, field)
+
+
+def _has_same_type(op: Op, field: Field, source: Field) -> bool:
+    """The usual rule, between two single values, without building lists."""
+    value = (op.operands if field.kind == "operand" else op.results)[field.index]
+    other = (op.operands if source.kind == "operand" else op.results)[source.index]
+    return value.type is other.type
 
 
 def _verify_count(op: Op, fields: list[Field], count: int, noun: str) -> None:
-    if count == len(fields):
+    if fields and count > len(fields) and fields[-1].arity == "many":
         return
     arities = [field.arity for field in fields]
     least = arities.count("one")

@@ -1,28 +1,21 @@
 """The vocabulary of an op declaration: field annotations, `field` and `inferred`.
 
 The annotation classes tell a type checker what reading and writing a field gives and takes.
-At run time `schema.py` replaces each field by a property.
+At run time `accessors.py` replaces each field by a property.
 """
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 from types import GenericAlias
-from typing import TYPE_CHECKING, Any, ClassVar, Generic, Literal
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, Literal, TypeVar
 
+from pyqopt.ir.compiled import T
 from pyqopt.ir.constraints import Constraint, TypeRule
 from pyqopt.ir.interned import Attribute, Type
 
 if TYPE_CHECKING:
-    from typing_extensions import TypeVar
-
     from pyqopt.ir.core import Block, Region, Value
-
-    T = TypeVar("T", bound=Type, default=Type, covariant=True)
-else:
-    from typing import TypeVar
-
-    T = TypeVar("T")
 
 A = TypeVar("A")
 

@@ -6,21 +6,22 @@ import re
 from collections.abc import Callable, Iterable
 from typing import Any, ClassVar, Self
 
-_instances: dict[tuple[type, tuple[Any, ...]], Any] = {}
-
 
 class Interned:
     """An immutable record with one instance for each set of fields, so equality is identity."""
 
     __slots__ = ()
     __match_args__: ClassVar[tuple[str, ...]] = ()
+    _instances: ClassVar[dict[tuple[Any, ...], Any]]
+
+    def __init_subclass__(cls) -> None:
+        cls._instances = {}
 
     @classmethod
     def intern(cls, *fields: object) -> Self:
-        key = (cls, fields)
-        found: Self | None = _instances.get(key)
+        found: Self | None = cls._instances.get(fields)
         if found is None:
-            found = _instances[key] = object.__new__(cls)
+            found = cls._instances[fields] = object.__new__(cls)
             for name, value in zip(cls.__match_args__, fields):  # noqa: B905
                 setattr(found, name, value)
         return found

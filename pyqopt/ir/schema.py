@@ -1,4 +1,4 @@
-"""What an op class declares, and the accessors, constructor and checks that follow from it."""
+"""What an op class declares, and how constructor arguments map onto it."""
 
 from __future__ import annotations
 
@@ -42,6 +42,8 @@ class Field:
         self.key = options.key or name
         self.default = options.default
         self.index = 0
+        self.is_leading = True
+        """Whether it and the earlier fields of its kind are single, so `index` finds it."""
         self.classes: Any = getattr(annotation, "__args__", (Attribute,))[0]
         check = options.check
         self.constraint = check if isinstance(check, Constraint) else None
@@ -52,6 +54,7 @@ class Field:
         self.fixed_type = options.type if isinstance(options.type, Type) else None
         if self.classes is IndexType:
             self.fixed_type = INDEX
+        self.copies_type_of: Field | None = None
         self.accepted_types: set[Type] = set()
 
     def accepts(self, type: Type) -> bool:
@@ -87,15 +90,25 @@ class Schema:
             kind: [] for kind in ("operand", "result", "attr", "region", "successor")
         }
         for field in fields:
-            field.index = len(groups[field.kind])
-            groups[field.kind].append(field)
+            group = groups[field.kind]
+            field.index = len(group)
+            field.is_leading = field.arity == "one" and (not group or group[-1].is_leading)
+            group.append(field)
         self.groups = groups
         self.operands, self.results = groups["operand"], groups["result"]
         self.regions, self.successors = groups["region"], groups["successor"]
         self.properties = {field.key: field for field in groups["attr"]}
         self.positional = [field.name for field in fields if field.options.in_constructor]
         self.ruled = [field for field in fields if field.rule]
+        for field in self.ruled:
+            source = self.fields.get(field.rule.source) if field.rule else None
+            if field.rule and source and not field.rule.derive and source.kind != "attr":
+                field.copies_type_of = source if field.is_leading and source.is_leading else None
         self.is_segmented = sum(field.arity != "one" for field in self.operands) > 1
+        self.fixed_counts: tuple[int, ...] = ()
+        """How many operands, results, regions and successors, if none of them can vary."""
+        if all(field.arity == "one" for field in fields):
+            self.fixed_counts = tuple(len(groups[kind]) for kind in groups if kind != "attr")
         self.stored_defaults = {
             field.key: field.codec.encode(field.default)
             for field in groups["attr"]
@@ -104,20 +117,25 @@ class Schema:
 
     @classmethod
     def declared_by(cls, op_class: type[Op]) -> Schema:
-        """Collect the fields of a new op class, and install their accessors on it."""
-        declared: dict[str, tuple[Any, FieldOptions]] = {}
-        for base in reversed(op_class.__bases__):
-            for field in getattr(base, "schema", Schema()).fields.values():
-                declared[field.name] = field.annotation, field.options
+        """Collect the fields of a new op class."""
+        schemas: list[Schema] = [getattr(base, "schema", _EMPTY) for base in op_class.__bases__]
+        inherited = [schema for schema in schemas if schema.fields]
+        own: dict[str, tuple[Any, FieldOptions]] = {}
         for name, annotation in vars(op_class).get("__annotations__", {}).items():
             assert not isinstance(annotation, str), "op declarations cannot postpone annotations"
             origin = getattr(annotation, "__origin__", annotation)
             if isinstance(origin, type) and issubclass(origin, Annotation):
                 assert name not in _RESERVED, f"a field cannot be named '{name}'"
-                declared[name] = annotation, vars(op_class).get(name) or FieldOptions()
+                own[name] = annotation, vars(op_class).get(name) or FieldOptions()
+        if not own and len(inherited) < 2:
+            return inherited[0] if inherited else _EMPTY
+        declared = {
+            field.name: (field.annotation, field.options)
+            for base in reversed(inherited)
+            for field in base.fields.values()
+        }
+        declared.update(own)
         schema = cls([Field(name, *declaration) for name, declaration in declared.items()])
-        for field in schema.fields.values():
-            setattr(op_class, field.name, schema._accessor(field))
         return schema
 
     def span(self, field: Field, op: Op) -> tuple[int, int]:
@@ -131,43 +149,6 @@ class Schema:
         if any(earlier.arity != "one" for earlier in group[:start]):
             start += surplus
         return start, start + 1 + (0 if field.arity == "one" else surplus)
-
-    def _accessor(self, field: Field) -> property:
-        if field.kind == "attr":
-            return _property_accessor(field)
-        group, index, storage = self.groups[field.kind], field.index, field.kind + "s"
-
-        def entries(op: Op) -> Any:
-            start, end = self.span(field, op)
-            return getattr(op, storage)[start:end]
-
-        def segment(op: Op) -> Any:
-            segments = op.segments
-            start = sum(segments[:index])
-            return op.operands[start : start + segments[index]]
-
-        def set_operands(op: Op, value: Any) -> None:
-            new = as_list(field, value)
-            start, end = self.span(field, op)
-            op.set_operands([*op.operands[:start], *new, *op.operands[end:]])
-            if self.is_segmented:
-                op.segments = (*op.segments[:index], len(new), *op.segments[index + 1 :])
-
-        is_operand = field.kind == "operand"
-        setter = set_operands if is_operand else None
-        many = segment if is_operand and self.is_segmented else entries
-        leads = all(earlier.arity == "one" for earlier in group[:index])
-        if leads and field.arity == "one":
-            if is_operand:
-                return property(lambda op: op.operands[index], setter)
-            if field.kind == "result":
-                return property(lambda op: op.results[index])
-            return property(lambda op: getattr(op, storage)[index])
-        if field.arity != "many":
-            return property(lambda op: next(iter(many(op)), None), setter)
-        if leads and field is group[-1]:
-            return property(lambda op: getattr(op, storage)[index:], setter)
-        return property(many, setter)
 
     def bind(self, op_name: str, args: Sequence[Any], named: dict[str, Any]) -> dict[str, Any]:
         """Match constructor arguments to fields, and fill in defaults and derived types."""
@@ -197,6 +178,9 @@ class Schema:
         return types if field.arity == "many" else next(iter(types), None)
 
 
+_EMPTY = Schema()
+
+
 def as_list(field: Field, value: Any) -> list[Any]:
     """What a field holds, as a list whatever its arity."""
     if field.arity == "many":
@@ -209,17 +193,6 @@ def store_property(field: Field, properties: dict[str, Attribute], value: Any) -
         properties.pop(field.key, None)
     else:
         properties[field.key] = field.codec.encode(value)
-
-
-def _property_accessor(field: Field) -> property:
-    key, decode = field.key, field.codec.decode
-    default = None if field.default is REQUIRED else field.default
-
-    def get(op: Op) -> Any:
-        attribute = op.properties.get(key)
-        return default if attribute is None else decode(attribute)
-
-    return property(get, lambda op, value: store_property(field, op.properties, value))
 
 
 _RESERVED = frozenset(

@@ -29,6 +29,12 @@ def _verify_single_block(op: Op) -> None:
 
 
 def _verify_elementwise(op: Op) -> None:
+    shared = op.results[0].type
+    for value in op.operands + op.results:
+        if value.type is not shared:
+            break
+    else:
+        return
     containers = (VectorType, TensorType, UnrankedTensorType)
     operands = [value.type for value in op.operands if isinstance(value.type, containers)]
     results = [value.type for value in op.results if isinstance(value.type, containers)]

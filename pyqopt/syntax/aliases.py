@@ -9,7 +9,7 @@ from pyqopt.ir import Attribute
 from pyqopt.ir.interned import Speller
 from pyqopt.syntax.options import PrintOptions
 
-_BLOB_MARK = "\ud800"
+_BLOB_MARK = chr(0xD800)
 """Stands for large data until the text is written. No decoded input can hold this character."""
 _LARGE_BYTES = 1 << 16
 

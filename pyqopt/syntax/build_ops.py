@@ -21,7 +21,7 @@ RAW_PROPERTIES = ""
 
 
 @rule
-def file(p: Parser) -> Block:
+def file(p: Parser, items: None) -> Block:
     if p.token:
         raise p.expected("operation name in quotes")
     p.check_blocks_defined()
@@ -50,13 +50,16 @@ def generic_operation(
     location: LocationAttr | None,
 ) -> None:
     op_class: Any = p.op_classes.get(p.tokens[name]) or _generic_class(p, name)
-    operands = [p.value_at(token) for token in operand_tokens] if operand_tokens else []
-    if len(operands) != len(type.inputs):
-        plural = "" if len(operands) == 1 else "s"
-        raise p.error(
-            f"expected {len(operands)} operand type{plural} but had {len(type.inputs)}", p.pos - 1
-        )
-    p.resolve_all(operands, type.inputs)
+    inputs, count = type.inputs, len(operand_tokens) if operand_tokens else 0
+    if count != len(inputs):
+        plural = "" if count == 1 else "s"
+        raise p.error(f"expected {count} operand type{plural} but had {len(inputs)}", p.pos - 1)
+    operands: list[ir.Value] = []
+    for token in operand_tokens or ():
+        value = p.values.get(p.tokens[token]) or p.value_at(token)
+        if value.type is not inputs[len(operands)]:
+            p.resolve(value, inputs[len(operands)])
+        operands.append(value)
     key = (op_class, properties, attributes)
     parts = p.spelled.get(key)
     if parts is None:
@@ -192,7 +195,11 @@ def _bind(p: Parser, token: int, value: ir.Value) -> None:
     name = value.name = p.tokens[token]
     if "#" in name:
         raise p.error("result number not allowed in a definition", token)
-    p.define(name, value, token)
+    if name in p.values or p.undefined_values:
+        p.define(name, value, token)
+    else:
+        p.values[name] = value
+        p.scope.names.append(name)
 
 
 def _add_arguments(p: Parser, block: Block, arguments: Any) -> None:
@@ -214,7 +221,7 @@ def region_start(p: Parser) -> None:
 
 
 @rule
-def region(p: Parser, start: None) -> Region:
+def region(p: Parser, start: None, body: None) -> Region:
     return p.close_region()
 
 

@@ -31,8 +31,8 @@ class Kinds(dict[str, str]):
 
     def __missing__(self, token: str) -> str:
         first = token[0]
-        if first == '"' and len(token) > 1:
-            kind = "STRING"
+        if first in '%"' and len(token) > 1:
+            kind = "VALUE_ID" if first == "%" else "STRING"
         elif token[-1] == ">":
             is_attribute = token.startswith(("array", "affine_map", "strided"))
             kind = _KIND_BY_SIGIL.get(first, "attribute" if is_attribute else "simple_type")
@@ -64,17 +64,18 @@ def balanced_end(text: str, start: int) -> int | None:
 
 def _scan(text: str, position: int) -> Iterator[tuple[int, str]]:
     """Offsets and tokens. Slower than `tokenize`, and counts brackets where that gives up."""
-    token = " "
-    while token:
+    while position < len(text):
         match = _SPLITTER.match(text, position)
         assert match is not None
-        start, position = match.span(1)
+        start, position = match.start(1), match.end()
+        if start < 0:
+            continue
         if position == len(text) and text.startswith(("#", "!"), start):
             bracket = text.find("<", start)
             if bracket >= 0:
                 position = balanced_end(text, bracket) or bracket + 1
-        token = text[start:position]
-        yield start, token
+        yield start, text[start:position]
+    yield len(text), ""
 
 
 def tokenize(text: str, position: int = 0) -> list[str]:
@@ -82,14 +83,18 @@ def tokenize(text: str, position: int = 0) -> list[str]:
     # A dialect's body that the pattern cannot close takes the rest of the text with it.
     if len(tokens) > 1 and tokens[-2].startswith(("#", "!")):
         return [token for _, token in _scan(text, position)]
+    if "//" in text:
+        tokens = [*filter(None, tokens), ""]
     return tokens
 
 
 def split_spelling(token: str) -> list[str]:
     """The tokens inside a whole spelling."""
-    head = _CLASSIFIER.match(token)
+    head = None if token[0] == "<" else _CLASSIFIER.match(token)
     end = head.end() if head else 1
-    return [token[:end], *tokenize(token, end)]
+    tokens: list[str] = _SPLITTER.findall(token, end)
+    tokens.insert(0, token[:end])
+    return tokens
 
 
 class Source:
@@ -108,7 +113,7 @@ class Source:
 
         if not self._offsets:
             self._offsets = [offset for offset, _ in _scan(self.text, 0)]
-            self._line_starts = [0, *(match.end() for match in re.finditer("\n", self.text))]
+            self._line_starts = [0, *[match.end() for match in re.finditer("\n", self.text)]]
         offset = self._offsets[min(token, len(self._offsets) - 1)] + within
         line = bisect_right(self._line_starts, offset) - 1
         return FileLoc(self.name, self.first_line + line, offset - self._line_starts[line] + 1)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from itertools import chain
 from typing import Any
 
 from pyqopt import ir
@@ -29,6 +30,7 @@ class Printer(AliasingSpeller):
         self._indent = ""
         self._default_dialect = "builtin"
         self._custom: dict[type[Op], Callable[[Any, Printer], str] | None] = {}
+        self._quoted: dict[str, str] = {}
         self._property_texts: dict[tuple[Any, ...], str] = {}
 
     # Values and types.
@@ -56,7 +58,7 @@ class Printer(AliasingSpeller):
         return f" -> {spell_result_types(types, self)}" if types else ""
 
     def function_type(self, operands: Iterable[Value], results: Sequence[Value]) -> str:
-        inputs = self.types_of(operands)
+        inputs = self.types_of(operands) if operands else ""
         if len(results) == 1 and not isinstance(results[0].type, ir.FunctionType):
             return f"({inputs}) -> {self.type_of(results[0])}"
         return f"({inputs}) -> ({self.types_of(results)})"
@@ -180,7 +182,9 @@ class Printer(AliasingSpeller):
             custom = None if self.options.generic else printer_for(op_class)
             self._custom[op_class] = custom
         # Custom syntax would turn an undeclared property into a discardable attribute.
-        if custom is None or not op.properties.keys() <= op.schema.properties.keys():
+        if custom is None or (
+            op.properties and not op.properties.keys() <= op.schema.properties.keys()
+        ):
             text = self.generic(op)
         elif op.dialect == self._default_dialect and op.name.count(".") == 1:
             text = op.name[len(op.dialect) + 1 :] + custom(op, self)
@@ -202,10 +206,10 @@ class Printer(AliasingSpeller):
         properties = self._properties(op) if op.properties or op.segments else ""
         if op.successors:
             successors = f"[{', '.join(map(self.successor, op.successors))}]"
-        return (
-            f"{ir.quote(op.name)}({self.values(op.operands)}){successors}{properties}{regions}"
-            f"{self.dictionary(op.attributes)} : {type}"
-        )
+        name = self._quoted.get(op.name) or self._quoted.setdefault(op.name, ir.quote(op.name))
+        operands = self.values(op.operands) if op.operands else ""
+        attributes = self.dictionary(op.attributes) if op.attributes else ""
+        return f"{name}({operands}){successors}{properties}{regions}{attributes} : {type}"
 
     def _properties(self, op: Op) -> str:
         properties = op.properties
@@ -231,8 +235,7 @@ class Printer(AliasingSpeller):
             body = self.op(root)
         before, after = self.alias_definitions()
         metadata = spell_metadata(root, self.resources, self, self.options.elide_resources_above)
-        texts = before, body, "\n", after, metadata, end
-        return (piece for text in texts for piece in self.pieces(text))
+        return chain.from_iterable(map(self.pieces, (before, body, "\n", after, metadata, end)))
 
 
 def print_ir(root: Op, options: PrintOptions | None = None, **flags: Any) -> str:

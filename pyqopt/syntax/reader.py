@@ -8,15 +8,20 @@ from typing import Any, TypeVar
 
 from pyqopt.ir import Attribute, Diagnostic, Resource
 from pyqopt.syntax.lexer import TABLES, Kinds, Source, split_spelling, tokenize
-from pyqopt.syntax.tables import PUSH_POSITION
+from pyqopt.syntax.tables import APPEND, DROP, POSITION, PUSH, START_LIST
 
 Item = TypeVar("Item")
 Builder = TypeVar("Builder", bound=Callable[..., Any])
 
-_MOVES: list[dict[str, tuple[int, int]]] = TABLES["moves"]
+_MOVES: list[dict[str, tuple[int, int, int]]] = TABLES["moves"]
 _RULES: list[tuple[str, int, int, tuple[int, ...], str] | None] = TABLES["rules"]
 _STARTS: dict[str, tuple[int, int]] = TABLES["starts"]
-_BUILDERS: dict[str, Callable[..., Any]] = {}
+_BUILDERS: dict[str, Callable[..., Any]] = {
+    "forward": lambda p, value: value,
+    "discard": lambda p: None,
+    "first": lambda p, item: [item],
+    "more": lambda p, items, item: items.append(item) or items,
+}
 
 _EXPECTED = {
     "operation": "operation name in quotes",
@@ -84,43 +89,46 @@ class Reader:
         while True:
             move = all_moves[state].get(kind)
             if move is not None:
-                state, pushed = move
-                states.append(state)
-                if pushed == PUSH_POSITION:
-                    values.append(pos)
-                elif pushed:
-                    values.append(spelled.get(tokens[pos]) or self.read_spelling(pos))
+                state, given, where = move
+                if given == DROP:
+                    states.append(state)
+                    pos += 1
+                    kind = kinds[tokens[pos]]
+                    continue
+                value: Any = pos
+                if given != POSITION:
+                    value = spelled.get(tokens[pos]) or self.read_spelling(pos)
                 pos += 1
                 kind = kinds[tokens[pos]]
-                continue
-            reduction = rules[state]
-            self.pos = pos
-            if reduction is None:
-                if state == last_state:
-                    return values[0]
-                raise self._unexpected(all_moves[state])
-            name, length, count, absent, builder = reduction
-            if builder == "first":
-                values[-1] = [values[-1]]
-            elif builder == "more":
-                item = values.pop()
-                values[-1].append(item)
-            elif builder == "discard":
-                if count:
-                    values.pop()
-            elif builder != "forward":
+            else:
+                reduction = rules[state]
+                self.pos = pos
+                if reduction is None:
+                    if state == last_state:
+                        return values[0]
+                    raise self._unexpected(all_moves[state])
+                name, length, count, absent, builder = reduction
                 start = len(values) - count
                 parts = values[start:]
+                del values[start:], states[len(states) - length :]
                 for index in absent:
                     parts.insert(index, None)
-                values[start:] = (builders[builder](self, *parts),)
+                value = builders[builder](self, *parts)
                 if self.pos != pos:
                     pos = self.pos
                     kind = kinds[tokens[pos]]
-            if length:
-                del states[-length:]
-            state = all_moves[states[-1]][name][0]
-            states.append(state)
+                state, given, where = all_moves[states[-1]][name]
+            if where == PUSH:
+                values.append(value)
+                states.append(state)
+            elif where == START_LIST:
+                values.append([value])
+                states.append(state)
+            else:
+                if where == APPEND:
+                    values[-1].append(value)
+                    states.pop()
+                state = states[-1]
 
     def read_spelling(self, index: int) -> Any:
         """Parse the token at `index`, a whole type or attribute, and remember its meaning."""
@@ -173,7 +181,7 @@ class Reader:
             error.loc = previous
         return error
 
-    def _unexpected(self, moves: dict[str, tuple[int, int]]) -> Diagnostic:
+    def _unexpected(self, moves: dict[str, tuple[int, int, int]]) -> Diagnostic:
         for symbol, description in _EXPECTED.items():
             if symbol in moves:
                 return self.expected(description)

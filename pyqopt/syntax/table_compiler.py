@@ -11,7 +11,7 @@ from lark import Lark, Token
 from lark.lark import PostLex
 from lark.parsers.lalr_analysis import Shift
 
-from pyqopt.syntax.tables import DROP, PUSH_POSITION, PUSH_SPELLED
+from pyqopt.syntax.tables import APPEND, DISCARD, DROP, MEANING, POSITION, PUSH, START_LIST
 
 STARTS = [
     "file",
@@ -42,7 +42,7 @@ class _KeepAngles(PostLex):
 def compile_tables(grammar: str) -> dict[str, Any]:
     """The tables, under these keys:
 
-    moves     for each state, {token kind or nonterminal: (next state, what to push)}
+    moves     for each state, {token kind or nonterminal: (next state, what it gives, where to)}
     rules     for each state, None or what to reduce by when it has no move:
               (nonterminal, states to pop, values to pop, positions of absent parts, builder)
     starts    {nonterminal: (first state, last state)}
@@ -57,13 +57,13 @@ def compile_tables(grammar: str) -> dict[str, Any]:
     rules = [_reduction(actions, dropped) for actions in states]
     moves = [
         {
-            sys.intern(str(symbol)): (target, _pushed(symbol, dropped))
+            sys.intern(str(symbol)): (target, _given(symbol, dropped), PUSH)
             for symbol, (action, target) in sorted(actions.items())
             if action is Shift
         }
         for actions in states
     ]
-    _skip_unit_rules(moves, rules)
+    _fuse_reductions(moves, rules)
     words = [kind for text, kind in literals.items() if text.isidentifier()] + _WORD_TERMINALS
     for number, state in enumerate(moves):
         # A scalar type is one token, so the reader can remember its meaning like any spelling.
@@ -82,10 +82,10 @@ def compile_tables(grammar: str) -> dict[str, Any]:
     }
 
 
-def _pushed(symbol: str, dropped: set[str]) -> int:
+def _given(symbol: str, dropped: set[str]) -> int:
     if symbol in dropped:
         return DROP
-    return PUSH_POSITION if symbol.isupper() else PUSH_SPELLED
+    return POSITION if symbol.isupper() else MEANING
 
 
 def _reduction(actions: dict[str, Any], dropped: set[str]) -> tuple[Any, ...] | None:
@@ -101,7 +101,7 @@ def _reduction(actions: dict[str, Any], dropped: set[str]) -> tuple[Any, ...] | 
     for is_absent in rule.options.empty_indices or [False] * len(rule.expansion):
         if is_absent:
             absent.append(count + len(absent))
-        elif (symbol := next(symbols).name) not in dropped and not symbol.startswith("_"):
+        elif next(symbols).name not in dropped:
             count += 1
     builder = str(rule.alias or name)
     if name.startswith("_"):
@@ -111,16 +111,20 @@ def _reduction(actions: dict[str, Any], dropped: set[str]) -> tuple[Any, ...] | 
     return name, len(rule.expansion), count, tuple(absent), builder
 
 
-def _skip_unit_rules(moves: list[dict[str, tuple[int, int]]], rules: list[Any]) -> None:
-    """A move into a state that only renames its symbol goes straight to where that leads."""
-    for state in moves:
-        for symbol, (target, pushed) in state.items():
-            while (rule := rules[target]) and not moves[target] and rule[1:] == _RENAMING:
-                target = state[rule[0]][0]
-            state[symbol] = target, pushed
-
-
-_RENAMING = (1, 1, (), "forward")
+def _fuse_reductions(moves: list[dict[str, tuple[int, int, int]]], rules: list[Any]) -> None:
+    """A move into a state that can only rename its symbol, or list it, does that itself."""
+    plain = [dict(state) for state in moves]
+    for state, gotos in zip(moves, plain, strict=True):
+        for symbol, (target, given, where) in gotos.items():
+            while where == PUSH and (rule := rules[target]) and not plain[target]:
+                name, length, _, absent, builder = rule
+                if builder in ("more", "discard"):
+                    where = APPEND if builder == "more" else DISCARD
+                elif builder in ("forward", "first") and length == 1 and not absent:
+                    target, where = gotos[name][0], START_LIST if builder == "first" else PUSH
+                else:
+                    break
+            state[symbol] = target, given, where
 
 
 def _patterns(lark: Lark, literals: list[str]) -> dict[str, str]:
@@ -140,15 +144,20 @@ def _patterns(lark: Lark, literals: list[str]) -> dict[str, str]:
     alternatives = [
         f"[{re.escape(lone)}]",
         patterns["VALUE_ID"],
+        patterns["STRING"],
         *map(re.escape, long_marks),
         "[-:{]",
         f"(?:{spelled}){angles}",
         r"[#!][\w$.-]++<(?s:.*)",
-        *(p for name, p in patterns.items() if name not in ("VALUE_ID", *_WORD_TERMINALS)),
-        r".|\Z",
+        *(
+            p
+            for name, p in patterns.items()
+            if name not in ("VALUE_ID", "STRING", *_WORD_TERMINALS)
+        ),
+        "(?!//).",
     ]
-    blank = r"[ \t\r\n]*+"
+    del patterns["VALUE_ID"], patterns["STRING"]
     return {
-        "splitter": f"{blank}(?://.*+{blank})*+({'|'.join(alternatives)})",
+        "splitter": rf"[ \t\r\n]*+(?:({'|'.join(alternatives)})|//.*+|\Z)",
         "classifier": "|".join(f"(?P<{name}>{pattern})" for name, pattern in patterns.items()),
     }

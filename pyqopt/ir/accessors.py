@@ -1,0 +1,71 @@
+"""The properties through which an op's declared fields are read and assigned."""
+
+from __future__ import annotations
+
+from operator import attrgetter
+from typing import TYPE_CHECKING, Any
+
+from pyqopt.ir.fields import REQUIRED
+from pyqopt.ir.schema import Field, Schema, as_list, store_property
+
+if TYPE_CHECKING:
+    from pyqopt.ir.core import Op
+
+
+def accessor(schema: Schema, field: Field) -> property:
+    if field.kind == "attr":
+        return _property_accessor(field)
+    setter = _operand_setter(schema, field) if field.kind == "operand" else None
+    return property(_getter(schema, field), setter)
+
+
+def _getter(schema: Schema, field: Field) -> Any:
+    index, group = field.index, schema.groups[field.kind]
+    if field.is_leading and field.kind == "operand":
+        return lambda op: op.operands[index]
+    if field.is_leading and field.kind == "result":
+        return lambda op: op.results[index]
+    storage = attrgetter(field.kind + "s")
+    if field.is_leading:
+        return lambda op: storage(op)[index]
+
+    def in_segment(op: Op) -> Any:
+        segments = op.segments
+        start = sum(segments[:index])
+        return op.operands[start : start + segments[index]]
+
+    def to_end(op: Op) -> Any:
+        return storage(op)[index:]
+
+    def in_span(op: Op) -> Any:
+        start, end = schema.span(field, op)
+        return storage(op)[start:end]
+
+    if field.kind == "operand" and schema.is_segmented:
+        entries = in_segment
+    else:
+        is_rest = field is group[-1] and field.arity != "one"
+        entries = to_end if is_rest else in_span
+    return entries if field.arity == "many" else lambda op: next(iter(entries(op)), None)
+
+
+def _operand_setter(schema: Schema, field: Field) -> Any:
+    def assign(op: Op, value: Any) -> None:
+        new, index = as_list(field, value), field.index
+        start, end = schema.span(field, op)
+        op.set_operands([*op.operands[:start], *new, *op.operands[end:]])
+        if schema.is_segmented:
+            op.segments = (*op.segments[:index], len(new), *op.segments[index + 1 :])
+
+    return assign
+
+
+def _property_accessor(field: Field) -> property:
+    key, decode = field.key, field.codec.decode
+    default = None if field.default is REQUIRED else field.default
+
+    def get(op: Op) -> Any:
+        attribute = op.properties.get(key)
+        return default if attribute is None else decode(attribute)
+
+    return property(get, lambda op, value: store_property(field, op.properties, value))
