@@ -23,6 +23,9 @@ Mixed = Sequence[Value | int]
 Applied = tuple[AffineMap, list[Value]]
 """A map and its operands."""
 
+_LARGEST_COMPOSITION = 200
+"""In nodes. A chain of maps that each use their input twice would double at every link."""
+
 
 def affine_apply(
     rw: Rewriter, expr: AffineExpr, dims: Mixed = (), symbols: Mixed = ()
@@ -136,13 +139,17 @@ def normalize(map: AffineMap, operands: Sequence[Value]) -> Applied:
     return inputs.applied([result.substitute(dims, symbols) for result in map.results])
 
 
+def _takes_symbol_role(value: Value, has_it: bool) -> bool:
+    is_symbol = affine.is_valid_symbol(value)
+    if is_symbol is None:
+        return has_it
+    return is_symbol or (has_it and not affine.is_valid_dim(value))
+
+
 def _sort_by_role(map: AffineMap, operands: Sequence[Value]) -> Applied:
     """An operand that changes its role goes to the end of its new list."""
     count = map.num_dims
-    as_symbol = [
-        affine.is_valid_symbol(value) or (position >= count and not affine.is_valid_dim(value))
-        for position, value in enumerate(operands)
-    ]
+    as_symbol = [_takes_symbol_role(value, old >= count) for old, value in enumerate(operands)]
     moves = [is_symbol != (position >= count) for position, is_symbol in enumerate(as_symbol)]
     if any(moves):
         inputs = Inputs()
@@ -163,6 +170,8 @@ def compose(map: AffineMap, operands: Sequence[Value]) -> Applied:
         input, value = entry
         done.add(input)
         if isinstance(producer := value.owner, affine.Apply):
+            if _size(producer.map.results) + _size(results) > _LARGEST_COMPOSITION:
+                continue
             (inner,) = inputs.adopt(*normalize(producer.map, producer.operands))
             composed = [result.replace(input, inner) for result in results]
             if inner.is_symbolic or all(is_well_formed(result) for result in composed):
@@ -173,6 +182,10 @@ def compose(map: AffineMap, operands: Sequence[Value]) -> Applied:
             results = _undo_delinearization(producer, inputs, results)
     map, kept = normalize(*inputs.applied(results))
     return simplify_map(map), kept
+
+
+def _size(exprs: Sequence[AffineExpr]) -> int:
+    return sum(1 for expr in exprs for _ in expr.walk())
 
 
 def _next_producer(inputs: Inputs, done: set[AffineExpr]) -> tuple[AffineExpr, Value] | None:

@@ -59,10 +59,10 @@ class Apply(MapOp, name="affine.apply"):
         if len(map.results) != 1:
             raise self.error("mapping must produce one value")
         # Values that are neither dimensions nor symbols are welcome here.
-        if map.num_symbols and self.enclosing(AffineLoop):
+        if map.num_symbols and any(isinstance(op, AffineLoop) for op in self.ancestors()):
             scope = scope_of(self)
             for operand in self.operands[map.num_dims :]:
-                if not is_valid_symbol(operand, scope) and is_valid_dim(operand, scope):
+                if is_valid_symbol(operand, scope) is False and is_valid_dim(operand, scope):
                     raise ir.Diagnostic(self.loc, "dimensional operand cannot be used as a symbol")
 
 
@@ -191,7 +191,6 @@ class LinearizeIndex(_HasBasis, name="affine.linearize_index"):
         return cls.of(indices, basis, disjoint).with_attributes(attributes)
 
     def print(self, out: Printer) -> str:
-        return (
-            f"{' disjoint' * self.disjoint} [{out.values(self.multi_index)}] "
-            f"by ({out.mixed(self.mixed_basis)}){out.attr_dict(self, self.schema.properties)} : index"
-        )
+        lists = f"[{out.values(self.multi_index)}] by ({out.mixed(self.mixed_basis)})"
+        attributes = out.attr_dict(self, self.schema.properties)
+        return f"{' disjoint' * self.disjoint} {lists}{attributes} : index"

@@ -6,6 +6,7 @@ from typing import Any
 from pyqopt import ir
 from pyqopt.dialects.affine.control import STRUCTURED, Yield, verify_has_block
 from pyqopt.dialects.affine.validity import AffineLoop, verify_inputs
+from pyqopt.dialects.reduction_kinds import REDUCTION_KIND
 from pyqopt.ir import (
     AffineExpr,
     AffineMap,
@@ -20,12 +21,7 @@ from pyqopt.ir import (
     field,
 )
 from pyqopt.syntax import Parser, Printer
-from pyqopt.syntax.codecs import INT, ArrayOf, IntEnum
-
-_KINDS = IntEnum(
-    "addf addi andi assign maximumf maxnumf maxs maxu minimumf minnumf mins minu mulf muli ori "
-    "xori".split()
-)
+from pyqopt.syntax.codecs import INT, ArrayOf
 
 
 class _Groups(ir.Codec):
@@ -48,7 +44,7 @@ class Parallel(AffineLoop, name="affine.parallel", traits=[*STRUCTURED, ir.Alloc
     The groups say how many results of a bounds map belong to each loop.
     """
 
-    reductions: Attr[tuple[str, ...]] = field(ArrayOf(_KINDS))
+    reductions: Attr[tuple[str, ...]] = field(ArrayOf(REDUCTION_KIND))
     lower_bounds_map: Attr[AffineMap] = field(key="lowerBoundsMap")
     lower_bounds_groups: Attr[tuple[int, ...]] = field(_Groups(), key="lowerBoundsGroups")
     upper_bounds_map: Attr[AffineMap] = field(key="upperBoundsMap")
@@ -167,7 +163,7 @@ def _split(map: AffineMap, groups: Iterable[int]) -> list[AffineMap]:
 
 def _parse_reduction(p: Parser) -> str:
     kind = p.string()
-    if kind not in _KINDS.cases:
+    if kind not in REDUCTION_KIND.cases:
         raise p.error(f"invalid reduction value: {ir.quote(kind)}", p.pos - 1)
     return kind
 

@@ -14,6 +14,9 @@ _KEEP_DIMS = ("affine.apply", "affine.delinearize_index", "affine.linearize_inde
 _DIM_OPS = ("memref.dim", "tensor.dim")
 _SIZE_FIELDS = {"memref.alloc": "dynamic_sizes", "memref.view": "sizes", "memref.subview": "sizes"}
 
+_SEARCH_LIMIT = 64
+"""How many values one question looks at. Without it, long chains would take quadratic time."""
+
 
 class AffineLoop(LoopLike):
     """A loop whose induction variables are valid dimensions."""
@@ -33,14 +36,19 @@ def scope_of(op: Op) -> Region | None:
     return None
 
 
-def is_valid_symbol(value: Value, scope: Region | None = None) -> bool:
-    """Whether `value` is a symbol of `scope`, which by default is the one around its definition."""
+def is_valid_symbol(value: Value, scope: Region | None = None) -> bool | None:
+    """Whether `value` is a symbol of `scope`, which by default is the one around its definition.
+
+    None if it depends on too many values to tell.
+    """
     if _is_top_level(value) and (scope is None or value.block.parent is scope):
         return value.type is ir.INDEX
     if scope is None and value.op is not None:
         scope = scope_of(value.op)
     pending, seen = [value], {value}
     for each in pending:
+        if len(seen) > _SEARCH_LIMIT:
+            return None
         if each.type is not ir.INDEX:
             return False
         if _is_at_or_above(each, scope):
@@ -53,12 +61,14 @@ def is_valid_symbol(value: Value, scope: Region | None = None) -> bool:
     return True
 
 
-def is_valid_dim(value: Value, scope: Region | None = None) -> bool:
-    """Whether `value` is a dimension of `scope`; every symbol is one too."""
+def is_valid_dim(value: Value, scope: Region | None = None) -> bool | None:
+    """Likewise for dimensions; every symbol is one too."""
     if scope is None and value.op is not None:
         scope = scope_of(value.op)
     pending, seen = [value], {value}
     for each in pending:
+        if len(seen) > _SEARCH_LIMIT:
+            return None
         op = each.op
         if op is None:
             loop = each.block.parent_op
@@ -68,8 +78,8 @@ def is_valid_dim(value: Value, scope: Region | None = None) -> bool:
             pending += [source for source in op.operands if source not in seen]
             seen.update(op.operands)
             continue
-        if not is_valid_symbol(each, scope):
-            return False
+        if not (verdict := is_valid_symbol(each, scope)):
+            return verdict
     return True
 
 
@@ -78,16 +88,16 @@ def verify_inputs(op: Op, operands: Sequence[Value], num_dims: int) -> None:
     scope = scope_of(op) if operands else None
     for position, operand in enumerate(operands):
         if position < num_dims:
-            if not is_valid_dim(operand, scope):
+            if is_valid_dim(operand, scope) is False:
                 raise op.error("operand cannot be used as a dimension id")
-        elif not is_valid_symbol(operand, scope):
+        elif is_valid_symbol(operand, scope) is False:
             raise op.error("operand cannot be used as a symbol")
 
 
 def verify_subscript_values(op: Op, operands: Sequence[Value], noun: str) -> None:
     """The laxer check of prefetches and transfers, which take a dimension for a symbol too."""
     scope = scope_of(op)
-    if not all(is_valid_dim(operand, scope) for operand in operands):
+    if any(is_valid_dim(operand, scope) is False for operand in operands):
         raise op.error(f"{noun} must be a valid dimension or symbol identifier")
 
 

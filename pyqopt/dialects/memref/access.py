@@ -4,6 +4,7 @@ from importlib import import_module
 
 from pyqopt import ir
 from pyqopt.dialects.memref.common import ALIGNMENT, ANY_RANK, RANKED, IntWhere, memref_where
+from pyqopt.dialects.reduction_kinds import REDUCTION_KIND
 from pyqopt.ir import (
     AnyMemRefType,
     Attr,
@@ -20,17 +21,13 @@ from pyqopt.ir import (
     inferred,
 )
 from pyqopt.syntax import Parser, Printer
-from pyqopt.syntax.codecs import BOOL, IntEnum
+from pyqopt.syntax.codecs import BOOL
 
 _NUMBER = ir.SIGNLESS | ir.FLOAT
 _OF_NUMBERS = memref_where(
     "memref of signless integer or floating-point values", lambda t: _NUMBER.accepts(t.element)
 )
 _LOCALITY = IntWhere(ir.I32, "minimum value is 0 whose maximum value is 3", range(4).__contains__)
-_ATOMIC_KIND = IntEnum(
-    "addf addi andi assign maximumf maxnumf maxs maxu minimumf minnumf mins minu mulf muli ori "
-    "xori".split()
-)
 
 
 class Load(Op, name="memref.load"):
@@ -124,7 +121,7 @@ class Prefetch(Op, name="memref.prefetch"):
 class AtomicRMW(Op, name="memref.atomic_rmw"):
     """Atomically combines a value into one element, and gives the element's old value."""
 
-    kind: Attr[str] = field(_ATOMIC_KIND)
+    kind: Attr[str] = field(REDUCTION_KIND)
     value: Operand = field(_NUMBER, type=element_of("memref"))
     memref: Operand[MemRefType] = field(_OF_NUMBERS)
     indices: Operands[IndexType] = field(default=())

@@ -12,14 +12,14 @@ from pyqopt.rewrite import IN_PLACE, Folded, Rewriter, fold
 from pyqopt.rewrite.affine import Applied, compose, normalize
 
 
-def _simplify_bound(map: AffineMap, operands: list[Value], is_max: bool) -> Applied:
+def _simplify_bound(map: AffineMap, operands: Sequence[Value], is_max: bool) -> Applied:
     if operands or len(map.results) > 1:
         map, operands = normalize(*compose(map, operands))
         results = [result for result, _ in groupby(map.results)]
         if operands or constant_values(results):
             results = Counters(map, operands).decisive(results, is_max)
-        return map.with_results(results), operands
-    return map, operands
+        map = map.with_results(results)
+    return map, list(operands)
 
 
 @fold.of(affine.For)
