@@ -1,9 +1,69 @@
-"""What pyproject.toml cannot say: the grammar, kept beside the package, is installed inside it."""
+"""What pyproject.toml cannot say.
 
-from setuptools import find_packages, setup
+The grammar, kept beside the package, is installed inside it with its tables. Where there is a C
+compiler, mypyc compiles the hot modules from the same source; PYQOPT_PURE=1 turns that off.
+"""
+
+import os
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+from setuptools import Distribution, Extension, find_packages, setup
+from setuptools.command.build_py import build_py
+
+HOT_MODULES = {
+    "ir": "core schema accessors verifier field_checks",
+    "syntax": "lexer reader scope parser build_ops build_types build_attributes formats "
+    "format_elements naming aliases printer",
+}
+
+
+class BuildWithTables(build_py):
+    def run(self):
+        super().run()
+        if not self.editable_mode:
+            # Loading the tables writes them beside the grammar.
+            command = [sys.executable, "-B", "-c", "import pyqopt.syntax"]
+            subprocess.run(command, cwd=self.build_lib, check=True)
+
+
+def has_c_compiler():
+    with tempfile.TemporaryDirectory() as folder:
+        source = Path(folder, "probe.c")
+        source.write_text("#include <Python.h>\nPyMODINIT_FUNC PyInit_probe(void) { return 0; }\n")
+        probe = Distribution({"ext_modules": [Extension("probe", [str(source)])]})
+        build = probe.get_command_obj("build_ext")
+        build.build_lib = build.build_temp = folder
+        try:
+            probe.run_command("build_ext")
+        except Exception as error:
+            print(f"pyqopt: installing as pure Python, since C does not compile: {error}")
+            return False
+    return True
+
+
+def extensions():
+    # An editable install would go on using compiled modules after their source has changed.
+    builds_code = {"bdist_wheel", "build", "build_ext", "install"} & set(sys.argv)
+    if not builds_code or os.environ.get("PYQOPT_PURE") or not has_c_compiler():
+        return []
+    from mypyc.build import mypycify
+
+    paths = [
+        f"pyqopt/{package}/{module}.py"
+        for package, modules in HOT_MODULES.items()
+        for module in modules.split()
+    ]
+    flags = ["--config-file=", "--follow-imports=silent", "--always-true=MYPYC"]
+    return mypycify([*flags, *paths], opt_level="2", debug_level="0", group_name="pyqopt.hot")
+
 
 setup(
     packages=[*find_packages(include=["pyqopt*"]), "pyqopt.grammar"],
     package_dir={"pyqopt.grammar": "grammar"},
     package_data={"pyqopt": ["py.typed"], "pyqopt.grammar": ["*.lark"]},
+    ext_modules=extensions(),
+    cmdclass={"build_py": BuildWithTables},
 )

@@ -108,6 +108,19 @@ class FusedLoc(LocationAttr):
         return f"loc(fused{metadata}[{', '.join(out.location(part) for part in self.parts)}])"
 
 
+class DialectLoc(LocationAttr):
+    """A kind of location that a dialect defines, kept as written."""
+
+    __slots__ = __match_args__ = ("attribute",)
+    attribute: Attribute
+
+    def __new__(cls, attribute: Attribute) -> Self:
+        return cls.intern(attribute)
+
+    def spell(self, out: Speller) -> str:
+        return f"loc({out.attribute(self.attribute)})"
+
+
 class TokenSource(Protocol):
     def locate(self, token: int, within: int = 0) -> FileLoc: ...
 

@@ -152,6 +152,8 @@ def _depth(field: object, known: dict[Attribute, int]) -> int:
     if not isinstance(field, Attribute):
         return 0
     if field not in known:
-        inner = max(_depth(field.fields, known), bool(getattr(field, "aliases", None)))
+        is_bare_name = isinstance(field, ir.NameLoc) and field.child is ir.UNKNOWN_LOC
+        inner = 0 if is_bare_name else _depth(field.fields, known)
+        inner = max(inner, bool(getattr(field, "aliases", None)))
         known[field] = inner + 1 if inner or field.alias_stem() else 0
     return known[field]

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from pyqopt import ir
 from pyqopt.ir import Attribute, LocationAttr
+from pyqopt.ir.locations import DialectLoc
+from pyqopt.syntax.build_named import named_attribute
 from pyqopt.syntax.reader import Reader, rule
 
 
@@ -38,6 +40,11 @@ def fused_location(
     p: Reader, metadata: Attribute | None, parts: list[LocationAttr] | None
 ) -> LocationAttr:
     return ir.fuse_locations(parts or (), metadata)
+
+
+@rule
+def dialect_location(p: Reader, token: int) -> LocationAttr:
+    return DialectLoc(named_attribute(p, token, None))
 
 
 @rule

@@ -21,25 +21,32 @@ DISCARD: Final = 3
 """Where a move puts its value. The last three stand for a reduction that would follow at once."""
 
 
+def _grammar_folder() -> str:
+    """It lies inside an installed package, and beside the package in a checkout."""
+    installed = os.path.join(_PACKAGE, "grammar")
+    return (
+        installed
+        if os.path.isdir(installed)
+        else os.path.join(os.path.dirname(_PACKAGE), "grammar")
+    )
+
+
 def grammar_text() -> str:
-    """The grammar lies inside an installed package, and beside the package in a checkout."""
-    path = os.path.join(_PACKAGE, "grammar", "mlir.lark")
-    if not os.path.exists(path):
-        path = os.path.join(os.path.dirname(_PACKAGE), "grammar", "mlir.lark")
-    with open(path, "rb") as file:
+    with open(os.path.join(_grammar_folder(), "mlir.lark"), "rb") as file:
         return file.read().decode()
 
 
 def _cache_paths(name: str) -> list[str]:
+    """Building a wheel fills the first, so that a read-only install starts warm too."""
     user_cache = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")
-    return [os.path.join(_PACKAGE, "__pycache__", name), os.path.join(user_cache, "pyqopt", name)]
+    return [os.path.join(_grammar_folder(), name), os.path.join(user_cache, "pyqopt", name)]
 
 
 def load_tables() -> dict[str, Any]:
     """The tables that `table_compiler.compile_tables` describes."""
     grammar = grammar_text()
-    compiler = os.stat(os.path.join(_PACKAGE, "syntax", "table_compiler.py"))
-    key = f"{marshal.version} {compiler.st_size} {grammar}"
+    with open(os.path.join(_PACKAGE, "syntax", "table_compiler.py"), "rb") as compiler:
+        key = f"{marshal.version} {zlib.crc32(compiler.read())} {grammar}"
     paths = _cache_paths(f"tables-{zlib.crc32(key.encode()):08x}.marshal")
     for path in paths:
         try:

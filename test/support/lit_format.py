@@ -16,5 +16,8 @@ class WithAcceptance(lit.formats.ShTest):
     def getTestsInDirectory(self, suite, path, lit_config, config):
         yield from super().getTestsInDirectory(suite, path, lit_config, config)
         if tuple(path) == ("test",) and os.path.isdir(self.folder):
-            upstream = lit.Test.TestSuite("acceptance", self.folder, suite.exec_root, config)
+            scratch = os.path.join(suite.exec_root, "acceptance")
+            upstream = lit.Test.TestSuite("acceptance", self.folder, scratch, config)
+            # lit clears this for the suites that it finds itself, and insists on it at the end.
+            upstream.test_times = None
             yield from super().getTestsInDirectory(upstream, (), lit_config, config)

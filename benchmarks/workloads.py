@@ -1,0 +1,80 @@
+"""Makes the input files of the speed benchmarks."""
+
+from __future__ import annotations
+
+import random
+import re
+import subprocess
+from pathlib import Path
+
+KERNEL = Path(__file__).with_name("kernel.mlir").read_text()
+CORPUS = Path(__file__).resolve().parents[2] / "shared" / "corpus" / "syntax"
+REFERENCE = "mlir-opt-22"
+MARKER = "// -----\n"
+
+
+def kernels(count: int) -> list[str]:
+    """Copies of kernel.mlir, no two of which share a shape."""
+
+    def copy(number: int) -> str:
+        sizes = {"280": 8 * (number + 2), "1168": 2 * number + 101, "1568": 2 * number + 102}
+        text = re.sub("280|1168|1568", lambda size: str(sizes[size[0]]), KERNEL)
+        return text.replace("@k0", f"@k{number}")
+
+    return [copy(number) for number in range(count)]
+
+
+def reference_print(text: str, *flags: str) -> str:
+    command = [REFERENCE, "--allow-unregistered-dialect", *flags]
+    return subprocess.run(command, input=text, capture_output=True, text=True, check=False).stdout
+
+
+def varied() -> str | None:
+    """One module of upstream's test functions, each case in a module of its own.
+
+    None without the corpus. Cases with resources, which a nested module cannot hold, are left out.
+    """
+    if not CORPUS.is_dir():
+        return None
+    text = f"\n{MARKER}".join(path.read_text() for path in sorted(CORPUS.glob("*.mlir")))
+    printed = reference_print(text, "--split-input-file", "--mlir-print-local-scope")
+    cases = [case for case in printed.split(MARKER) if case.startswith("module {")]
+    return "".join(case for case in cases if "{-#" not in case and "distinct[" not in case)
+
+
+def long_function(count: int) -> str:
+    """One function of integer ops, with repeats for cse and identities for canonicalize."""
+    chance = random.Random(0)
+    values = ["%a", "%b"]
+    lines = ["func.func @long(%a: i32, %b: i32) -> i32 {", "  %zero = arith.constant 0 : i32"]
+    while len(lines) < count:
+        name = chance.choice(["addi", "muli", "xori", "subi"])
+        other = (
+            "%zero" if name == "addi" and chance.random() < 0.3 else chance.choice(values[-9:-1])
+        )
+        expression = f"arith.{name} {values[-1]}, {other} : i32"
+        for _ in range(2 if chance.random() < 0.1 else 1):
+            values.append(f"%v{len(values)}")
+            lines.append(f"  {values[-1]} = {expression}")
+    return "\n".join([*lines, f"  return {values[-1]} : i32", "}\n"])
+
+
+def in_place_chain(count: int) -> str:
+    """One function in which each op updates the tensor that the one before gave."""
+    type = "tensor<64xf32>"
+    lines = [f"func.func @chain(%t0: {type}, %x: f32, %i: index) -> {type} {{"]
+    lines += [f"  %t{n + 1} = tensor.insert %x into %t{n}[%i] : {type}" for n in range(count)]
+    return "\n".join([*lines, f"  return %t{count} : {type}", "}\n"])
+
+
+def weights(megabytes: int) -> str:
+    """A model whose constants are this much hexadecimal text, in layers of 4 MB."""
+    chance = random.Random(0)
+    type = "tensor<500x1000xf32>"
+    lines = [f"func.func @model(%x0: {type}) -> {type} {{"]
+    layers = megabytes // 4
+    for layer in range(layers):
+        digits = chance.randbytes(2_000_000).hex().upper()
+        lines.append(f'  %w{layer} = arith.constant dense<"0x{digits}"> : {type}')
+        lines.append(f"  %x{layer + 1} = arith.mulf %x{layer}, %w{layer} : {type}")
+    return "\n".join([*lines, f"  return %x{layers} : {type}", "}\n"])
