@@ -1,9 +1,9 @@
 """The constraints and codecs that several memref ops share."""
 
 from collections.abc import Callable
-from typing import Any
 
 from pyqopt import ir
+from pyqopt.dialects.memref.layouts import has_identity_layout
 from pyqopt.ir import AnyMemRefType, Attribute, Constraint, Diagnostic, MemRefType, Op, Type
 from pyqopt.syntax.codecs import IntCodec
 
@@ -47,6 +47,6 @@ def differing(op: Op, what: str, first: str, a: Type, second: str, b: Type) -> D
     )
 
 
-def verify_identity_layout(op: Op, role: str, type: Any) -> None:
-    if type.layout is not None:
+def verify_identity_layout(op: Op, role: str, type: MemRefType) -> None:
+    if not has_identity_layout(type):
         raise Diagnostic(op.loc, f"unsupported {role} memref type '{type}'")

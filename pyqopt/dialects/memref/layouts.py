@@ -28,6 +28,11 @@ def static_extents(items: Mixed) -> list[int]:
     return [item if isinstance(item, int) else DYNAMIC for item in items]
 
 
+def has_identity_layout(type: MemRefType) -> bool:
+    """Whether the layout is absent, or is the one strided layout that is the identity map."""
+    return type.layout is None or type.layout is StridedLayout((1,))
+
+
 def same_layout(a: MemRefType, b: MemRefType) -> bool:
     """Whether the strides and offsets are equal, however they are spelled."""
     return a.strided is b.strided and (a.strided is not None or a.layout is b.layout)
@@ -141,8 +146,8 @@ def transposed_type(source: MemRefType, permutation: Sequence[int]) -> MemRefTyp
 
 
 def expanded_type(source: MemRefType, shape: Sequence[int], groups: Reassociation) -> MemRefType:
-    if source.layout is None:
-        return source.with_shape(shape)
+    if has_identity_layout(source):
+        return MemRefType(shape, source.element, None, source.space)
     layout = strides_of(source)
     strides = [1] * len(shape)
     for group, stride in zip(groups, layout.strides, strict=True):
@@ -183,7 +188,7 @@ def is_guaranteed_collapsible(source: MemRefType, groups: Reassociation) -> bool
 def collapsed_type(source: MemRefType, groups: Reassociation) -> MemRefType | None:
     """None if the type shows that a group is not contiguous."""
     result = source.with_shape(collapsed_shape(source.shape, groups))
-    if source.layout is None:
-        return result
+    if has_identity_layout(source):
+        return result.with_layout(None)
     layout = collapsed_layout(source, groups)
     return None if layout is None else result.with_layout(layout)

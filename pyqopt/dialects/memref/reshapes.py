@@ -45,7 +45,7 @@ class Reshape(ViewLike, name="memref.reshape", traits=[ir.Pure]):
                 "element types of source and destination memref types should be the same"
             )
         for role, type in (("source", source), ("result", result)):
-            if isinstance(type, MemRefType) and type.layout is not None:
+            if isinstance(type, MemRefType) and not layouts.has_identity_layout(type):
                 raise self.error(f"{role} memref type should have identity affine map")
         if isinstance(result, MemRefType):
             if length == DYNAMIC:
@@ -100,7 +100,9 @@ class _Regrouping(ViewLike, traits=[ir.Pure]):
     def _verify_result(self, adjective: str, expected: MemRefType) -> None:
         found = self.result.type
         # Only the identity layout says that dynamic strides are contiguous.
-        if found is not expected and not (expected.layout and layouts.equivalent(expected, found)):
+        if found is not expected and not (
+            self.src.type.layout and layouts.equivalent(expected, found)
+        ):
             raise self.error(f"expected {adjective} type to be '{expected}' but found '{found}'")
 
     def _wrong_direction(self, noun: str, comparison: str) -> ir.Diagnostic:

@@ -123,9 +123,15 @@ class SubView(_Sliced, name="memref.subview"):
     @property
     def dropped_dims(self) -> list[int]:
         """The source dimensions that the result lacks. Strides decide among those of size 1."""
-        if self.result.type.rank == len(self.static_sizes):
+        result = self.result.type
+        if result.rank == len(self.static_sizes):
             return []
-        return layouts.rank_reduction(self.unreduced_type, self.result.type) or []
+        full = self.unreduced_type
+        # Where several choices give the type, the strides of the source break the tie, as in MLIR.
+        preferred = layouts.rank_reduction(full.with_layout(self.source.type.strided), result)
+        if preferred and layouts.equivalent(layouts.without_dims(full, preferred), result):
+            return preferred
+        return layouts.rank_reduction(full, result) or []
 
     def verify(self) -> None:
         source, result = self.source.type, self.result.type

@@ -66,15 +66,18 @@ def _row_bits(type: ir.Type) -> int | None:
     return width and width * (math.prod(type.shape[-1:]) if isinstance(type, VectorType) else 1)
 
 
-class Transfer(Op):
-    """The base of `vector.transfer_read` and `vector.transfer_write`."""
+class _TransferFields:
+    """Each transfer declares these itself, since the order of the operands differs."""
 
-    # Declared again by each op, since the order of the operands differs.
     base: Any
     indices: Any
     mask: Any
     permutation_map: Any
     in_bounds: Any
+
+
+class Transfer(Op, _TransferFields):
+    """The base of `vector.transfer_read` and `vector.transfer_write`."""
 
     @property
     def vector_type(self) -> VectorType:

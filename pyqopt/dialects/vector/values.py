@@ -82,11 +82,15 @@ def part_type(vector: VectorType, depth: int) -> Type:
     return VectorType(vector.shape[depth:], vector.element, vector.scalable[depth:])
 
 
-class Positioned(Op):
-    """The base of `vector.extract` and `vector.insert`, which select a part of a vector."""
+class _PositionFields:
+    """Each op declares these itself, since they follow its other operands."""
 
     dynamic_position: Any
     static_position: Any
+
+
+class Positioned(Op, _PositionFields):
+    """The base of `vector.extract` and `vector.insert`, which select a part of a vector."""
 
     @property
     def position(self) -> list[Value | int]:

@@ -80,7 +80,8 @@ def _product(rw: Rewriter, factors: Mixed) -> Value | int:
     if not values:
         return constant
     product = values[0]
-    for other in (*values[1:], *([constant] if constant != 1 else [])):
+    others: Mixed = values[1:] if constant == 1 else [*values[1:], constant]
+    for other in others:
         product = rw.add(op_class("arith.muli").create([product, rw.index(other)], [INDEX]))
     return product
 

@@ -1,5 +1,6 @@
 """Makes loads and stores address a buffer directly, rather than through a view of it."""
 
+import math
 from collections.abc import Sequence
 from typing import Any
 
@@ -74,8 +75,7 @@ def _through_collapse(
     shape = view.src.type.shape
     if not indices:
         return [0] * len(shape)
-    with rw.before(view):
-        sizes = rw.insert(memref.ExtractStridedMetadata.of(view.src)).sizes
+    sizes = rw.insert(memref.ExtractStridedMetadata.of(view.src)).sizes
     found: list[Value | int] = []
     for index, group in zip(indices, view.reassociation, strict=True):
         basis = [sizes[dim] if shape[dim] == DYNAMIC else shape[dim] for dim in group]
@@ -174,11 +174,28 @@ def fold_view_into_transfer(op: vector.Transfer, rw: Rewriter) -> None:
     rw.modified(op)
 
 
+def _divided_indices(
+    rw: Rewriter, view: memref.CollapseShape, indices: Sequence[Value]
+) -> list[Value]:
+    """Like `_through_collapse`, but with one op for each index.
+
+    MLIR cannot read an affine access whose subscripts are several results of one op.
+    """
+    shape = view.src.type.shape
+    found: list[Value | int] = [0] * len(shape)
+    for index, group in zip(indices, view.reassociation, strict=True):
+        for dim in group:
+            part = AffineDim(0) // math.prod(shape[dim + 1 : group[-1] + 1])
+            found[dim] = affine_apply(rw, part if dim == group[0] else part % shape[dim], [index])
+    return [rw.index(index) for index in found]
+
+
 def _has_affine_indices(view: View, access: Op) -> bool:
     """Whether indices into the source can be operands of an affine access."""
-    scope = affine.scope_of(access)
     if isinstance(view, memref.CollapseShape):
-        return view.src.type.is_static or view.block.parent is scope
+        shape = view.src.type.shape
+        return all(shape[dim] != DYNAMIC for group in view.reassociation for dim in group[1:])
+    scope = affine.scope_of(access)
     offsets = view.offsets if isinstance(view, memref.SubView) else []
     return all(affine.is_valid_dim(offset, scope) for offset in offsets) and all(
         affine.is_valid_symbol(factor, scope)
@@ -194,7 +211,10 @@ def fold_view_into_affine_access(op: Any, rw: Rewriter) -> None:
         return
     dims, symbols = op.indices[: op.map.num_dims], op.indices[op.map.num_dims :]
     indices = [rw.index(affine_apply(rw, result, dims, symbols)) for result in op.map.results]
-    op.indices = _source_indices(rw, view, indices)
+    if isinstance(view, memref.CollapseShape):
+        op.indices = _divided_indices(rw, view, indices)
+    else:
+        op.indices = _source_indices(rw, view, indices)
     op.memref, op.map = view.view_source, AffineMap.identity(len(op.indices))
     rw.modified(op)
 

@@ -2,7 +2,7 @@
 
 from pyqopt.analysis.constants import constant_int
 from pyqopt.dialects import arith, memref
-from pyqopt.ir import DYNAMIC, INDEX, IntegerAttr, MemRefType, Value
+from pyqopt.ir import DYNAMIC, INDEX, IntegerAttr, MemRefType
 from pyqopt.passes.canonicalize import canonicalize
 from pyqopt.passes.canonicalize.memref.casts import skip_casts, uncast
 from pyqopt.rewrite import IN_PLACE, Folded, Rewriter, fold
@@ -29,9 +29,6 @@ def fold_dim(op: memref.Dim) -> Folded:
             | memref.SubView(sizes=sizes)
         ):
             return sizes[type.dynamic_dims.index(dim)]
-        case memref.ReinterpretCast() as cast:
-            size = cast.mixed_sizes[dim]
-            return size if isinstance(size, Value) else IntegerAttr(size, INDEX)
     return skip_casts(op, (0,))
 
 

@@ -22,8 +22,8 @@ def fold_regrouping(op: Regrouping) -> Folded:
 def compose_regroupings(op: Regrouping, rw: Rewriter) -> None:
     """Two reshapes of a contiguous buffer are one."""
     inner = op.src.owner
-    if isinstance(inner, Regrouping) and not any(
-        value.type.layout for value in (inner.src, op.src, op.result)
+    if isinstance(inner, Regrouping) and all(
+        memref.has_identity_layout(value.type) for value in (inner.src, op.src, op.result)
     ):
         compose_reshapes(op, rw)
 
