@@ -22,6 +22,10 @@ PASSES: dict[str, str] = {
     "iree-codegen-fuse-tensor-pad-with-consumer": "pad.tiles",
     "pad-cleanup": "pad.cleanup",
     # bufferize/
+    "drop-equivalent-buffer-results": "bufferize.drop_results",
+    "eliminate-empty-tensors": "bufferize.empty_tensors",
+    "empty-tensor-to-alloc-tensor": "bufferize.empty_tensors",
+    "one-shot-bufferize": "bufferize.one_shot",
     # buffers/
     "buffer-results-to-out-params": "buffers.out_params",
     # gpu/

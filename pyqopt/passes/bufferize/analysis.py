@@ -29,6 +29,7 @@ class Analysis:
         self.ops = self.order.ops
         self.conflicts: dict[Use, Conflict] = {}
         """The operands that go out of place, and why, in the order that they were decided."""
+        self.in_place: list[Use] = []
         self._pairs = PairCheck(state, self.order)
         self._sets: dict[Value, AliasSet] = {}
         self._origins: dict[Value, Value] = {}
@@ -114,8 +115,6 @@ class Analysis:
     def _decide(self, rule: Rule[Any], use: Use) -> None:
         groups = self._sets_joined_by(rule, use)
         write = use if rule.writes(use.index) else None
-        if write is None and len(groups) == 1:
-            return
         conflict = self._conflict_in_joining(groups, write)
         if conflict is None:
             self._place(rule, use, groups)
@@ -124,7 +123,7 @@ class Analysis:
 
     def _conflict_in_joining(self, groups: list[AliasSet], write: Use | None) -> Conflict | None:
         written = [group for group in groups if group.writes.size]
-        if write is None and not written:
+        if write is None and (not written or len(groups) == 1):
             return None
         for group in groups:
             if group.read_only:
@@ -156,6 +155,7 @@ class Analysis:
         return self.state.options.check_parallel_regions and self._pairs.races(write)
 
     def _place(self, rule: Rule[Any], use: Use, groups: list[AliasSet]) -> None:
+        self.in_place.append(use)
         merged = self._merge(groups)
         if rule.writes(use.index):
             merged.writes.add(*self.order.spans[use.op], use)

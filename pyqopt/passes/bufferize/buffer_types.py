@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 from pyqopt import ir
+from pyqopt.dialects.interfaces import DestinationStyle
 from pyqopt.ir import (
     AnyMemRefType,
     Attribute,
@@ -40,6 +41,19 @@ def dynamic_type(shaped: Type, space: Attribute | None) -> AnyMemRefType:
     return MemRefType(shaped.shape, shaped.element, layout, space)
 
 
+def tensor_type(buffer: ir.ContainerType) -> ir.AnyTensorType:
+    if isinstance(buffer, ir.ShapedType):
+        return ir.TensorType(buffer.shape, buffer.element)
+    return ir.UnrankedTensorType(buffer.element)
+
+
+def reshaped_like(tensor: Type, buffer: AnyMemRefType) -> AnyMemRefType:
+    """The type of `buffer` after a cast to the tensor's more or less static shape."""
+    if isinstance(tensor, ir.TensorType) and isinstance(buffer, MemRefType):
+        return buffer.with_shape(tensor.shape)
+    return dynamic_type(tensor, buffer.space)
+
+
 def converted_type(conversion: str, tensor: Type, space: Attribute | None) -> AnyMemRefType:
     return (dense_type if conversion == IDENTITY_LAYOUT else dynamic_type)(tensor, space)
 
@@ -71,14 +85,18 @@ class BufferTypes:
                 known[each] = self._state.owner_rule(each).buffer_type(each)
         return known[value]
 
+    def strided(self, value: Value, user: Op) -> MemRefType:
+        """Like `of`, for an op that takes a view and so needs to know the strides."""
+        type = self.of(value)
+        if not isinstance(type, MemRefType) or type.strided is None:
+            raise user.error(f"cannot take a view of '{type}', which has no strides")
+        return type
+
     def _unknown_chain(self, value: Value) -> list[Value]:
         """`value` and the destinations behind it, which are typed first to keep recursion flat."""
         chain = [value]
-        while isinstance(op := value.owner, Op) and (rule := self._state.rule(op)).is_known:
-            init = getattr(op, "tied_init", None)
-            if init is None or not rule.takes_buffers:
-                break
-            value = init(value).value
+        while isinstance(op := value.owner, DestinationStyle) and self._state.rule(op).is_known:
+            value = op.tied_init(value).value
             if value in self.known or isinstance(value.type, AnyMemRefType):
                 break
             chain.append(value)

@@ -75,6 +75,13 @@ class Buffers(Rewriter):
             return self.retype(value, self.state.types.of(value))
         return None
 
+    def size(self, buffer: Value[MemRefType], dim: int) -> Value | int:
+        size = buffer.type.shape[dim]
+        return self.add(memref.Dim(buffer, self.index(dim))) if size == ir.DYNAMIC else size
+
+    def sizes(self, buffer: Value[MemRefType]) -> list[Value | int]:
+        return [self.size(buffer, dim) for dim in range(buffer.type.rank)]
+
     # Giving tensors their buffers.
 
     def bind(self, tensor: Value, buffer: Value[Any]) -> None:
@@ -165,9 +172,10 @@ class Buffers(Rewriter):
         if self.options.explain:
             ir.emit(remark(self.op, verb, type, self.cause or Cause(why, [])))
 
-    def duplicate(self, source: Value[Any], type: MemRefType, why: str = "") -> Value[Any]:
+    def duplicate(self, source: Value[Any], type: ir.Type, why: str = "") -> Value[Any]:
         """A new buffer of this type with the contents of `source`."""
-        sizes = [self.add(memref.Dim(source, self.index(dim))) for dim in type.dynamic_dims]
+        dynamic = type.dynamic_dims if isinstance(type, MemRefType) else ()
+        sizes = [self.add(memref.Dim(source, self.index(dim))) for dim in dynamic]
         buffer = self.allocate(type, sizes, why)
         self.copy(source, buffer, why)
         return buffer

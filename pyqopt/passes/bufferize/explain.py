@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from pyqopt.ir import Diagnostic, Location, Op, ShapedType, Type, Use, Value, byte_size
 from pyqopt.passes.bufferize.conflicts import Conflict, NotWritable, Race, ReadAfterWrite
+
+if TYPE_CHECKING:
+    from pyqopt.passes.bufferize.analysis import Analysis
 
 Notes = list[tuple[Location, str]]
 
@@ -59,6 +62,20 @@ def conflict_cause(use: Use, conflict: Conflict | None) -> Cause:
         Race: "parallel iterations would write to the same buffer",
     }[type(conflict)]
     return Cause(f"{_operand(use)} cannot stay in place: {problem}", conflict_notes(conflict))
+
+
+def broken_chain_notes(origin: Value, analysis: Analysis) -> Notes:
+    """Why a chain of in-place updates starts at `origin`, rather than further back."""
+    op = origin.op
+    if op is None:
+        return [(origin.loc, f"the yielded buffer is that of {describe(origin)}")]
+    sources = analysis.state.rule(op).sources(origin)
+    for alias in sources:
+        if (conflict := analysis.conflicts.get(alias.use)) is not None:
+            cause = conflict_cause(alias.use, conflict)
+            return [(op.loc, f"the chain breaks here, since {cause.text}"), *cause.notes]
+    outcome = "may give another buffer, or a part of one" if sources else "makes a new tensor"
+    return [(op.loc, f"the yielded buffer starts here: '{op.name}' {outcome}")]
 
 
 def _size(type: Type) -> str:

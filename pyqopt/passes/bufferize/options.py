@@ -33,6 +33,8 @@ class Options(NamedTuple):
     """Copies the first buffer into the second."""
     allows: Callable[[Op], bool] | None = None
     """Ops for which this is false are left on tensors, and are analysed as unknown ops."""
+    infers_strided_results: bool = True
+    """If false, `infer-layout-map` infers only the identity, and leaves other layouts dynamic."""
 
     allow_return_allocs_from_loops: bool = False
     allow_unknown_ops: bool = False

@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
+from pyqopt.dialects import func
 from pyqopt.ir import Op, Symbols, Use, Value
 from pyqopt.passes.bufferize.buffer_types import BufferTypes
 from pyqopt.passes.bufferize.options import Options
-from pyqopt.passes.bufferize.rules import Alias, Rule, UnknownRule, bufferizable
+from pyqopt.passes.bufferize.rules import Alias, Rule, UnknownRule, bufferizable, is_tensor
 
 
 class Summary(NamedTuple):
@@ -91,6 +92,20 @@ class State:
                     if not rule.writes(index):
                         views += [alias.value for alias in rule.aliases(index)]
         return views
+
+    def may_give_read_only(self, function: Op) -> bool:
+        """For a function with no summary: whether it or a callee makes a read-only tensor."""
+        pending, seen = [function], {function}
+        while pending:
+            for op in pending.pop().walk():
+                if isinstance(op, func.Call):
+                    callee = op.resolve(self.symbols)
+                    if callee is not None and callee not in seen:
+                        seen.add(callee)
+                        pending.append(callee)
+                elif not all(self.rule(op).is_writable(v) for v in op.results if is_tensor(v)):
+                    return True
+        return False
 
     def needs_contents(self, rule: Rule[Any], index: int) -> bool:
         """Whether the op reads an operand, or gives a view of it that is read."""

@@ -192,6 +192,9 @@ class InsertionRule(Rule[SomeOp]):
         """Whether `value` is exactly the piece of the destination that the op overwrites."""
         raise NotImplementedError
 
+    def can_extract_piece(self) -> bool:
+        return True
+
     def extract_piece(self, rw: Rewriter) -> Value:
         """That piece as a tensor, made at the insertion point from the operands after the first."""
         raise NotImplementedError

@@ -1,0 +1,85 @@
+"""Stop returning buffers that the caller passed in."""
+
+from pyqopt import ir
+from pyqopt.dialects import func, memref
+from pyqopt.ir import Op, Value
+from pyqopt.rewrite import Pass, Rewriter, option
+
+
+class DropEquivalentBufferResults(
+    Pass, name="drop-equivalent-buffer-results", anchor="builtin.module"
+):
+    """Remove each function result that is, casts aside, one of the function's arguments.
+
+    Callers use their operand instead. A function whose address is taken is left alone. With
+    --mlir-version=19, public functions are changed too.
+    """
+
+    modify_public_functions: bool = option(default=False, help="Change public functions too.")
+
+    def run(self, root: Op, rw: Rewriter) -> None:
+        symbols = ir.Symbols()
+        calls: dict[Op | None, list[func.Call]] = {}
+        for call in root.walk(func.Call):
+            calls.setdefault(call.resolve(symbols), []).append(call)
+        addressed = {symbols.lookup(op, op.value) for op in root.walk(func.Constant)}
+        changes_public = self.modify_public_functions or self.context.mlir_version <= 19
+        for function in root.regions[0].block.ops:
+            if (
+                isinstance(function, func.Func)
+                and function not in addressed
+                and (changes_public or not function.is_public)
+                and (passed := _returned_arguments(function))
+            ):
+                _drop_from_function(function, passed, rw)
+                for call in calls.get(function, ()):
+                    _drop_from_call(call, passed, rw)
+
+
+def _without_casts(value: Value) -> Value:
+    while isinstance(value.owner, memref.Cast):
+        value = value.owner.source
+    return value
+
+
+def _returned_arguments(function: func.Func) -> dict[int, int]:
+    """For each result that is the same argument at every return, that argument's position."""
+    passed, returns = {}, function.returns
+    for index in range(len(function.function_type.results)):
+        values = {_without_casts(each.operands[index]) for each in returns}
+        if len(values) == 1 and (value := values.pop()).owner is function.body.block:
+            passed[index] = value.index
+    return passed
+
+
+def _drop_from_function(function: func.Func, passed: dict[int, int], rw: Rewriter) -> None:
+    signature, attributes = function.function_type, function.result_attributes
+    kept = [index for index in range(len(signature.results)) if index not in passed]
+    function.function_type = ir.FunctionType(signature.inputs, [signature.results[i] for i in kept])
+    function.result_attributes = [attributes[index] for index in kept]
+    for each in function.returns:
+        each.set_operands([each.operands[index] for index in kept])
+    rw.modified(function)
+
+
+def _drop_from_call(call: func.Call, passed: dict[int, int], rw: Rewriter) -> None:
+    kept = [result for result in call.results if result.index not in passed]
+    rw.before(call)
+    new = rw.insert(call.create(call.operands, [result.type for result in kept], call.properties))
+    new.attributes = call.attributes
+    if call.res_attrs:
+        new.res_attrs = tuple(call.res_attrs[result.index] for result in kept) or None
+    remaining = iter(new.results)
+    rw.replace(
+        call,
+        [
+            _cast(call.operands[passed[result.index]], result.type, rw)
+            if result.index in passed
+            else next(remaining)
+            for result in call.results
+        ],
+    )
+
+
+def _cast(value: Value, type: ir.Type, rw: Rewriter) -> Value:
+    return value if value.type is type else rw.add(memref.Cast(value, type))

@@ -1,0 +1,113 @@
+"""The `one-shot-bufferize` pass."""
+
+from pyqopt.dialects import func
+from pyqopt.ir import Op
+from pyqopt.passes.bufferize.driver import analyze, bufferize
+from pyqopt.passes.bufferize.heuristics import HEURISTICS
+from pyqopt.passes.bufferize.options import DYNAMIC_LAYOUT, IDENTITY_LAYOUT, INFER_LAYOUT, Options
+from pyqopt.passes.bufferize.state import State
+from pyqopt.rewrite import Pass, Rewriter, option
+from pyqopt.rewrite.passes import PipelineError
+from pyqopt.syntax.naming import Names
+from pyqopt.syntax.options import PrintOptions
+
+_LAYOUTS = (INFER_LAYOUT, IDENTITY_LAYOUT, DYNAMIC_LAYOUT)
+
+
+class OneShotBufferize(Pass, name="one-shot-bufferize"):
+    """Turn tensors into memrefs, copying only where a write would destroy what is read later.
+
+    Nothing is freed or folded. Naming a retired option selects the behaviour of the last MLIR
+    that had it.
+    """
+
+    allow_return_allocs_from_loops: bool = option(
+        default=False, help="Let a loop yield another buffer than the one it was given."
+    )
+    allow_unknown_ops: bool = option(default=False, help="Leave ops with no rule on tensors.")
+    analysis_fuzzer_seed: int = option(default=0, help="The seed of the `fuzzer` heuristic.")
+    analysis_heuristic: str = option(
+        default="bottom-up", help="The order in which ops are decided.", choices=tuple(HEURISTICS)
+    )
+    buffer_alignment: int = option(default=64, help="Of new buffers, in bytes; 0 for none.")
+    bufferize_function_boundaries: bool = option(
+        default=False, help="Convert function signatures and calls too."
+    )
+    check_parallel_regions: bool = option(
+        default=True, help="Give each parallel iteration its own copy of what it writes."
+    )
+    copy_before_write: bool = option(default=False, help="Skip the analysis; copy for every write.")
+    dialect_filter: tuple[str, ...] = option(default=(), help="Convert only these dialects' ops.")
+    dump_alias_sets: bool = option(default=False, help="Annotate tensors with their alias sets.")
+    explain: bool = option(default=False, help="Say why each buffer is allocated or copied.")
+    function_boundary_type_conversion: str = option(
+        default=INFER_LAYOUT, help="The layouts in function signatures.", choices=_LAYOUTS
+    )
+    must_infer_memory_space: bool = option(
+        default=False, help="Fail rather than use the default memory space."
+    )
+    no_analysis_func_filter: tuple[str, ...] = option(
+        default=(), help="Treat these functions as `copy-before-write` does."
+    )
+    print_conflicts: bool = option(default=False, help="Annotate the ops of each conflict.")
+    test_analysis_only: bool = option(
+        default=False, help="Only annotate the IR with the decisions."
+    )
+    unknown_type_conversion: str = option(
+        default=DYNAMIC_LAYOUT, help="The layout of buffers of unknown origin.", choices=_LAYOUTS
+    )
+    use_encoding_for_memory_space: bool = option(
+        default=False, help="Take a tensor's encoding as its memory space."
+    )
+
+    def _option_problem(self) -> str | None:
+        if self.must_infer_memory_space and self.use_encoding_for_memory_space:
+            return (
+                "only one of 'must-infer-memory-space' and 'use-encoding-for-memory-space' are "
+                f"allowed in {self.name}"
+            )
+        if self.unknown_type_conversion == INFER_LAYOUT:
+            return f"'{INFER_LAYOUT}' is not a valid value for 'unknown-type-conversion'"
+        if self.copy_before_write and self.test_analysis_only:
+            return "'copy-before-write' cannot be used with 'test-analysis-only'"
+        if self.print_conflicts and not self.test_analysis_only:
+            return "'print-conflicts' requires 'test-analysis-only'"
+        if self.dump_alias_sets and not self.test_analysis_only:
+            return "'dump-alias-sets' requires 'test-analysis-only'"
+        if self.no_analysis_func_filter and not self.bufferize_function_boundaries:
+            return "'no-analysis-func-filter' requires 'bufferize-function-boundaries'"
+        if self.buffer_alignment & (self.buffer_alignment - 1) or self.buffer_alignment < 0:
+            return "'buffer-alignment' must be 0 or a power of two"
+        return None
+
+    def check_options(self) -> None:
+        if problem := self._option_problem():
+            raise PipelineError(f"Invalid option: {problem}")
+
+    def _options(self) -> Options:
+        shared = {name: getattr(self, name) for name in self.given if name in Options._fields}
+        dialects = self.dialect_filter
+        return Options(**shared, allows=(lambda op: op.dialect in dialects) if dialects else None)
+
+    def run(self, root: Op, rw: Rewriter) -> None:
+        if self.test_analysis_only:
+            self._annotate(root, State(self._options()))
+        else:
+            bufferize(root, self._options())
+
+    def _annotate(self, root: Op, state: State) -> None:
+        from pyqopt.passes.bufferize import annotate
+
+        analyses = [unit.analysis for unit in analyze(root, state) if unit.analysis]
+        for analysis in analyses:
+            analysis.check_decisions()
+            annotate.annotate_decisions(analysis)
+        for function, summary in state.summaries.items():
+            assert isinstance(function, func.Func)
+            annotate.annotate_summary(function, summary)
+        if self.print_conflicts:
+            annotate.annotate_conflicts(analyses)
+        if self.dump_alias_sets:
+            names = Names(root, PrintOptions()).values
+            for analysis in analyses:
+                annotate.annotate_alias_sets(analysis, names)

@@ -1,0 +1,28 @@
+"""Structured ops and softmax, which work on buffers as they do on tensors."""
+
+from pyqopt.dialects import linalg
+from pyqopt.ir import Region
+from pyqopt.passes.bufferize.rules import DestinationRule, bufferizable
+
+
+@bufferizable.of(linalg.Structured)
+class Structured(DestinationRule[linalg.Structured]):
+    def reads(self, index: int) -> bool:
+        op = self.op
+        if op.payload_reads(index):
+            return True
+        # An init keeps the elements that its map never reaches.
+        return index >= op.num_inputs and not op.indexing_maps[index].is_projected_permutation
+
+    def is_elementwise(self, read: int, write: int) -> bool:
+        maps = self.op.indexing_maps
+        return self.op.is_all_parallel and maps[read].is_identity and maps[write].is_identity
+
+    def repeats(self, region: Region) -> bool:
+        return True
+
+
+@bufferizable.of(linalg.Softmax)
+class Softmax(DestinationRule[linalg.Softmax]):
+    def reads(self, index: int) -> bool:
+        return index == 0
