@@ -32,6 +32,14 @@ PASSES: dict[str, str] = {
     "iree-codegen-gpu-infer-memory-space": "gpu.infer_memory_space",
     # snitch/ and planning/
     "plan-memory": "planning.plan_memory",
+    "quidditch-disable-variant": "snitch.disable_variant",
+    "quidditch-lower-forall-op": "snitch.lower_forall",
+    "quidditch-lower-pipeline-op": "snitch.lower_pipeline",
+    "quidditch-relu-to-max": "snitch.relu_to_max",
+    "quidditch-remove-trivial-loops": "snitch.remove_trivial_loops",
+    "quidditch-snitch-legalize-dma-operations": "snitch.legalize_dma",
+    "quidditch-specialize-dma-code": "snitch.specialize_dma",
+    "eliminate-redundant-buffers": "snitch.redundant_buffers",
     "quidditch-lower-l1-allocations": "planning.lower_l1_allocations",
     # specialize/
 }

@@ -1,0 +1,23 @@
+"""The ranges of a core's number and of a pipeline's counters."""
+
+from pyqopt.analysis.bounds import Bounds, Linear, dim_range, value_range
+from pyqopt.dialects import quidditch_snitch as snitch
+from pyqopt.ir import Value
+
+
+@value_range.of(snitch.ComputeCoreIndex)
+def core_range(op: snitch.ComputeCoreIndex, value: Value, bounds: Bounds) -> Linear:
+    cores = snitch.compute_cores(op)
+    return bounds.within([0], [] if cores is None else [cores - 1])
+
+
+@value_range.of(snitch.Pipeline)
+def stage_counter_range(op: snitch.Pipeline, value: Value, bounds: Bounds) -> Linear | None:
+    if value.op is not None or value.index:
+        return None
+    return bounds.stepping(*map(bounds.of, (op.lower_bound, op.upper_bound, op.step)))
+
+
+@dim_range.of(snitch.SyncTensor)
+def synced_dim(op: snitch.SyncTensor, value: Value, dim: int, bounds: Bounds) -> Linear:
+    return bounds.dim(op.input, dim)

@@ -1,0 +1,29 @@
+"""The `quidditch-remove-trivial-loops` pass."""
+
+from pyqopt.analysis.bounds import Bounds
+from pyqopt.dialects import scf
+from pyqopt.ir import Op
+from pyqopt.rewrite import Pass, PatternSet, Rewriter, apply_patterns
+
+_patterns = PatternSet()
+
+
+class RemoveTrivialLoops(Pass, name="quidditch-remove-trivial-loops", anchor="func.func"):
+    """Inline each `scf.for` that runs exactly once on every core and in every workgroup.
+
+    The pass also folds and erases dead ops.
+    """
+
+    def run(self, root: Op, rw: Rewriter) -> None:
+        apply_patterns(root, _patterns)
+
+
+@_patterns.on(scf.For)
+def inline_single_iteration(op: scf.For, rw: Rewriter) -> None:
+    """for i = lb to ub step s {f(i)} -> f(lb), when lb < ub <= lb + s."""
+    bounds = Bounds()
+    lower, upper, step = map(bounds.of, (op.lower_bound, op.upper_bound, op.step))
+    if op.unsigned_cmp and not bounds.is_at_most(0, lower):
+        return
+    if bounds.is_at_most(lower + 1, upper) and bounds.is_at_most(upper, lower + step):
+        rw.replace(op, rw.inline_body(op.body.block, op, [op.lower_bound, *op.init_args]))
