@@ -8,7 +8,7 @@ from typing import Any
 from pyqopt.ir import Commutative, Op, Region
 
 
-def signature(op: Op) -> tuple[Hashable, ...]:
+def signature(op: Op) -> tuple[object, ...]:
     """Everything about an op but its operands, successors and regions."""
     properties, attributes, results = op.properties, op.attributes, op.results
     return (

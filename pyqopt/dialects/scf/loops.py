@@ -28,7 +28,7 @@ from pyqopt.ir import (
     field,
 )
 from pyqopt.ir.constraints import SIGNLESS_OR_INDEX
-from pyqopt.syntax import Parser, Printer
+from pyqopt.syntax import Argument, Parser, Printer
 from pyqopt.syntax.codecs import FLAG
 
 _COUNT_MISMATCH = "mismatch in number of loop-carried values and defined values"
@@ -141,7 +141,9 @@ class For(
         upper = p.operand()
         p.expect("step")
         step = p.operand()
-        arguments, inits, types = [], [], []
+        arguments: list[Argument] = []
+        inits: list[Value] = []
+        types: list[ir.Type] = []
         if p.accept("iter_args"):
             arguments, inits = p.assignments()
             if p.token != "->":
@@ -231,7 +233,8 @@ class While(LoopLike, RegionBranch, name="scf.while", traits=[ir.RecursiveEffect
         ]
 
     def verify(self) -> None:
-        for index, (name, kind) in enumerate((("before", Condition), ("after", Yield))):
+        kinds: dict[str, type[Op]] = {"before": Condition, "after": Yield}
+        for index, (name, kind) in enumerate(kinds.items()):
             verify_one_block(self, index, name)
             last = self.regions[index].block.terminator
             if not isinstance(last, kind):

@@ -33,7 +33,7 @@ from pyqopt.ir import (
     field,
 )
 from pyqopt.ir.locations import TokenLoc
-from pyqopt.syntax import Parser, Printer, join_mixed, split_mixed
+from pyqopt.syntax import Argument, Parser, Printer, join_mixed, split_mixed
 from pyqopt.syntax.codecs import INTS
 
 
@@ -323,11 +323,13 @@ class Forall(
         rank = len(variables)
         lower: Mixed = [0] * rank
         step: Mixed = [1] * rank
+        upper: Mixed
         if p.accept("in"):
             upper = p.mixed("()")
         else:
             lower, upper, step = (_parse_mixed(p, word) for word in ("=", "to", "step"))
-        arguments, outputs = [], []
+        arguments: list[Argument] = []
+        outputs: list[Value] = []
         start = p.pos
         if p.accept("shared_outs"):
             arguments, outputs = p.assignments()

@@ -67,7 +67,9 @@ class Inline(Pass, name="inline"):
     ) -> None:
         # Each call comes with the callees whose inlining brought it, which ends any cycle.
         pending: list[tuple[func.Call, tuple[Op, ...]]] = [(c, ()) for c in calls_in(caller)]
-        for call, history in pending:
+        # Last first, so that splitting a block at a call moves few ops.
+        while pending:
+            call, history = pending.pop()
             callee = call.resolve(symbols)
             if callee is None or callee not in graph.callees or callee in history:
                 continue

@@ -6,7 +6,7 @@ from pyqopt.dialects import affine, memref, scf, tensor
 from pyqopt.ir import Op
 from pyqopt.rewrite import Pass, PatternSet, Rewriter, apply_patterns
 from pyqopt.rewrite.affine import normalize
-from pyqopt.rewrite.regions import simplify_regions
+from pyqopt.rewrite.block_merging import simplify_regions_aggressively
 
 _patterns = PatternSet()
 
@@ -18,7 +18,7 @@ class ForLoopCanonicalization(Pass, name="scf-for-loop-canonicalization"):
     """
 
     def run(self, root: Op, rw: Rewriter) -> None:
-        apply_patterns(root, _patterns, simplify_regions=simplify_regions)
+        apply_patterns(root, _patterns, simplify_regions=simplify_regions_aggressively)
 
 
 @_patterns.on(affine.Min, affine.Max)

@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 from typing import Any
 
+from pyqopt.analysis.constants import constant_int
 from pyqopt.dialects import affine, memref, vector
 from pyqopt.dialects.memref.layouts import static_extents
 from pyqopt.dialects.slices import Mixed, out_of_bounds
@@ -109,7 +110,7 @@ def _source_dim(view: View, dim: int) -> int | None:
     if isinstance(view, memref.SubView):
         dropped = view.dropped_dims
         kept = [each for each in range(view.source.type.rank) if each not in dropped]
-        return kept[dim] if view.static_strides[kept[dim]] == 1 else None
+        return kept[dim] if constant_int(view.mixed_strides[kept[dim]]) == 1 else None
     if isinstance(view, memref.ExpandShape):
         return next((n for n, group in enumerate(view.reassociation) if group[-1] == dim), None)
     group = view.reassociation[dim]
@@ -223,12 +224,14 @@ def fold_view_into_affine_access(op: Any, rw: Rewriter) -> None:
 def merge_subviews(op: memref.SubView, rw: Rewriter) -> None:
     """subview(subview(x)) -> subview(x), for unit strides."""
     inner = op.source.owner
-    if not isinstance(inner, memref.SubView) or {*op.static_strides, *inner.static_strides} - {1}:
+    if not isinstance(inner, memref.SubView):
+        return
+    if any(constant_int(stride) != 1 for stride in op.mixed_strides + inner.mixed_strides):
         return
     offsets = _through_subview(rw, inner, op.mixed_offsets)
     sizes = _spread(inner, op.mixed_sizes, 1)
     if out_of_bounds(
-        inner.source.type.shape, *map(static_extents, (offsets, sizes, inner.static_strides))
+        inner.source.type.shape, *map(static_extents, (offsets, sizes, [1] * len(sizes)))
     ):
         return
     dropped = inner.dropped_dims

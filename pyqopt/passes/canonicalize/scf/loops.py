@@ -48,8 +48,11 @@ def carry_uncast_tensor(op: scf.For, rw: Rewriter) -> None:
         cast = init.owner
         if not isinstance(cast, tensor.Cast) or cast.source.type is init.type:
             continue
-        if cast.only_erases and op.results[index].has_one_use and keeps_shape(op, index):
-            type, end = cast.source.type, op.terminator
+        if not cast.only_erases or not op.results[index].has_one_use:
+            continue
+        type, end = cast.source.type, op.terminator
+        last = end.operands[index].owner
+        if (isinstance(last, tensor.Cast) and last.source.type is type) or keeps_shape(op, index):
             rw.set_operand(op, op.NUM_BOUNDS + index, cast.source)
             retype_behind_cast(op.iter_args[index], type, rw)
             retype_behind_cast(op.results[index], type, rw)

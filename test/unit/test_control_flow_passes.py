@@ -1,0 +1,30 @@
+"""Passes keep what random control flow emits and returns."""
+
+import pytest
+from support import control_flow
+
+from pyqopt.rewrite.manager import PassManager
+from pyqopt.rewrite.pipeline import parse_pipeline
+from pyqopt.syntax import Source, parse_source
+
+PIPELINES = [
+    "canonicalize{test-convergence}",
+    "canonicalize{test-convergence top-down=false region-simplify=aggressive}",
+    "cse,loop-invariant-code-motion",
+    "inline,symbol-dce",
+]
+INPUTS = [(0, 0, 0), (1, 2, 1), (3, 1, 0), (2, 2, 1)]
+
+
+def check(pipeline, seed):
+    text = control_flow.generate(seed)
+    module = parse_source(Source(text))
+    expected = [control_flow.observe(module, each) for each in INPUTS]
+    assert PassManager(parse_pipeline(f"builtin.module({pipeline})")).run(module), text
+    assert [control_flow.observe(module, each) for each in INPUTS] == expected, text
+
+
+@pytest.mark.parametrize("pipeline", PIPELINES)
+def test_behaviour_is_kept(pipeline):
+    for seed in range(40):
+        check(pipeline, seed)
