@@ -55,8 +55,8 @@ def verify_indexing(op: Op, maps: Maps, num_loops: int, shapes: Shapes) -> None:
             raise op.error(f"unexpected symbols in indexing_map #{index}")
         if len(map.results) != len(shapes[index]):
             raise op.error(
-                f"expected operand rank ({len(shapes[index])}) to match the result rank of "
-                f"indexing_map #{index} ({len(map.results)})"
+                f"expected operand #{index} rank ({len(shapes[index])}) to match the result rank "
+                f"of indexing_map ({len(map.results)})"
             )
     for index, map in enumerate(maps):
         if map.num_dims != num_loops:

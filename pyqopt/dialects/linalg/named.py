@@ -14,10 +14,11 @@ from pyqopt.dialects.linalg.structured import (
     tensor_types,
 )
 from pyqopt.ir import AffineMap, Attr, Attribute, Op, Type, Value, field
+from pyqopt.ir.locations import TokenLoc
 from pyqopt.syntax import Parser, Printer
 
 MEMOIZED_MAPS = "linalg.memoized_indexing_maps"
-"""An attribute in which mlir-opt caches an op's maps. It shows in generic form, and is not read."""
+"""An attribute in which mlir-opt caches an op's maps. It shows only in generic form."""
 
 _UNPRINTED = (MEMOIZED_MAPS, "indexing_maps", "kind")
 
@@ -50,8 +51,10 @@ class Named(Segmented):
         """Give a new op what follows from its operands and properties."""
         types = [element_of_operand(operand.type) for operand in self.operands]
         key = (type(self), *types, *self.properties.items())
-        payload = _payloads.get(key) or _payloads.setdefault(key, self._plan(types))
-        self.regions = [payload.build()]
+        payload = _payloads.get(key)
+        if payload is None or payload.warnings:
+            payload = _payloads[key] = self._plan(types)
+        self.regions = [payload.build(self.loc)]
         self.regions[0].parent = self
 
     def _plan(self, types: list[Type]) -> Payload:
@@ -96,6 +99,7 @@ class Named(Segmented):
         attributes |= p.attr_dict()
         segments = len(inputs), len(inits)
         op = cls.create(inputs + inits, p.arrow_types(), properties, (), (), segments)
+        op.loc = TokenLoc(p.source, start)
         try:
             op.with_attributes(attributes).complete()
         except PayloadError as error:

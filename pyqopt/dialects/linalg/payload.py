@@ -60,11 +60,12 @@ class Payload:
         self.steps: list[tuple[type[ir.Op], Sequence[int], list[Type], dict[str, Attribute]]] = []
         self.warnings: list[str] = []
 
-    def build(self) -> ir.Region:
+    def build(self, loc: ir.Location) -> ir.Region:
         block = ir.Block(self.argument_types)
         values = block.arguments.copy()
         for op_class, operands, types, properties in self.steps:
             op = op_class.create([values[each] for each in operands], types, properties)
+            op.loc = loc
             block.insert(op)
             values += op.results
         return ir.Region(block)

@@ -1,6 +1,7 @@
 """Recognises kinds of structured op by their maps and bodies, whether named or generic."""
 
 from pyqopt import ir
+from pyqopt.dialects.linalg.indexing import Maps
 from pyqopt.dialects.linalg.structured import PARALLEL, REDUCTION, Structured
 from pyqopt.ir import AffineBinary, AffineConstant, AffineDim, AffineExpr, Op, Value
 
@@ -68,16 +69,24 @@ def is_convolution(op: Op) -> bool:
     """Whether its first input is read through a sliding window, as in convolution and pooling."""
     if not isinstance(op, Structured) or op.num_inputs < 2 or len(op.inits) != 1:
         return False
-    image, window, *_, output = op.indexing_maps
+    written = op.indexing_maps[-1].used_dims
+    kinds = tuple(PARALLEL if loop in written else REDUCTION for loop in range(op.num_loops))
+    return op.iterator_types == kinds and convolution_fault(op.indexing_maps) is None
+
+
+def convolution_fault(maps: Maps) -> str | None:
+    """Why three or more maps are not those of an image, a window and an output."""
+    image, window, *_, output = maps
     if not (window.is_projected_permutation and output.is_projected_permutation):
-        return False
-    sums = [result for result in image.results if not isinstance(result, AffineDim)]
-    for result in sums:
+        return "expected output/filter indexing maps to be projected permutations"
+
+    def slides(result: AffineExpr) -> bool:
         if not isinstance(result, AffineBinary) or result.kind != "+":
             return False
         loops = {_scaled_loop(result.lhs), _scaled_loop(result.rhs)}
-        if not (loops & (output.used_dims - window.used_dims) and loops & window.used_dims):
-            return False
-    written = output.used_dims
-    kinds = tuple(PARALLEL if loop in written else REDUCTION for loop in range(op.num_loops))
-    return bool(sums) and op.iterator_types == kinds
+        return bool(loops & (output.used_dims - window.used_dims) and loops & window.used_dims)
+
+    sums = [result for result in image.results if not isinstance(result, AffineDim)]
+    return (
+        None if sums and all(map(slides, sums)) else "unexpected input index map for convolutions"
+    )

@@ -20,6 +20,7 @@ from pyqopt.dialects.linalg.payload import (
     Payload,
     arity_of,
 )
+from pyqopt.dialects.linalg.queries import convolution_fault
 from pyqopt.dialects.linalg.structured import MAPS
 from pyqopt.ir import F64, I32, I64, AffineDim, Attr, Attribute, field
 
@@ -207,6 +208,17 @@ class Einstein(Named):
     def complete(self) -> None:
         super().complete()
         self.attributes[MEMOIZED_MAPS] = MAPS.encode(self.indexing_maps)
+
+    def verify(self) -> None:
+        """mlir-opt believes memoized maps, so they must at least suit the op."""
+        super().verify()
+        memoized = self.attributes.get(MEMOIZED_MAPS)
+        if not isinstance(memoized, ir.ArrayAttr) or memoized.items == self.indexing_maps:
+            return
+        if not MAPS.accepts(memoized) or len(memoized.items) != len(self.operands):
+            raise self.error(f"expected '{MEMOIZED_MAPS}' to hold a map for each operand")
+        if not self.loops.islower() and (fault := convolution_fault(MAPS.decode(memoized))):
+            raise ir.Diagnostic(self.loc, fault)
 
 
 def _properties(name: str, window_rank: int) -> dict[str, Any]:

@@ -6,20 +6,25 @@ from pyqopt import ir
 from pyqopt.dialects import linalg, tensor
 from pyqopt.ir import AffineMap, Block, Op, TensorType, Value
 from pyqopt.rewrite import Pass, Rewriter
+from pyqopt.rewrite.folding import try_fold
 from pyqopt.rewrite.shapes import dim
 
 
 class ElementwiseToLinalg(Pass, name="convert-elementwise-to-linalg"):
     """Rewrite elementwise ops on ranked tensors, such as arith's, as `linalg.generic` ops.
 
-    An operand of the result's type serves as the init; without one, a `tensor.empty` does.
+    An op that folds is folded instead. An operand of the result's type serves as the init;
+    without one, a `tensor.empty` does.
     """
 
     def run(self, root: Op, rw: Rewriter) -> None:
         for op in root.walk():
             if op.has(ir.Elementwise) and _is_on_ranked_tensors(op):
                 rw.before(op)
-                rw.replace(op, _as_generic(op, rw))
+                if folded := try_fold(op):
+                    rw.replace(op, rw.materialize(folded, op.result_types))
+                else:
+                    rw.replace(op, _as_generic(op, rw))
 
 
 def _is_on_ranked_tensors(op: Op) -> bool:

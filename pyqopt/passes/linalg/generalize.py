@@ -3,6 +3,7 @@
 from pyqopt.dialects import linalg
 from pyqopt.ir import Op
 from pyqopt.rewrite import Pass, PatternSet, Rewriter, apply_patterns
+from pyqopt.rewrite.block_merging import simplify_regions_aggressively
 
 
 def generalize(op: linalg.Structured, rw: Rewriter) -> linalg.Generic:
@@ -28,4 +29,6 @@ class GeneralizeNamedOps(Pass, name="linalg-generalize-named-ops"):
     """Rewrite every named structured op as a `linalg.generic`."""
 
     def run(self, root: Op, rw: Rewriter) -> None:
-        apply_patterns(root, _patterns, top_down=False)
+        apply_patterns(
+            root, _patterns, top_down=False, simplify_regions=simplify_regions_aggressively
+        )

@@ -8,6 +8,7 @@ from pyqopt.ir import AffineMap, MemRefType, Op, Value
 from pyqopt.passes.canonicalize import canonicalize
 from pyqopt.rewrite import Pass, PatternSet, Rewriter, apply_patterns
 from pyqopt.rewrite.affine import normalize, plain_value
+from pyqopt.rewrite.block_merging import simplify_regions_aggressively
 from pyqopt.rewrite.shapes.linalg import loop_ranges
 
 _patterns = PatternSet()
@@ -69,4 +70,6 @@ class LinalgToLoops(Pass, name="convert-linalg-to-loops"):
     """Rewrite structured ops on buffers as nests of `scf.for`; ops on tensors stay."""
 
     def run(self, root: Op, rw: Rewriter) -> None:
-        apply_patterns(root, _patterns, top_down=False)
+        apply_patterns(
+            root, _patterns, top_down=False, simplify_regions=simplify_regions_aggressively
+        )

@@ -93,3 +93,24 @@ func.func @f() {
   %0 = linalg.index 0 : index
   return
 }
+
+// -----
+
+// A fault in the body that custom syntax leaves out is reported at the op.
+func.func @f(%a: memref<3xf32>, %b: memref<3xf16>) {
+  // expected-error @+1 {{type of yield operand 1 ('f32') doesn't match}}
+  linalg.exp ins(%a : memref<3xf32>) outs(%b : memref<3xf16>)
+  return
+}
+
+// -----
+
+#v = affine_map<(w, k) -> (w)>
+func.func @f(%a: memref<?xf32>) {
+  // expected-error @+1 {{unexpected input index map for convolutions}}
+  "linalg.conv_1d"(%a, %a, %a) <{operandSegmentSizes = array<i32: 2, 1>}> ({
+  ^bb0(%x: f32, %y: f32, %z: f32):
+    linalg.yield %x : f32
+  }) {linalg.memoized_indexing_maps = [#v, #v, #v]} : (memref<?xf32>, memref<?xf32>, memref<?xf32>) -> ()
+  return
+}

@@ -75,10 +75,15 @@ def drop_unused_padding(op: linalg.Pack, rw: Rewriter) -> None:
         rw.modified(op)
 
 
+def _follows_pack(op: linalg.Relayout) -> bool:
+    """mlir-opt leaves such an unpack as it is, if the two do not cancel."""
+    return isinstance(op, linalg.UnPack) and isinstance(op.source.owner, linalg.Pack)
+
+
 @canonicalize.on(linalg.UnPack)
 def skip_overwritten_dest(op: linalg.UnPack, rw: Rewriter) -> None:
     """unpack(x, op(init)) -> unpack(x, init)."""
-    if isinstance(producer := op.dest.owner, DestinationStyle):
+    if isinstance(producer := op.dest.owner, DestinationStyle) and not _follows_pack(op):
         rw.set_operand(op, 1, producer.tied_init(op.dest).value)
 
 
@@ -86,7 +91,7 @@ def skip_overwritten_dest(op: linalg.UnPack, rw: Rewriter) -> None:
 def slice_dest_instead(op: linalg.UnPack, rw: Rewriter) -> None:
     """slice(unpack(x, dest)) -> unpack(x, slice(dest)), if the slice trims only the last tiles."""
     slice = next(iter(op.result.users), None)
-    if not (op.result.has_one_use and isinstance(slice, tensor.ExtractSlice)):
+    if not (op.result.has_one_use and isinstance(slice, tensor.ExtractSlice)) or _follows_pack(op):
         return
     if (
         not slice.is_rank_reducing
@@ -113,6 +118,6 @@ def spread_static_sizes(op: linalg.Relayout, rw: Rewriter) -> None:
             packed[outer] = unpacked[dim] = max(packed[outer], unpacked[dim])
     types = [op.unpacked.type.with_shape(unpacked), op.packed.type.with_shape(packed)]
     source, dest = types if isinstance(op, linalg.Pack) else types[::-1]
-    if [source, dest] != op.operand_types[:2]:
+    if [source, dest] != op.operand_types[:2] and not _follows_pack(op):
         new = _rebuilt(op, cast_to(rw, op.source, source), cast_to(rw, op.dest, dest))
         replace_casting(rw, op, new)

@@ -1,9 +1,9 @@
 // RUN: pyqopt %s --canonicalize=test-convergence | FileCheck %s
 
 // CHECK-LABEL: @pad_keeps_memory_space
-// CHECK-NEXT: %0 = bufferization.alloc_tensor() {memory_space = 1 : i64} : tensor<8xf32>
-// CHECK-NEXT: %1 = linalg.fill ins(%arg0 : f32) outs(%0 : tensor<8xf32>)
-// CHECK-NEXT: return %1
+// CHECK:      %[[LARGER:.*]] = bufferization.alloc_tensor() {memory_space = 1 : i64} : tensor<8xf32>
+// CHECK-NEXT: %[[FILL:.*]] = linalg.fill ins(%arg0 : f32) outs(%[[LARGER]] : tensor<8xf32>)
+// CHECK-NEXT: return %[[FILL]]
 func.func @pad_keeps_memory_space(%x: f32) -> tensor<8xf32> {
   %0 = bufferization.alloc_tensor() {memory_space = 1} : tensor<5xf32>
   %1 = linalg.fill ins(%x : f32) outs(%0 : tensor<5xf32>) -> tensor<5xf32>
