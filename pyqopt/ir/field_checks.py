@@ -57,6 +57,8 @@ def _verify_count(op: Op, fields: list[Field], count: int, noun: str) -> None:
     if "many" in arities:
         if count < least:
             raise op.error(f"expected {least} or more {noun}s, but found {count}")
+    elif count and not fields:
+        raise op.error(f"requires zero {noun}s")
     elif not least <= count <= len(fields):
         expected = f"{least} or {len(fields)}" if least < len(fields) else least
         plural = "" if expected == 1 else "s"

@@ -117,6 +117,8 @@ class _Walk:
             return
         if last is None:
             raise Diagnostic(holder.loc, "empty block: expect at least a terminator")
+        if not last.regions:
+            last.verify()  # As in MLIR, a fault of the op itself is reported first.
         raise Diagnostic(last.loc, f"block with no terminator, has '{last.name}' last")
 
     def _verify_operands(self, op: Op, visible: set[Value]) -> None:
