@@ -174,8 +174,6 @@ class GenericAtomicRMW(
             raise self.error("expected single number of entry block arguments")
         if self.body.arguments[0].type is not self.result.type:
             raise self.error("expected block argument of the same type result type")
-        if len(self.indices) != self.memref.type.rank:
-            raise self.error("expects the number of subscripts to be equal to memref rank")
 
     def verify_regions(self) -> None:
         # Effects attach from the layer above, and only this rare op needs them to verify.

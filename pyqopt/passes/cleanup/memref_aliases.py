@@ -230,9 +230,8 @@ def merge_subviews(op: memref.SubView, rw: Rewriter) -> None:
         return
     offsets = _through_subview(rw, inner, op.mixed_offsets)
     sizes = _spread(inner, op.mixed_sizes, 1)
-    if out_of_bounds(
-        inner.source.type.shape, *map(static_extents, (offsets, sizes, [1] * len(sizes)))
-    ):
+    shape = inner.source.type.shape
+    if out_of_bounds(shape, static_extents(offsets), static_extents(sizes), [1] * len(sizes)):
         return
     dropped = inner.dropped_dims
     kept = [dim for dim in range(len(sizes)) if dim not in dropped]
