@@ -24,17 +24,22 @@ def annotate_decisions(analysis: Analysis) -> None:
         ]
         if any(map(is_tensor, op.operands)):
             op.attributes["__inplace_operands_attr__"] = ArrayAttr(map(StringAttr, words))
+        if isinstance(op, func.Func) and op in analysis.state.summaries:
+            _annotate_summary(op, analysis.state.summaries[op], analysis)
 
 
-def annotate_summary(function: func.Func, summary: Summary) -> None:
+def _annotate_summary(function: func.Func, summary: Summary, analysis: Analysis) -> None:
     attributes = function.argument_attributes
     for index in summary.aliasing_results:
         access = _ACCESS_NAMES[(index in summary.read) + 2 * (index in summary.written)]
         attributes[index][ACCESS] = StringAttr(access)
     function.argument_attributes = attributes
-    if summary.equivalent_argument:
-        for each in function.returns:
-            positions = [summary.equivalent_argument.get(i, -1) for i in range(len(each.operands))]
+    for each in function.returns:
+        origins = map(analysis.origin, each.operands)
+        positions = [
+            v.index if is_tensor(v) and v.owner is function.body.block else -1 for v in origins
+        ]
+        if max(positions, default=-1) >= 0:
             each.attributes["__equivalent_func_args__"] = ArrayAttr(map(IntegerAttr, positions))
 
 

@@ -102,12 +102,12 @@ class PairCheck:
             and all(self._is_always_one_piece(read.op, definition) for definition in repeats)
         ):
             return True
-        return (
-            isinstance(writer, InsertionRule)
-            and write.index == 1
-            and read.value is write.op.operands[0]
-            and self._is_within_piece(Use(write.op, 0), writer)
-        )
+        if not isinstance(writer, InsertionRule) or write.index != 1:
+            return False
+        if isinstance(reader, InsertionRule) and reader.is_concurrent and writer.is_concurrent:
+            return read.op.operands[1] is write.value and self._is_within_piece(read, reader)
+        source = Use(write.op, 0)
+        return read.value is source.value and self._is_within_piece(source, writer)
 
     def _is_always_one_piece(self, insertion: Op, definition: Value) -> bool:
         """Otherwise a later iteration reads the piece that an earlier one wrote."""

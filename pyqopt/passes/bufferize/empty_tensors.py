@@ -3,26 +3,32 @@
 from typing import Any
 
 from pyqopt import ir
+from pyqopt.analysis.effects import is_pure
 from pyqopt.dialects import bufferization, tensor
 from pyqopt.ir import Op, Use, Value
 from pyqopt.passes.bufferize.analysis import Analysis
 from pyqopt.passes.bufferize.conflicts import is_same_layout_step
 from pyqopt.passes.bufferize.driver import analyze
 from pyqopt.passes.bufferize.options import Options
-from pyqopt.passes.bufferize.rules import InsertionRule
+from pyqopt.passes.bufferize.rules import InsertionRule, is_tensor
 from pyqopt.passes.bufferize.state import State
-from pyqopt.rewrite import Pass, Rewriter
+from pyqopt.rewrite import Pass, PatternSet, Rewriter, apply_patterns
+
+
+_to_alloc_tensor = PatternSet()
+
+
+@_to_alloc_tensor.on(tensor.Empty)
+def allocate_empty_tensor(op: tensor.Empty, rw: Rewriter) -> None:
+    """empty(sizes) -> alloc_tensor(sizes)."""
+    rw.replace(op, bufferization.AllocTensor(op.dynamic_sizes, op.result.type))
 
 
 class EmptyTensorToAllocTensor(Pass, name="empty-tensor-to-alloc-tensor"):
-    """Replace each `tensor.empty` by a `bufferization.alloc_tensor`."""
+    """Replace each `tensor.empty` by a `bufferization.alloc_tensor`, and fold."""
 
     def run(self, root: Op, rw: Rewriter) -> None:
-        for op in root.walk(tensor.Empty):
-            if op.is_unused:
-                rw.erase(op)
-            else:
-                rw.replace(op, bufferization.AllocTensor(op.dynamic_sizes, op.result.type))
+        apply_patterns(root, _to_alloc_tensor)
 
 
 class EliminateEmptyTensors(Pass, name="eliminate-empty-tensors"):
@@ -54,15 +60,18 @@ def _compute_in_destination(
     insertion: InsertionRule[Any], analysis: Analysis, dominance: ir.Dominance, rw: Rewriter
 ) -> None:
     source = Use(insertion.op, 0)
-    if not analysis.is_in_place(source):
+    needed = insertion.op.operands[1:]
+    if not is_tensor(source.value) or not analysis.is_in_place(source):
         return
     ends = analysis.state.trace(source, _is_empty, is_same_layout_step)
     for use in {end.value: end for end in ends if _is_empty(end.value)}.values():
         empty = use.value
-        anchor = _earliest_anchor(use, insertion.op.operands[1:], dominance)
-        if anchor is None or not insertion.can_extract_piece():
+        if not insertion.can_extract_piece():
             continue
-        rw.before(anchor)
+        anchor = _earliest_anchor(use, needed, dominance)
+        if anchor is None and not _move_definitions_before(use.op, needed, dominance, rw):
+            continue
+        rw.before(anchor or use.op)
         piece = insertion.extract_piece(rw)
         if piece is not empty:
             if piece.type is not empty.type:
@@ -81,3 +90,24 @@ def _earliest_anchor(use: Use, needed: list[Value], dominance: ir.Dominance) -> 
         ):
             return anchor
     return None
+
+
+def _move_definitions_before(
+    user: Op, needed: list[Value], dominance: ir.Dominance, rw: Rewriter
+) -> bool:
+    """Make values available to an op, if pure ops later in its block compute them without it."""
+    late: dict[Op, None] = {}
+    pending = list(needed)
+    while pending:
+        value = pending.pop()
+        op = value.op
+        if op in late or dominance.is_available(value, user):
+            continue
+        if op is None or op is user or op.parent is not user.parent or not is_pure(op):
+            return False
+        late[op] = None
+        pending += op.operands
+        pending += [value for region in op.regions for value in region.captured_values()]
+    for op in sorted(late, key=lambda op: op.order):
+        rw.move_before(op, user)
+    return True

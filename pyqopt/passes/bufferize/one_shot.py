@@ -1,6 +1,5 @@
 """The `one-shot-bufferize` pass."""
 
-from pyqopt.dialects import func
 from pyqopt.ir import Op
 from pyqopt.passes.bufferize.driver import analyze, bufferize
 from pyqopt.passes.bufferize.heuristics import HEURISTICS
@@ -102,9 +101,6 @@ class OneShotBufferize(Pass, name="one-shot-bufferize"):
         for analysis in analyses:
             analysis.check_decisions()
             annotate.annotate_decisions(analysis)
-        for function, summary in state.summaries.items():
-            assert isinstance(function, func.Func)
-            annotate.annotate_summary(function, summary)
         if self.print_conflicts:
             annotate.annotate_conflicts(analyses)
         if self.dump_alias_sets:

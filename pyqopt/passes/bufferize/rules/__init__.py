@@ -90,7 +90,7 @@ class Rule(Generic[SomeOp]):
 
     def must_be_in_place(self, index: int) -> bool:
         """Whether copying the operand is not an option; a conflict is then resolved elsewhere."""
-        return False
+        return isinstance(self.op.operands[index].type, ir.UnrankedTensorType)
 
     def is_writable(self, value: Value) -> bool:
         """Whether the buffer of a result or block argument may be overwritten."""
@@ -186,18 +186,21 @@ class DestinationRule(Rule[SomeDestinationOp]):
 
 
 class InsertionRule(Rule[SomeOp]):
-    """For an op that copies its operand 0 over a piece of its operand 1."""
+    """For an op that copies its operand 0 over a piece of its operand 1; by default, all of it."""
+
+    is_concurrent = False
+    """Whether it is undefined for two such ops to overwrite the same element."""
 
     def is_piece(self, value: Value) -> bool:
         """Whether `value` is exactly the piece of the destination that the op overwrites."""
-        raise NotImplementedError
+        return value is self.op.operands[1] and value.op is not None
 
     def can_extract_piece(self) -> bool:
         return True
 
     def extract_piece(self, rw: Rewriter) -> Value:
         """That piece as a tensor, made at the insertion point from the operands after the first."""
-        raise NotImplementedError
+        return self.op.operands[1]
 
 
 class UnknownRule(Rule[Op]):
@@ -212,6 +215,9 @@ class UnknownRule(Rule[Op]):
         op = self.op
         values = [*op.results, *(value for region in op.regions for value in region.arguments)]
         return [Alias(Use(op, index), value, False, False) for value in values if is_tensor(value)]
+
+    def must_be_in_place(self, index: int) -> bool:
+        return False
 
     def is_writable(self, value: Value) -> bool:
         return False

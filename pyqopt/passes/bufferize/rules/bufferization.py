@@ -60,9 +60,6 @@ class MaterializeInDestination(InsertionRule[bufferization.MaterializeInDestinat
     def is_elementwise(self, read: int, write: int) -> bool:
         return True
 
-    def is_piece(self, value: Value) -> bool:
-        return value is self.op.dest and value.op is not None
-
     def can_extract_piece(self) -> bool:
         return is_tensor(self.op.dest) or self.op.restrict
 

@@ -1,8 +1,8 @@
 """Structured ops and softmax, which work on buffers as they do on tensors."""
 
 from pyqopt.dialects import linalg
-from pyqopt.ir import Region
-from pyqopt.passes.bufferize.rules import DestinationRule, bufferizable
+from pyqopt.ir import Region, element_type
+from pyqopt.passes.bufferize.rules import DestinationRule, InsertionRule, bufferizable
 
 
 @bufferizable.of(linalg.Structured)
@@ -20,6 +20,13 @@ class Structured(DestinationRule[linalg.Structured]):
 
     def repeats(self, region: Region) -> bool:
         return True
+
+
+@bufferizable.of(linalg.Copy)
+class Copy(Structured, InsertionRule[linalg.Structured]):
+    def can_extract_piece(self) -> bool:
+        source, init = self.op.operand_types
+        return element_type(source) is element_type(init)
 
 
 @bufferizable.of(linalg.Softmax)

@@ -144,7 +144,7 @@ def _copy_shared_yields(
         group = analysis.alias_set(terminator.operands[index])
         if (
             group in taken
-            or group.read_only
+            or any(copies.state.owner_rule(value).is_known for value in group.read_only)
             or not all(
                 may_hold(index, value) or _is_made_in(region, value) for value in group.values
             )

@@ -2,12 +2,13 @@
 
 from pyqopt.analysis.constants import constant_int
 from pyqopt.dialects import vector
+from pyqopt.ir import Op, op_class
 from pyqopt.passes.bufferize.buffers import Buffers
 from pyqopt.passes.bufferize.rules import DestinationRule, Rule, bufferizable
 
 
-@bufferizable.of(vector.TransferRead)
-class Read(Rule[vector.TransferRead]):
+@bufferizable.of(vector.TransferRead, op_class("vector.gather"))
+class Read(Rule[Op]):
     def bufferize(self, buffers: Buffers) -> None:
         buffers.convert_operands(self.op)
 

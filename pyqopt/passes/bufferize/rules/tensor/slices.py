@@ -109,6 +109,12 @@ class InsertSlice(_Insertion):
 
 @bufferizable.of(tensor.ParallelInsertSlice)
 class ParallelInsertSlice(_Insertion):
+    is_concurrent = True
+
+    def is_elementwise(self, read: int, write: int) -> bool:
+        """A source that is the whole destination can only go back where it is."""
+        return True
+
     def reads(self, index: int) -> bool:
         return index == 0
 
