@@ -41,6 +41,13 @@ FLAGS = [
     Flag("verify-roundtrip", "Check that the IR reads back the same from both printed forms."),
     # Checks and reports.
     Flag(
+        "verify-semantics",
+        "Run each public function before and after every pass; 'strict' fails if one cannot run.",
+        "on|strict",
+        "on",
+    ),
+    Flag("compute-cores", "Snitch cores to simulate where no target says; 8 by default.", "N"),
+    Flag(
         "memory-report",
         "Show where buffers lie: a table on standard error, or in a .json, .svg or text file.",
         "FILE",

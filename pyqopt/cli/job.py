@@ -87,4 +87,4 @@ class Job:
                 raise Diagnostic(root.loc, f"the {form} form does not read back as the same IR")
 
 
-_PIPELINE_FLAGS = {"pass-pipeline"}
+_PIPELINE_FLAGS = {"verify-semantics", "pass-pipeline"}

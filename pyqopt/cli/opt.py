@@ -60,6 +60,14 @@ def _optimize(arguments: Arguments) -> bool:
     if len(arguments.files) > 1:
         raise UsageError(f"expected one input file, but got: {' '.join(arguments.files)}")
     job = Job(arguments)
+    try:
+        return _process_file(job, arguments)
+    finally:
+        for instrument in job.manager.instruments if job.manager else ():
+            instrument.after_run()
+
+
+def _process_file(job: Job, arguments: Arguments) -> bool:
     source = read_source(arguments.files[0] if arguments.files else "-")
     reporter = Reporter(source)
     output_marker = arguments.text("output-split-marker")

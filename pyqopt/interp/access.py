@@ -1,0 +1,74 @@
+"""Reads and writes at indices, for the dialects that have such ops."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from pyqopt import ir
+from pyqopt.interp.faults import Fault, Unsupported
+from pyqopt.interp.machine import Frame
+from pyqopt.interp.memory import Buffer
+from pyqopt.interp.values import Data, check_indices, check_slice, static_shape
+
+
+def load(buffer: Buffer, indices: Sequence[Any]) -> Data:
+    """One element; or, where some indices are arrays, one for each of their positions."""
+    if all(isinstance(index, int) for index in indices):
+        return buffer.at(indices).read()
+    box, inside = bounding_box(buffer, indices)
+    return box.read()[inside]
+
+
+def bounding_box(buffer: Buffer, indices: Sequence[Any]) -> tuple[Buffer, tuple[Any, ...]]:
+    """The least view that holds the elements at arrays of indices, and their indices in it."""
+    check_indices(indices, buffer.shape)
+    lows = [int(np.min(index)) for index in indices]
+    inside = tuple(index - low for index, low in zip(indices, lows, strict=True))
+    sizes = [int(np.max(index)) + 1 for index in inside]
+    return buffer.sliced(lows, sizes, [1] * len(sizes)), inside
+
+
+def vector_at(buffer: Buffer, indices: Sequence[int], type: ir.Type) -> Buffer:
+    """The part of a buffer that a vector covers, from `indices` on along the last axes."""
+    if buffer.element is type:
+        return buffer.at(indices)
+    shape, rank = static_shape(type), len(buffer.shape)
+    if isinstance(buffer.element, ir.VectorType) or len(shape) > max(rank, 1):
+        raise Unsupported(f"accesses '{type}' in a buffer of another structure")
+    sizes = (*[1] * rank, *shape)[len(shape) :]
+    if not rank:
+        return buffer.relaid(buffer.offset, shape, [1] * len(shape))
+    return buffer.sliced(indices, sizes, [1] * rank).with_axes(range(rank - len(shape), rank))
+
+
+def numpy_slice(
+    shape: Sequence[int], offsets: Sequence[int], sizes: Sequence[int], strides: Sequence[int]
+) -> tuple[Any, ...]:
+    """The numpy index of a slice, which must lie within `shape`."""
+    check_slice(shape, offsets, sizes, strides)
+    if 0 in sizes or min(strides, default=1) <= 0:
+        axes = zip(offsets, sizes, strides, strict=True)
+        return np.ix_(*(offset + stride * np.arange(size) for offset, size, stride in axes))
+    axes = zip(offsets, sizes, strides, strict=True)
+    return tuple(slice(start, start + size * step, step) for start, size, step in axes)
+
+
+def dimension(frame: Frame, source: ir.Value, index: ir.Value) -> int:
+    shape, axis = frame.shape(source), frame.integer(index)
+    if not 0 <= axis < len(shape):
+        raise Fault(f"asks for dimension {axis} of a value of rank {len(shape)}")
+    return shape[axis]
+
+
+def copy_run(frame: Frame, source: Buffer, target: Buffer, counts: Sequence[ir.Value]) -> None:
+    """The DMA of the affine and memref dialects: consecutive elements, from one element on."""
+    count, *stride = frame.integers(counts, "a size")
+    if stride:
+        raise Unsupported("is strided, and does not say on which side")
+    if count < 0:
+        raise Fault(f"has a negative size: {count}")
+    runs = [buffer.relaid(buffer.offset, [count], [1]) for buffer in (source, target)]
+    frame.machine.memory.copy(*runs)

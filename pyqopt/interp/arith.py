@@ -1,0 +1,231 @@
+"""Evaluates the arith dialect, and with it the ops of math that have one result."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from pyqopt import ir
+from pyqopt.arithmetic import UndefinedBehavior, integers
+from pyqopt.dialects import arith
+from pyqopt.dialects.arith.casts import Cast, ScalingCast
+from pyqopt.dialects.arith.floats import FloatBinary, FloatUnary
+from pyqopt.dialects.arith.integers import IntegerBinary, MulExtended
+from pyqopt.interp import elements, kernels
+from pyqopt.interp.elements import Array
+from pyqopt.interp.faults import Fault, Unsupported
+from pyqopt.interp.machine import ELEMENTS_PER_STEP, Frame, evaluate
+from pyqopt.interp.values import Data, any_undefined, choose, constant_data, spell_sizes
+from pyqopt.ir import Op, Type, element_type
+
+_NO_FLAGS: frozenset[str] = frozenset()
+
+
+@evaluate.of(arith.Constant)
+def evaluate_constant(op: arith.Constant, frame: Frame) -> int | Data:
+    value = op.value
+    if isinstance(value, ir.IntegerAttr):
+        return value.value
+    if isinstance(value.type, ir.ShapedType):
+        frame.machine.check_size(value.type.shape, value.type.element)
+    return frame.machine.once(op, _decoded)
+
+
+def _decoded(op: arith.Constant) -> Data:
+    return constant_data(op.value)
+
+
+def operands_of(op: Op, frame: Frame) -> list[Data]:
+    """The operands of an elementwise op, whose dynamic sizes must agree."""
+    operands = [frame.data(value) for value in op.operands]
+    if isinstance(op.results[0].type, ir.ContainerType):
+        pairs = zip(operands, op.operand_types, strict=True)
+        shapes = [data.shape for data, type in pairs if isinstance(type, ir.ContainerType)]
+        if len(set(shapes)) > 1:
+            raise Fault(f"has operands of shapes {' and '.join(map(spell_sizes, shapes))}")
+    return operands
+
+
+@evaluate.of(FloatUnary, FloatBinary, Cast, arith.CmpF)
+def evaluate_elementwise(op: Op, frame: Frame) -> Data:
+    return apply_named(op.name, op, frame)
+
+
+def apply_named(name: str, op: Op, frame: Frame) -> Data:
+    """The op called `name` on the operands of `op`, under its flags."""
+    machine, operands = frame.machine, operands_of(op, frame)
+    types = [element_type(value.type) for value in op.operands]
+    type = element_type(op.results[0].type)
+    result = kernels.apply(machine, name, operands, types, type, getattr(op, "predicate", ""))
+    fastmath = getattr(op, "fastmath", None) or _NO_FLAGS
+    if fastmath or name in kernels.APPROXIMATE:
+        machine.may_round_differently(types[0])
+    if not fastmath.isdisjoint(("nnan", "ninf")):
+        pairs = zip([*operands, result], [*types, type], strict=True)
+        broken = [_breaks_promise(*pair, fastmath) for pair in pairs]
+        return Data(result.array, any_undefined([result.undefined, *broken]))
+    return result
+
+
+def _breaks_promise(data: Data, type: Type, fastmath: frozenset[str]) -> Any:
+    if not isinstance(type, ir.FloatType):
+        return None
+    numbers = elements.to_numbers(data.array, type)
+    return np.isnan(numbers) & ("nnan" in fastmath) | np.isinf(numbers) & ("ninf" in fastmath)
+
+
+def _python_integers(data: Data, type: Type) -> Array:
+    signed = ir.IntegerType(max(ir.bit_width(type) or 0, 2))
+    if data.array.dtype.kind == "b":
+        return elements.from_bits(np.asarray(-data.array.astype(np.int8)), signed).astype(object)
+    return data.array.astype(object)
+
+
+def _for_each(function: Callable[..., Any], op: Op, frame: Frame) -> Array:
+    """A function of signed Python integers on each element of the operands."""
+    type = element_type(op.operands[0].type)
+    operands = [_python_integers(data, type) for data in operands_of(op, frame)]
+    frame.machine.spend(max(array.size for array in operands) * 64 // ELEMENTS_PER_STEP)
+    return np.asarray(np.frompyfunc(function, len(operands), 1)(*operands), object)
+
+
+def _poisoned(result: Data, where: Callable[..., bool], op: Op, frame: Frame) -> Data:
+    return Data(result.array, result.mask | _for_each(where, op, frame).astype(bool))
+
+
+def _width(value: ir.Value) -> int:
+    return ir.bit_width(element_type(value.type)) or 0
+
+
+def _broken_promise(op: IntegerBinary) -> Callable[[int, int], bool] | None:
+    """Tells the operands for which the op's `nsw`, `nuw` or `exact` does not hold."""
+    name, width = op.name, _width(op.result)
+    if flags := getattr(op, "overflow_flags", None):
+        return lambda a, b: integers.overflows(name, a, b, width, flags)
+    if not getattr(op, "is_exact", False):
+        return None
+    if name.startswith("arith.shr"):
+        return lambda a, b: not 0 <= b < width or a % (1 << b) != 0
+    remainder = integers.BINARY[name.replace("div", "rem")]
+    return lambda a, b: remainder(a, b, width) != 0
+
+
+@evaluate.of(IntegerBinary)
+def evaluate_integer_binary(op: IntegerBinary, frame: Frame) -> int | Data:
+    is_broken = frame.machine.once(op, _broken_promise)
+    a, b = frame.all(op.operands)
+    if isinstance(a, int) and isinstance(b, int) and not is_broken:
+        width = _width(op.result)
+        try:
+            exact = integers.BINARY[op.name](a, b, width)
+        except UndefinedBehavior as reason:
+            raise Fault(f"has undefined behaviour: {reason}") from None
+        if exact is not None:
+            return integers.signed(exact, width)
+    result = evaluate_elementwise(op, frame)
+    return _poisoned(result, is_broken, op, frame) if is_broken else result
+
+
+@evaluate.of(arith.CmpI)
+def evaluate_cmpi(op: arith.CmpI, frame: Frame) -> int | Data:
+    a, b = frame.all(op.operands)
+    if isinstance(a, int) and isinstance(b, int):
+        return -integers.compare(op.predicate, a, b, _width(op.lhs))
+    return evaluate_elementwise(op, frame)
+
+
+@evaluate.of(arith.TruncI)
+def evaluate_trunci(op: arith.TruncI, frame: Frame) -> Data:
+    result, flags, width = evaluate_elementwise(op, frame), op.overflow_flags, _width(op.result)
+
+    def loses_bits(a: int) -> bool:
+        return ("nsw" in flags and a != integers.signed(a, width)) or (
+            "nuw" in flags and a != integers.unsigned(a, width)
+        )
+
+    return _poisoned(result, loses_bits, op, frame) if flags else result
+
+
+@evaluate.of(arith.IndexCast, arith.IndexCastUI, arith.Bitcast)
+def evaluate_cast_of_any_container(op: Cast, frame: Frame) -> Data:
+    if isinstance(op.source.type, ir.AnyMemRefType):
+        raise Unsupported("casts a buffer, which has no defined meaning")
+    return evaluate_elementwise(op, frame)
+
+
+@evaluate.of(arith.AddUIExtended, MulExtended)
+def evaluate_extended(op: Op, frame: Frame) -> list[Data]:
+    width, exact = _width(op.operands[0]), integers.EXTENDED[op.name]
+    whole = _for_each(lambda a, b: exact(a, b, width), op, frame)
+    undefined = any_undefined(data.undefined for data in operands_of(op, frame))
+    return [
+        Data(elements.from_bits(np.asarray(half, object), element_type(result.type)), undefined)
+        for half, result in zip((whole, whole >> width), op.results, strict=True)
+    ]
+
+
+@evaluate.of(arith.TruncF)
+def evaluate_truncf(op: arith.TruncF, frame: Frame) -> Data:
+    source = element_type(op.source.type)
+    return _narrowed(frame.data(op.source), source, op, frame)
+
+
+def _narrowed(
+    data: Data, source: Type, op: arith.TruncF | arith.ScalingTruncF, frame: Frame
+) -> Data:
+    """Round to nearest, then step to the neighbour if the op's rounding mode asks for that."""
+    target, mode = element_type(op.result.type), op.roundingmode
+    nearest = kernels.apply(frame.machine, "arith.truncf", [data], [source], target)
+    if mode in (None, "to_nearest_even"):
+        return nearest
+    assert isinstance(target, ir.FloatType)
+    if target.format.specials != "ieee" or (ir.bit_width(source) or 0) > 64:
+        raise Unsupported(f"rounds to '{target}' in a mode that cannot be run")
+
+    def magnitude(array: Array, type: Type) -> Any:
+        return np.abs(elements.to_numbers(array, type).astype(np.float64))
+
+    bits = elements.to_bits(nearest.array, target).astype(np.int64)
+    exact, got = magnitude(data.array, source), magnitude(nearest.array, target)
+    is_negative = bits & target.format.sign_bit != 0
+    if mode == "to_nearest_away":
+        above = magnitude(elements.from_bits(np.asarray(bits + 1), target), target)
+        step = (got < exact) & (above - exact == exact - got)
+    else:
+        outwards = (mode == "downward") & is_negative | (mode == "upward") & ~is_negative
+        step = np.where(outwards, got < exact, -1 * (got > exact))
+    return Data(elements.from_bits(np.asarray(bits + step), target), nearest.undefined)
+
+
+@evaluate.of(ScalingCast)
+def evaluate_scaling_cast(op: ScalingCast, frame: Frame) -> Data:
+    """The scale counts as the power of two in its exponent bits."""
+    machine, (data, scale) = frame.machine, operands_of(op, frame)
+    source, scale_type = (element_type(value.type) for value in op.operands)
+    numbers = np.abs(elements.to_numbers(scale.array, scale_type).astype(np.float64))
+    power = np.where(
+        np.isfinite(numbers), np.exp2(np.maximum(np.frexp(numbers)[1] - 1, -127)), np.nan
+    )
+    power = np.where(numbers == 0, 2.0**-127, power)
+    wide = source if isinstance(op, arith.ScalingTruncF) else element_type(op.result.type)
+    factor = Data(elements.from_numbers(power, wide), scale.undefined)
+    if isinstance(op, arith.ScalingTruncF):
+        return _narrowed(
+            kernels.combine(machine, "arith.divf", data, factor, wide), wide, op, frame
+        )
+    widened = kernels.apply(machine, "arith.extf", [data], [source], wide)
+    return kernels.combine(machine, "arith.mulf", widened, factor, wide)
+
+
+@evaluate.of(arith.Select)
+def evaluate_select(op: arith.Select, frame: Frame) -> Any:
+    condition, type = frame.data(op.condition), op.result.type
+    is_number = ir.bit_width(type) is not None
+    if not is_number and not isinstance(type, ir.VectorType | ir.AnyTensorType):
+        return frame[op.true_value if frame.is_true(op.condition) else op.false_value]
+    if condition.shape:
+        return choose(*operands_of(op, frame))
+    chosen = op.true_value if condition.array else op.false_value
+    return frame[chosen] if condition.undefined is None else Data(frame.data(chosen).array, True)

@@ -1,0 +1,31 @@
+"""Saves what is needed to see a difference again."""
+
+from __future__ import annotations
+
+import shlex
+import tempfile
+from pathlib import Path
+
+from pyqopt.interp.check.trial import Mismatch
+from pyqopt.interp.npy import save_array
+from pyqopt.ir import Op
+from pyqopt.syntax import print_ir
+
+
+def save_evidence(name: str, before: Op, after: Op, mismatch: Mismatch) -> str:
+    """Write the IR and the input to a new temporary directory, and say how to use them."""
+    try:
+        folder = Path(tempfile.mkdtemp(prefix="pyqopt-semantics-"))
+        for stem, root in (("before", before), ("after", after)):
+            (folder / f"{stem}.mlir").write_text(print_ir(root), errors="surrogateescape")
+        command = ["pyqopt-run", str(folder / "before.mlir"), f"--function={name}"]
+        arrays = [data.array for data in mismatch.input.arguments if data]
+        for number, array in enumerate(arrays):
+            save_array(folder / f"input{number}.npy", array)
+            command.append(f"--input=@{folder / f'input{number}.npy'}")
+        for (group, number), array in sorted(mismatch.input.bindings.contents.items()):
+            save_array(path := folder / f"binding{group}.{number}.npy", array)
+            command.append(f"--binding={group}.{number}=@{path}")
+    except OSError as error:
+        return f"the input and the IR could not be saved: {error.strerror}"
+    return f"the input and the IR before and after the pass are saved; run: {shlex.join(command)}"

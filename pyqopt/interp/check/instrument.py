@@ -1,0 +1,249 @@
+"""The instrument behind --verify-semantics."""
+
+from __future__ import annotations
+
+import sys
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from pyqopt import ir
+from pyqopt.dialects import func
+from pyqopt.interp.check.evidence import save_evidence
+from pyqopt.interp.check.subject import Subject, dependencies, fingerprint
+from pyqopt.interp.check.trial import Mismatch
+from pyqopt.interp.execution import entry_points
+from pyqopt.interp.machine import Settings
+from pyqopt.ir import Diagnostic, Op
+from pyqopt.rewrite.manager import Instrument
+from pyqopt.rewrite.passes import Pass
+
+_MOST_NAMES = 3
+
+
+@dataclass
+class Tally:
+    """The names of the functions, by what became of them; a skip comes with its reason."""
+
+    checked: list[str] = field(default_factory=list)
+    changed: list[str] = field(default_factory=list)
+    skipped: list[tuple[str, str]] = field(default_factory=list)
+
+    def __str__(self) -> str:
+        count = len(self.checked)
+        line = f"verify-semantics: {count} function{'s' * (count != 1)} checked"
+        if self.changed:
+            line += f", {len(self.changed)} changed"
+        line += f", {len(self.skipped)} skipped"
+        by_reason = defaultdict(list)
+        for name, reason in self.skipped:
+            by_reason[" ".join(reason.split())].append(f"@{name}")
+        clauses = [f"{_some(names)}: {reason}" for reason, names in by_reason.items()]
+        return f"{line} ({'; '.join(clauses)})" if clauses else line
+
+
+def _some(names: list[str]) -> str:
+    rest = len(names) - _MOST_NAMES
+    return ", ".join(names[:_MOST_NAMES]) + (f" and {rest} more" if rest > 0 else "")
+
+
+class _Suspicion(NamedTuple):
+    """A difference, with the whole IR on both sides of the pass that made it."""
+
+    step: Pass
+    mismatch: Mismatch
+    before: Op
+    after: Op
+
+
+@dataclass
+class _Progress:
+    """Where a subject stands."""
+
+    path: tuple[Any, ...]
+    parts: list[Op]
+    fingerprints: list[Any]
+    unchecked: list[str] = field(default_factory=list)
+    """The passes since it was last compared."""
+    suspicion: _Suspicion | None = None
+    is_changed: bool = False
+
+
+def _functions(holder: Op, path: tuple[Any, ...] = ()) -> Iterator[tuple[Any, func.Func]]:
+    """Each function, with a path that stays the same when a pass rebuilds it."""
+    if isinstance(holder, func.Func):
+        yield path, holder
+        return
+    inner = [op for region in holder.regions for block in region.blocks for op in block.ops]
+    unnamed = 0
+    for op in inner:
+        if op.regions:
+            name = ir.symbol_name(op)
+            unnamed += name is None
+            yield from _functions(op, (*path, name or unnamed))
+
+
+class SemanticsCheck(Instrument):
+    """Compares each public function with its original after every pass that changes it."""
+
+    def __init__(
+        self,
+        settings: Settings,
+        *,
+        strict: bool = False,
+        seed: int = 0,
+        check_leaks: bool = False,
+        saves: bool = True,
+    ) -> None:
+        self.tally = Tally()
+        self._settings, self._seed = settings, seed
+        self._strict, self._check_leaks, self._saves = strict, check_leaks, saves
+        self._subjects: dict[Subject, _Progress] = {}
+        self._users: dict[Op, dict[Subject, None]] = defaultdict(dict)
+        self._visited: dict[Pass, set[Op]] = defaultdict(set)
+        self._symbols = ir.Symbols()
+        self._root: Op
+        self._before: Op
+
+    def before_pipeline(self, root: Op) -> None:
+        self._root, self._symbols = root, ir.Symbols()
+        paths = {function: path for path, function in _functions(root)}
+        for original, function in zip(entry_points(root.clone()), entry_points(root), strict=True):
+            subject = Subject(original, function, self._settings, self._seed)
+            self._subjects[subject] = _Progress(paths.get(function, (None,)), [], [])
+            if subject.trials:
+                self._refresh(subject)
+
+    def _refresh(self, subject: Subject) -> bool:
+        """Note what the function consists of now, and say whether that has changed."""
+        progress = self._subjects[subject]
+        progress.parts, old = dependencies(subject.function, self._symbols), progress.fingerprints
+        progress.fingerprints = [fingerprint(part) for part in progress.parts]
+        for part in progress.parts:
+            self._users[part][subject] = None
+        return progress.fingerprints != old
+
+    def before_pass(self, step: Pass, op: Op) -> None:
+        if _function_at(op) is None:
+            self._blame_suspects()
+        self._before = op.clone()
+
+    def after_pass(self, step: Pass, op: Op) -> None:
+        function = _function_at(op)
+        if function is None:
+            subjects = self._relocated(step, op)
+        else:
+            self._visited[step].add(function)
+            subjects = list(self._users[function])
+        for subject in subjects:
+            progress = self._subjects[subject]
+            if not progress.is_changed and self._refresh(subject):
+                self._compare(subject, step, op)
+            # Callers and callees may only fit together again once the pass has seen them all.
+            if progress.suspicion and not (function and self._is_half_done(progress)):
+                ir.emit(self._blame(subject))
+
+    def _is_half_done(self, progress: _Progress) -> bool:
+        assert progress.suspicion is not None
+        visited = self._visited[progress.suspicion.step]
+        functions = [part for part in progress.parts if isinstance(part, func.Func)]
+        return any(part not in visited for part in functions if not part.is_declaration)
+
+    def _relocated(self, step: Pass, op: Op) -> list[Subject]:
+        """The subjects that a pass on more than one function may have changed."""
+        self._symbols, present, found = ir.Symbols(), dict(_functions(self._root)), []
+        for subject, progress in self._subjects.items():
+            if subject.trials:
+                if function := present.get(progress.path):
+                    subject.function = function
+                    found.append(subject)
+                elif progress.fingerprints:
+                    subject.skip_reason, progress.fingerprints = f"'{step.name}' removed it", []
+        return found
+
+    def _compare(self, subject: Subject, step: Pass, op: Op) -> None:
+        progress = self._subjects[subject]
+        if subject.function.is_declaration:
+            subject.skip_reason = f"'{step.name}' removed its body"
+            return
+        mismatch = subject.compare()
+        if mismatch:
+            progress.suspicion = progress.suspicion or self._suspect(step, op, mismatch)
+        elif subject.skip_reason:
+            progress.unchecked.append(step.name)
+            subject.skip_reason = f"after '{progress.unchecked[0]}', {subject.skip_reason}"
+        else:
+            progress.suspicion, progress.unchecked = None, []
+
+    def _suspect(self, step: Pass, op: Op, mismatch: Mismatch) -> _Suspicion:
+        before, after = self._before, self._root.clone()
+        if op is not self._root:
+            before = self._root.clone()
+            copies = dict(zip(self._root.walk(), before.walk(), strict=True))
+            copies[op].block.insert(self._before.clone(), copies[op])
+            copies[op].erase()
+        return _Suspicion(step, mismatch, before, after)
+
+    def _blame(self, subject: Subject) -> Diagnostic:
+        progress = self._subjects[subject]
+        assert progress.suspicion is not None
+        (step, mismatch, before, after), fault = (
+            progress.suspicion,
+            progress.suspicion.mismatch.fault,
+        )
+        progress.suspicion, progress.is_changed = None, True
+        how = fault.message if fault else mismatch.what
+        error = Diagnostic(
+            subject.loc, f"pass '{step.name}' changed the meaning of @{subject.name}: {how}"
+        )
+        if fault:
+            error.hint(fault.loc, "the fault is here; the original has none on this input")
+            error.notes += fault.notes
+        if progress.unchecked:
+            names = ", ".join(f"'{name}'" for name in progress.unchecked)
+            error.hint(subject.loc, f"the cause may lie earlier: it could not be run after {names}")
+        if self._saves:
+            error.hint(subject.loc, save_evidence(subject.name, before, after, mismatch))
+        return error
+
+    def _blame_suspects(self) -> None:
+        for subject, progress in self._subjects.items():
+            if progress.suspicion:
+                ir.emit(self._blame(subject))
+
+    def after_failure(self, step: Pass, op: Op) -> None:
+        """What a failed pass leaves is not run, and so must not count as checked."""
+        function = _function_at(op)
+        for subject in self._subjects if function is None else self._users[function]:
+            progress = self._subjects[subject]
+            if subject.trials and not progress.is_changed and self._has_moved_on(progress):
+                subject.skip_reason, progress.suspicion = f"'{step.name}' failed", None
+
+    def _has_moved_on(self, progress: _Progress) -> bool:
+        return [fingerprint(part) for part in progress.parts] != progress.fingerprints
+
+    def after_pipeline(self, root: Op) -> None:
+        self._blame_suspects()
+        for subject, progress in self._subjects.items():
+            if progress.is_changed:
+                self.tally.changed.append(subject.name)
+            elif subject.skip_reason:
+                self.tally.skipped.append((subject.name, subject.skip_reason))
+                if self._strict:
+                    message = f"the meaning of @{subject.name} could not be checked"
+                    ir.emit(Diagnostic(subject.loc, f"{message}: {subject.skip_reason}"))
+            else:
+                self.tally.checked.append(subject.name)
+                if self._check_leaks and (leak := subject.compare(check_leaks=True)) and leak.fault:
+                    ir.emit(leak.fault)
+        self._subjects.clear()
+        self._users.clear()
+        self._visited.clear()
+
+    def after_run(self) -> None:
+        print(self.tally, file=sys.stderr)
+
+
+def _function_at(op: Op) -> func.Func | None:
+    return op if isinstance(op, func.Func) else op.enclosing(func.Func)

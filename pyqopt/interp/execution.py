@@ -1,0 +1,120 @@
+"""Calls a function from outside: passes it arguments, runs it, and reads what it leaves."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from pyqopt import ir
+from pyqopt.dialects import dma, func
+from pyqopt.interp.cluster import PerCore
+from pyqopt.interp.cores import SpecializedCluster, dma_twin, is_specialized
+from pyqopt.interp.dma import Token
+from pyqopt.interp.faults import Fault, Stop, Unsupported
+from pyqopt.interp.hal import workgroup_counts
+from pyqopt.interp.machine import Frame, Machine, Trap, as_data, quietly
+from pyqopt.interp.memory import Buffer, Owner
+from pyqopt.interp.values import Data
+from pyqopt.ir import Op, Type
+
+
+def entry_points(root: Op) -> list[func.Func]:
+    """The public functions, in nested modules too. A DMA twin is a part of its function."""
+    symbols, functions = ir.Symbols(), list(root.walk(func.Func))
+    twins = {dma_twin(function, symbols) for function in functions}
+    return [f for f in functions if f.is_public and not f.is_declaration and f not in twins]
+
+
+def scalar_type(type: Type) -> Type | None:
+    """The type of the numbers in a value; None for a token or the like."""
+    while isinstance(type, ir.ContainerType):
+        type = type.element
+    return type if ir.bit_width(type) is not None or isinstance(type, ir.ComplexType) else None
+
+
+def argument_value(machine: Machine, data: Data | None, type: Type, gap: int = 0) -> Any:
+    """Data as an argument of a type. For `gap`, see `Memory.allocate`."""
+    if data is None:
+        unknown = Unsupported(f"uses an argument of type '{type}', for which there is no input")
+        return Token() if type is dma.TOKEN else Trap(unknown)
+    if isinstance(type, ir.IndexType) or (isinstance(type, ir.IntegerType) and not type.signedness):
+        return -int(data.array) if type is ir.I1 else int(data.array)
+    if not isinstance(type, ir.AnyMemRefType):
+        if isinstance(ir.element_type(type), ir.VectorType):
+            raise Unsupported(f"takes a '{type}', which cannot be run")
+        return data
+    inner = type.element.rank if isinstance(type.element, ir.VectorType) else 0
+    shape = data.shape[: len(data.shape) - inner]
+    buffer = machine.memory.allocate(type, shape, Owner.CALLER, gap=gap)
+    buffer.write(data)
+    buffer.arena.is_written = False
+    return buffer
+
+
+class Execution:
+    """One finished call."""
+
+    def __init__(
+        self, machine: Machine, function: func.Func, inputs: Sequence[Data | None], gap: int = 0
+    ) -> None:
+        self.machine, self.function = machine, function
+        pairs = zip(inputs, function.function_type.inputs, strict=True)
+        try:
+            with quietly():
+                self.arguments = [argument_value(machine, data, type, gap) for data, type in pairs]
+                self.results = self._run_workgroups()
+        except Stop as stop:
+            raise stop.at(function) from None
+        if machine.cluster:
+            handed_on = {job for each in self.results if isinstance(each, Token) for job in each}
+            machine.cluster.wait_for(handed_on.__contains__)
+
+    def _run_workgroups(self) -> list[Any]:
+        machine, function, results = self.machine, self.function, []
+        counts = machine.workgroup_counts = workgroup_counts(function, machine.symbols)
+        if min(counts) < 1:
+            raise Unsupported("has no workgroups")
+        machine.check_steps(counts[0] * counts[1] * counts[2])
+        for machine.workgroup in itertools.product(*map(range, counts)):
+            machine.spend(1)
+            if is_specialized(function, machine.symbols):
+                if not isinstance(machine.cluster, SpecializedCluster):
+                    machine.cluster = SpecializedCluster(machine, function)
+                results = machine.cluster.run(self.arguments)
+            else:
+                results = Frame(machine).run_scope(function, self.arguments)
+        return [each.values[0] if isinstance(each, PerCore) else each for each in results]
+
+    def read(self, value: Any, type: Type, what: str) -> Data:
+        """A result or argument as the caller finds it; `what` names it in a fault."""
+        self.machine.op = self.function
+        try:
+            return value.read() if isinstance(value, Buffer) else as_data(value, type)
+        except Stop as stop:
+            if stop.op is None:
+                stop.op, stop.loc = self.function, self.function.loc
+                stop.message = f"a caller that uses {what} {stop.message}"
+            raise
+
+    def result(self, index: int) -> Data | None:
+        """None for a result that holds no numbers."""
+        type = self.function.function_type.results[index]
+        return scalar_type(type) and self.read(self.results[index], type, f"result {index}")
+
+    def argument(self, index: int) -> Data:
+        type = self.function.function_type.inputs[index]
+        return self.read(self.arguments[index], type, f"argument {index}")
+
+    def buffer_arguments(self) -> Iterator[tuple[int, Buffer]]:
+        """Those that the function has not freed."""
+        for index, argument in enumerate(self.arguments):
+            if isinstance(argument, Buffer) and argument.arena.ended_by is None:
+                yield index, argument
+
+    def check_leaks(self) -> None:
+        returned = {each.arena for each in self.results if isinstance(each, Buffer)}
+        for arena in self.machine.memory.heap:
+            if arena not in returned and arena.origin:
+                message = f"leaks {arena.bytes.size} bytes: they are neither freed nor returned"
+                raise Fault(message).at(arena.origin)

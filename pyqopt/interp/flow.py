@@ -1,0 +1,21 @@
+"""Evaluates the loads and stores of dispatch tensors, under either dialect's name."""
+
+from pyqopt.dialects.dispatch_tensors import TensorLoad, TensorStore
+from pyqopt.dialects.slices import dropped_dims
+from pyqopt.interp.machine import Frame, evaluate
+from pyqopt.interp.values import Data, check_shape
+
+
+@evaluate.of(TensorLoad)
+def evaluate_load(op: TensorLoad, frame: Frame) -> Data:
+    view = frame.buffer(op.source).sliced(*frame.slice(op))
+    dropped = dropped_dims(op.static_sizes, op.result.type.shape) or []
+    view = view.with_axes([dim for dim in range(len(view.shape)) if dim not in dropped])
+    check_shape(view.shape, op.result.type)
+    return view.read()
+
+
+@evaluate.of(TensorStore)
+def evaluate_store(op: TensorStore, frame: Frame) -> None:
+    view = frame.buffer(op.target).sliced(*frame.slice(op))
+    view.write(frame.data(op.value).reshaped(view.shape))

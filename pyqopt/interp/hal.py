@@ -1,0 +1,108 @@
+"""Evaluates the ops by which an IREE kernel reaches its bindings, constants and workgroup."""
+
+from __future__ import annotations
+
+from pyqopt import ir
+from pyqopt.analysis.constants import constant_int
+from pyqopt.dialects import hal
+from pyqopt.dialects.dispatch_tensors import dispatch_tensor
+from pyqopt.interp import elements
+from pyqopt.interp.bindings import BindingKey
+from pyqopt.interp.faults import Fault, Unsupported
+from pyqopt.interp.machine import Frame, Machine, evaluate
+from pyqopt.interp.memory import Arena, Buffer, Owner, dense_strides
+from pyqopt.interp.values import Data, filled_shape
+from pyqopt.ir import DYNAMIC, Op, Type
+
+
+@evaluate.of(hal.InterfaceConstantLoad)
+def evaluate_constant_load(op: hal.InterfaceConstantLoad, frame: Frame) -> Data:
+    """A constant that is not given is 0, or the first of the values that the op allows."""
+    constants, allowed = frame.machine.bindings.constants, op.values.items if op.values else ()
+    numbers = [each.value for each in allowed if isinstance(each, ir.IntegerAttr)]
+    number = numbers[0] if numbers and 0 not in numbers else 0
+    if 0 <= op.position < len(constants):
+        number = constants[op.position]
+    return Data(elements.from_numbers(number, op.result.type))
+
+
+def binding_key(op: hal.InterfaceBindingSubspan) -> BindingKey:
+    return op.set or 0, op.binding
+
+
+def binding_type(op: hal.InterfaceBindingSubspan) -> ir.ShapedType:
+    dispatch = dispatch_tensor(op.result.type)
+    type = op.result.type if dispatch is None else dispatch.tensor
+    if not isinstance(type, ir.ShapedType):
+        raise Unsupported(f"gives a '{type}', which cannot be run").at(op)
+    return type
+
+
+def binding_arena(machine: Machine, key: BindingKey, element: Type, size: int) -> Arena:
+    """The memory of a binding, with at least `size` bytes."""
+    if key not in machine.bound:
+        empty = Buffer.whole(machine.memory.new_arena(0, Owner.GLOBAL, None))
+        machine.bound[key] = empty
+    arena = machine.bound[key].arena
+    if arena.bytes.size < size:
+        machine.memory.check_room(size)
+        contents = machine.bindings.first_bytes(key, element, size)
+        arena.extend(contents[arena.bytes.size : size], is_defined=True)
+    return arena
+
+
+def whole_binding(arena: Arena, element: Type) -> Buffer:
+    return Buffer(
+        arena, element, 0, 0, (arena.bytes.size // elements.element_bytes(element),), (1,)
+    )
+
+
+@evaluate.of(hal.InterfaceBindingSubspan)
+def evaluate_subspan(op: hal.InterfaceBindingSubspan, frame: Frame) -> Buffer:
+    machine, type, key = frame.machine, binding_type(op), binding_key(op)
+    start = frame.integer(op.byte_offset) if op.byte_offset else 0
+    shape = filled_shape(type, frame.integers(op.dynamic_dims, "a size"))
+    layout = type.strided if isinstance(type, ir.MemRefType) else None
+    strides = dense_strides(shape)
+    if layout is not None:
+        pairs = zip(layout.strides, strides, strict=True)
+        strides = tuple(dense if said == DYNAMIC else said for said, dense in pairs)
+    if start < 0:
+        raise Fault(f"has a negative offset: {start}")
+    # A layout with an offset counts from the start of the binding.
+    offset = start // elements.element_bytes(type.element) if layout and layout.offset else 0
+    base = start - offset * elements.element_bytes(type.element)
+    is_first = key not in machine.bound
+    view = Buffer(
+        binding_arena(machine, key, type.element, 0), type.element, base, offset, shape, strides
+    )
+    binding_arena(machine, key, view.of_scalars().element, view.byte_range.stop)
+    if is_first:
+        machine.bound[key] = view
+    return view
+
+
+@evaluate.of(hal.InterfaceWorkgroupID)
+def evaluate_workgroup_id(op: hal.InterfaceWorkgroupID, frame: Frame) -> int:
+    return (*frame.machine.workgroup, 0)[min(op.dimension, 3)]
+
+
+@evaluate.of(hal.InterfaceWorkgroupCount)
+def evaluate_workgroup_count(op: hal.InterfaceWorkgroupCount, frame: Frame) -> int:
+    return (*frame.machine.workgroup_counts, 1)[min(op.dimension, 3)]
+
+
+@evaluate.of(hal.InterfaceWorkgroupSize)
+def evaluate_workgroup_size(op: hal.InterfaceWorkgroupSize, frame: Frame) -> int:
+    return 1
+
+
+def workgroup_counts(function: Op, symbols: ir.Symbols) -> list[int]:
+    """The counts that the function's export states as constants; else one workgroup does it all."""
+    variant = function.enclosing(hal.ExecutableVariant)
+    export = variant and symbols.table(variant).get(ir.symbol_name(function) or "")
+    if isinstance(export, hal.ExecutableExport) and export.workgroup_count.blocks:
+        counts = [constant_int(value) for value in export.workgroup_count.block.terminator.operands]
+        if len(counts) == 3 and None not in counts:
+            return [count or 0 for count in counts]
+    return [1, 1, 1]

@@ -1,0 +1,37 @@
+"""What the loops of all dialects share."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator, Sequence
+
+from pyqopt.interp.faults import Fault
+from pyqopt.interp.machine import Frame
+
+
+def counted(frame: Frame, lower: int, upper: int, step: int) -> range:
+    """The values of an induction variable, if the budget allows that many."""
+    if step <= 0:
+        raise Fault(f"has a step of {step}, which is not positive")
+    frame.machine.check_steps(-((lower - upper) // step))
+    return range(lower, upper, step)
+
+
+def points(frame: Frame, ranges: Sequence[range]) -> Iterator[tuple[int, ...]]:
+    """Every combination, the last range fastest."""
+    total = math.prod(map(len, ranges))
+    frame.machine.check_steps(total)
+    for number in range(total):
+        point = []
+        for each in reversed(ranges):
+            number, position = divmod(number, len(each))
+            point.append(each[position])
+        yield tuple(reversed(point))
+
+
+def parallel_points(frame: Frame, ranges: Sequence[range]) -> Iterator[tuple[int, ...]]:
+    """Like `points`, but two iterations that conflict in memory are a fault."""
+    with frame.machine.parallel_loop() as races:
+        for point in points(frame, ranges):
+            races.actor = f"iteration {list(point)}"
+            yield point

@@ -1,0 +1,327 @@
+"""Runs blocks of ops: the `evaluate` interface, frames of values, and the budgets."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, NoReturn, TypeVar
+
+import numpy as np
+
+from pyqopt import ir
+from pyqopt.analysis.effects import is_pure
+from pyqopt.dialects.interfaces import BlockBranch
+from pyqopt.dialects.slices import SliceLike
+from pyqopt.interp import elements
+from pyqopt.interp.bindings import Bindings
+from pyqopt.interp.faults import Fault, OutOfBudget, Stop, Unsupported
+from pyqopt.interp.memory import Arena, Buffer, Memory
+from pyqopt.interp.races import RaceDetector
+from pyqopt.interp.values import Data
+from pyqopt.ir import Block, Op, Region, Type, Value
+
+if TYPE_CHECKING:
+    from pyqopt.interp.cluster import Cluster
+
+Evaluator = Callable[[Any, "Frame"], Any]
+evaluate = ir.Interface[Evaluator]("pyqopt.interp")
+"""An evaluator gives its op's result, or a list of them; a branch gives its successor's number.
+
+A value is a `Data` or a `Buffer`; a defined integer scalar may also be a signed Python `int`.
+"""
+
+Fact = TypeVar("Fact")
+
+ELEMENTS_PER_STEP = 2048
+_MAX_CALL_DEPTH = 200
+
+
+@dataclass(frozen=True)
+class Settings:
+    """How to run. A step is one op, or `ELEMENTS_PER_STEP` elements of its result."""
+
+    max_steps: int = 2_000_000
+    max_memory: int = 2**31
+    compute_cores: int = 8
+    """For functions whose target does not say."""
+    sums_in_order: bool = False
+    """Add in loop order even in large contractions."""
+    is_baseline: bool = False
+    """Whether this is the run that others are held to: it forgets what a pass may overwrite."""
+    allows_speculation: bool = False
+    """Whether a pure op's fault counts only once its result is used."""
+
+
+class Indirect:
+    """Stands for a value that can be passed on, but not used as it is."""
+
+    def refuse(self) -> NoReturn:
+        raise NotImplementedError
+
+
+class Divergence(Exception):
+    """An op met a value that differs between cores, and has to run once for each."""
+
+
+@dataclass
+class Trap(Indirect):
+    """A value whose use ends the run."""
+
+    reason: Stop
+
+    def refuse(self) -> NoReturn:
+        raise self.reason
+
+
+def as_data(value: Any, type: Type) -> Data:
+    if isinstance(value, Data):
+        return value
+    if isinstance(value, int):
+        dtype = elements.dtype_of(type)
+        return Data(elements.from_numbers(value, type) if dtype.kind == "u" else dtype.type(value))
+    _refuse(value, type)
+
+
+def _refuse(value: Any, type: Type) -> NoReturn:
+    if isinstance(value, Indirect):
+        value.refuse()
+    raise Unsupported(f"uses a value of type '{type}' in a way that cannot be run")
+
+
+_Step = tuple[Op, Evaluator | None, list[Value]]
+
+
+def _plan(block: Block) -> list[_Step]:
+    """Each op with its evaluator, and the tensors that nothing needs after it."""
+    dying: dict[Op, list[Value]] = {}
+    for result in [result for op in block.ops for result in op.results]:
+        if isinstance(result.type, ir.TensorType):
+            users = [user for each in result.users if (user := block.ancestor_of(each))]
+            if users and len(users) == len(result.users):
+                dying.setdefault(max(users, key=lambda user: user.order), []).append(result)
+    return [(op, evaluate.get(op), dying.get(op, [])) for op in block.ops]
+
+
+class Machine:
+    """The state of one run."""
+
+    def __init__(self, settings: Settings, bindings: Bindings | None = None) -> None:
+        self.settings = settings
+        self.memory = Memory(settings.max_memory)
+        self.symbols = ir.Symbols()
+        self.bindings = bindings or Bindings()
+        self.bound: dict[tuple[int, int], Buffer] = {}
+        self.globals: dict[Op, Buffer] = {}
+        self.printed: list[tuple[Data, Type] | str] = []
+        self.cluster: Cluster | None = None
+        self.workgroup: Sequence[int] = (0, 0, 0)
+        self.workgroup_counts: Sequence[int] = (1, 1, 1)
+        self.steps = 0
+        self.inexact_types: dict[Type, None] = {}
+        """The float types in which a pass may round differently, as by reordering a sum."""
+        self.has_reordered_sums = False
+        self.op: Op
+        self._plans: dict[Block, list[_Step]] = {}
+        self._facts: dict[tuple[Op, Any], Any] = {}
+        self._race_detectors: list[RaceDetector] = []
+
+    def spend(self, steps: int) -> None:
+        self.check_steps(steps)
+        self.steps += steps
+
+    def check_steps(self, steps: int) -> None:
+        """Stop now if this many more steps are sure to follow and are too many."""
+        if self.steps + steps > self.settings.max_steps:
+            raise OutOfBudget(f"exceeds the budget of {self.settings.max_steps} steps")
+
+    def check_size(self, shape: Iterable[int], element: Type) -> None:
+        count = math.prod(max(size, 1) for size in shape)
+        self.memory.check_room(count * elements.dtype_of(element).itemsize)
+
+    def hold(self, data: Data) -> None:
+        """Count a large value against both budgets."""
+        self.spend(data.array.size // ELEMENTS_PER_STEP)
+        owner = data.array if data.array.base is None else data.array.base
+        if isinstance(owner, np.ndarray):
+            self.memory.charge_while_alive(owner)
+
+    def may_round_differently(self, type: Type) -> None:
+        if isinstance(element := ir.element_type(type), ir.FloatType):
+            self.inexact_types[element] = None
+
+    def plan(self, block: Block) -> list[_Step]:
+        plan = self._plans.get(block)
+        if plan is None:
+            plan = self._plans[block] = _plan(block)
+        return plan
+
+    def once(self, op: Op, derive: Callable[[Any], Fact]) -> Fact:
+        """`derive(op)`, worked out only the first time that the op runs."""
+        if (op, derive) not in self._facts:
+            self._facts[op, derive] = derive(op)
+        known: Fact = self._facts[op, derive]
+        return known
+
+    @contextmanager
+    def parallel_loop(self) -> Iterator[RaceDetector]:
+        """Watch the iterations of a loop for races, while the `with` block runs."""
+        spare = self._race_detectors
+        detector = spare.pop() if spare else RaceDetector(lambda: self.op, " in a parallel loop")
+        self.memory.watchers.append(detector)
+        try:
+            yield detector
+        finally:
+            self.memory.watchers.remove(detector)
+            detector.meet()
+            spare.append(detector)
+
+
+class Frame:
+    """The values and stack buffers of one call."""
+
+    def __init__(self, machine: Machine, depth: int = 0) -> None:
+        self.machine = machine
+        self.depth = depth
+        self.values: dict[Value, Any] = {}
+        self.stack: list[Arena] = []
+        self.loop_indices: Sequence[Any] = ()
+        """Where the innermost structured op is: an integer or a `Data` for each loop."""
+
+    def __getitem__(self, value: Value) -> Any:
+        """The value, to be passed on unread."""
+        return self.values[value]
+
+    def all(self, values: Iterable[Value]) -> list[Any]:
+        return [self.values[value] for value in values]
+
+    def data(self, value: Value) -> Data:
+        return as_data(self.values[value], value.type)
+
+    def buffer(self, value: Value) -> Buffer:
+        found = self.values[value]
+        if not isinstance(found, Buffer):
+            _refuse(found, value.type)
+        return found
+
+    def shape(self, value: Value) -> tuple[int, ...]:
+        found = self.values[value]
+        return found.shape if isinstance(found, Buffer) else self.data(value).shape
+
+    def contents(self, value: Value) -> Data:
+        """A tensor or scalar, or what a buffer holds now."""
+        found = self.values[value]
+        return found.read() if isinstance(found, Buffer) else self.data(value)
+
+    def integer(self, item: Value | int, role: str = "an index") -> int:
+        """A scalar's signed value, which must be defined; `true` is -1."""
+        if isinstance(item, int):
+            return item
+        found = self.values[item]
+        if isinstance(found, int):
+            return found
+        array = self.data(item).defined(role)
+        return -int(array) if array.dtype.kind == "b" else int(array)
+
+    def integers(self, items: Iterable[Value | int], role: str = "an index") -> list[int]:
+        return [self.integer(item, role) for item in items]
+
+    def is_true(self, condition: Value) -> bool:
+        return self.integer(condition, "a condition") != 0
+
+    def indices(self, values: Iterable[Value]) -> list[Any]:
+        """Integers; in a vectorised body, some may be arrays."""
+        found = [self.data(value).defined("an index") for value in values]
+        return [array if array.ndim else int(array) for array in found]
+
+    def slice(self, op: SliceLike) -> tuple[list[int], list[int], list[int]]:
+        offsets, sizes, strides = self.machine.once(op, _slice_lists)
+        return self.integers(offsets), self.integers(sizes, "a size"), self.integers(strides)
+
+    def run(self, region: Region, arguments: Iterable[Any] = ()) -> list[Any]:
+        """Run a region to its end, and give the operands of the terminator there."""
+        machine, values, block = self.machine, self.values, region.blocks[0]
+        while True:
+            values.update(zip(block.arguments, arguments, strict=True))
+            machine.steps += 1
+            for op, evaluator, dying in machine.plan(block):
+                if op.next is None and ir.Terminator in op.traits:
+                    break
+                self.execute(op, evaluator)
+                for value in dying:
+                    del values[value]
+            else:
+                return []
+            if evaluator is None:
+                return self.all(op.operands)
+            successor = self._branch(op, evaluator)
+            assert isinstance(op, BlockBranch)
+            block, arguments = op.successors[successor], self.all(op.successor_operands(successor))
+
+    def _branch(self, op: Op, evaluator: Evaluator) -> int:
+        try:
+            self.machine.spend(1)
+            return int(evaluator(op, self))
+        except Stop as stop:
+            raise stop.at(op) from None
+        except Divergence:
+            raise Unsupported("branches differently on each core").at(op) from None
+
+    def execute(self, op: Op, evaluator: Evaluator | None) -> None:
+        """Run one op that is not a terminator, and keep its results."""
+        machine = self.machine
+        try:
+            machine.op = op
+            machine.spend(1)
+            if evaluator is None:
+                raise Unsupported("has no meaning that can be run")
+            try:
+                results = evaluator(op, self)
+            except Divergence:
+                assert machine.cluster is not None
+                results = machine.cluster.run_on_each_core(op, self)
+            if op.results:
+                results = results if isinstance(results, list) else [results]
+                for value, result in zip(op.results, results, strict=True):
+                    self.values[value] = result
+                    if isinstance(result, Data) and result.array.size > ELEMENTS_PER_STEP:
+                        machine.hold(result)
+        except Stop as stop:
+            stop.at(op)
+            if not (isinstance(stop, Fault) and self._is_speculative(op)):
+                raise
+            self.values.update(dict.fromkeys(op.results, Trap(stop)))
+        except (MemoryError, RecursionError):
+            raise OutOfBudget("needs more memory than this machine has").at(op) from None
+
+    def _is_speculative(self, op: Op) -> bool:
+        return self.machine.settings.allows_speculation and is_pure(op)
+
+    def call(self, function: Op, arguments: Sequence[Any]) -> list[Any]:
+        body = function.regions[0]
+        if not body.blocks:
+            raise Unsupported(f"calls @{ir.symbol_name(function)}, which has no body")
+        if len(arguments) != len(body.arguments):
+            raise Unsupported(f"calls @{ir.symbol_name(function)} with another signature")
+        if self.depth >= _MAX_CALL_DEPTH:
+            raise OutOfBudget(f"exceeds the budget of {_MAX_CALL_DEPTH} nested calls")
+        return Frame(self.machine, self.depth + 1).run_scope(function, arguments)
+
+    def run_scope(self, op: Op, arguments: Sequence[Any] = ()) -> list[Any]:
+        """Run the region of an op at whose end the stack buffers made inside it die."""
+        height = len(self.stack)
+        results = self.run(op.regions[0], arguments)
+        for arena in self.stack[height:]:
+            self.machine.memory.end(arena, op)
+        del self.stack[height:]
+        return results
+
+
+def _slice_lists(op: SliceLike) -> tuple[list[Value | int], ...]:
+    return op.mixed_offsets, op.mixed_sizes, op.mixed_strides
+
+
+def quietly() -> Any:
+    """A context in which overflow and NaN pass in silence, as they do on hardware."""
+    return np.errstate(all="ignore")

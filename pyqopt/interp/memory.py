@@ -1,0 +1,372 @@
+"""Buffers: arenas of bytes, and strided views that overlap in them as they do on hardware."""
+
+from __future__ import annotations
+
+import math
+import weakref
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from enum import Enum
+from typing import Any, Protocol
+
+import numpy as np
+
+from pyqopt import ir
+from pyqopt.interp import elements
+from pyqopt.interp.elements import Array
+from pyqopt.interp.faults import Fault, OutOfBudget, Unsupported
+from pyqopt.interp.values import Data, Shape, check_indices, check_shape, check_slice, spell_sizes
+from pyqopt.ir import DYNAMIC, MemRefType, Op, Type
+
+_ALIGNMENT = 4096
+
+
+class Owner(Enum):
+    """Where an arena came from, as messages put it."""
+
+    HEAP = "a heap buffer"
+    STACK = "a stack buffer"
+    CALLER = "an argument"
+    GLOBAL = "a global"
+    TENSOR = "the buffer of a tensor"
+
+
+class Watcher(Protocol):
+    def on_access(self, buffer: Buffer, is_write: bool) -> None: ...
+
+
+@dataclass
+class Statistics:
+    """What the program's own heap and stack allocations, and its copies, came to."""
+
+    allocations: int = 0
+    live_bytes: int = 0
+    peak_bytes: int = 0
+    bytes_copied: int = 0
+
+
+class Memory:
+    """All the arenas of one run."""
+
+    def __init__(self, limit: int) -> None:
+        self.limit = limit
+        self.used = 0
+        self.statistics = Statistics()
+        self.heap: dict[Arena, None] = {}
+        self.watchers: list[Watcher] = []
+        self._next_address = _ALIGNMENT
+        self._charged: dict[int, weakref.ref[Array]] = {}
+
+    @contextmanager
+    def unwatched(self) -> Iterator[None]:
+        """Accesses inside the `with` block conflict with no others."""
+        watchers, self.watchers = self.watchers, []
+        try:
+            yield
+        finally:
+            self.watchers = watchers
+
+    def check_room(self, size: int) -> None:
+        if self.used + size > self.limit:
+            raise OutOfBudget(
+                f"needs {size} more bytes, which exceeds the memory budget of {self.limit} bytes"
+            )
+
+    def take(self, size: int) -> None:
+        self.check_room(size)
+        self.used += size
+
+    def give_back(self, size: int) -> None:
+        self.used -= size
+
+    def charge_while_alive(self, array: Array) -> None:
+        key, size = id(array), array.nbytes
+
+        def release(_: object) -> None:
+            del self._charged[key]
+            self.give_back(size)
+
+        if key not in self._charged:
+            self.take(size)
+            self._charged[key] = weakref.ref(array, release)
+
+    def new_arena(self, size: int, owner: Owner, origin: Op | None) -> Arena:
+        self.take(size)
+        arena = Arena(self, size, owner, origin, self._next_address)
+        self._next_address += (size // _ALIGNMENT + 1) * _ALIGNMENT
+        if owner in (Owner.HEAP, Owner.STACK):
+            counts = self.statistics
+            counts.allocations += 1
+            counts.live_bytes += size
+            counts.peak_bytes = max(counts.peak_bytes, counts.live_bytes)
+        if owner is Owner.HEAP:
+            self.heap[arena] = None
+        return arena
+
+    def allocate(
+        self, type: Type, shape: Shape, owner: Owner, origin: Op | None = None, gap: int = 0
+    ) -> Buffer:
+        """An uninitialised buffer. A dynamic offset is `gap`, and dynamic strides leave gaps."""
+        assert isinstance(type, ir.AnyMemRefType)
+        offset, strides = _layout(type, shape, gap)
+        low, high = _reach(shape, strides)
+        size = elements.element_bytes(type.element)
+        before = max(-(offset + low), 0)
+        count = before + offset + high + 1 if math.prod(shape) else 0
+        arena = self.new_arena(count * size, owner, origin)
+        return Buffer(arena, type.element, before * size, offset, shape, strides)
+
+    def free(self, arena: Arena, op: Op) -> None:
+        if arena.ended_by is not None:
+            raise arena.explain_end(Fault("frees a buffer twice"))
+        if arena.owner not in (Owner.HEAP, Owner.CALLER):
+            raise Fault(f"frees {arena.owner.value}")
+        Buffer.whole(arena).announce(is_write=True)
+        self.end(arena, op)
+
+    def end(self, arena: Arena, op: Op) -> None:
+        """End an arena's life at `op`."""
+        arena.ended_by = op
+        self.give_back(arena.bytes.size)
+        if arena.owner in (Owner.HEAP, Owner.STACK):
+            self.statistics.live_bytes -= arena.bytes.size
+        self.heap.pop(arena, None)
+
+    def copy(self, source: Buffer, target: Buffer) -> None:
+        if source.shape != target.shape:
+            raise Fault(f"copies {spell_sizes(source.shape)} to {spell_sizes(target.shape)}")
+        target.write(source.read())
+        self.statistics.bytes_copied += math.prod(source.shape) * source.itemsize
+
+
+class Arena:
+    """One allocation. `undefined` has a 1 for each such byte, and is None if there is none."""
+
+    def __init__(
+        self, memory: Memory, size: int, owner: Owner, origin: Op | None, address: int
+    ) -> None:
+        self.memory = memory
+        self.bytes: Array = np.zeros(size, np.uint8)
+        self.undefined: Array | None = np.ones(size, np.uint8)
+        self.owner = owner
+        self.origin = origin
+        self.address = address
+        self.is_constant = False
+        self.is_written = False
+        self.ended_by: Op | None = None
+
+    def extend(self, more: Array, is_defined: bool) -> None:
+        """Add bytes at the end, for memory whose size shows only as it is used."""
+        self.memory.take(more.size)
+        marks = np.zeros_like(self.bytes) if self.undefined is None else self.undefined
+        marks = np.concatenate([marks, np.full_like(more, not is_defined)])
+        self.bytes = np.concatenate([self.bytes, more])
+        self.undefined = marks if marks.any() else None
+
+    def explain_end(self, fault: Fault) -> Fault:
+        assert self.ended_by is not None
+        how = "its scope ended" if self.owner is Owner.STACK else "it was freed"
+        fault.hint(self.ended_by.loc, f"{how} here")
+        return fault
+
+
+def _reach(shape: Sequence[int], strides: Sequence[int]) -> tuple[int, int]:
+    """How far before and after its first element a view goes."""
+    low = high = 0
+    for size, stride in zip(shape, strides, strict=True):
+        if stride < 0:
+            low += (size - 1) * stride
+        else:
+            high += (size - 1) * stride
+    return low, high
+
+
+def dense_strides(shape: Sequence[int]) -> Shape:
+    return tuple(math.prod(shape[axis + 1 :]) for axis in range(len(shape)))
+
+
+def _layout(type: Type, shape: Shape, gap: int) -> tuple[int, Shape]:
+    if not isinstance(type, MemRefType) or type.layout is None:
+        return 0, dense_strides(shape)
+    layout = type.strided
+    if layout is None:
+        raise Unsupported(f"uses '{type}', whose layout has no strides")
+    strides = [0 if stride == DYNAMIC else stride for stride in layout.strides]
+    for axis in reversed(range(len(shape))):
+        if layout.strides[axis] == DYNAMIC:
+            low, high = _reach([max(size, 1) for size in shape], strides)
+            strides[axis] = high - low + 1 + gap
+    return gap if layout.offset == DYNAMIC else layout.offset, tuple(strides)
+
+
+@dataclass(slots=True)
+class Buffer:
+    """A memref: `base` counts bytes into the arena, `offset` and `strides` elements from there."""
+
+    arena: Arena
+    element: Type
+    base: int
+    offset: int
+    shape: Shape
+    strides: Shape
+
+    @staticmethod
+    def whole(arena: Arena) -> Buffer:
+        return Buffer(arena, ir.I8, 0, 0, (arena.bytes.size,), (1,))
+
+    @property
+    def itemsize(self) -> int:
+        return elements.element_bytes(self.element)
+
+    @property
+    def is_dense(self) -> bool:
+        pairs = zip(self.shape, self.strides, dense_strides(self.shape), strict=True)
+        return 0 in self.shape or all(size == 1 or have == want for size, have, want in pairs)
+
+    @property
+    def byte_range(self) -> range:
+        """From the first byte that the view touches to the last."""
+        if 0 in self.shape:
+            return range(0)
+        low, high = _reach(self.shape, self.strides)
+        size = self.itemsize
+        start = self.base + self.offset * size
+        return range(start + low * size, start + (high + 1) * size)
+
+    def relaid(self, offset: int, shape: Sequence[int], strides: Sequence[int]) -> Buffer:
+        return Buffer(self.arena, self.element, self.base, offset, tuple(shape), tuple(strides))
+
+    def at(self, indices: Sequence[int]) -> Buffer:
+        """The view of one element."""
+        check_indices(indices, self.shape)
+        return self.relaid(self._offset_of(indices), (), ())
+
+    def _offset_of(self, indices: Sequence[int]) -> int:
+        return self.offset + sum(map(int.__mul__, indices, self.strides))
+
+    def sliced(self, offsets: Sequence[int], sizes: Sequence[int], steps: Sequence[int]) -> Buffer:
+        check_slice(self.shape, offsets, sizes, steps)
+        strides = [stride * step for stride, step in zip(self.strides, steps, strict=True)]
+        return self.relaid(self._offset_of(offsets), sizes, strides)
+
+    def with_axes(self, axes: Sequence[int]) -> Buffer:
+        """The axes reordered; those of size 1 may be left out."""
+        return self.relaid(
+            self.offset, [self.shape[axis] for axis in axes], [self.strides[axis] for axis in axes]
+        )
+
+    def of_scalars(self) -> Buffer:
+        """A buffer of vectors as one of their elements, with more axes."""
+        vector = self.element
+        if not isinstance(vector, ir.VectorType):
+            return self
+        count = math.prod(vector.shape)
+        strides = [stride * count for stride in self.strides] + [*dense_strides(vector.shape)]
+        view = self.relaid(self.offset * count, self.shape + vector.shape, strides)
+        return replace(view, element=vector.element)
+
+    def layout_mismatch(self, type: Type) -> str | None:
+        """What the static offset or strides of `type` say wrongly of this view."""
+        layout = type.strided if isinstance(type, MemRefType) else None
+        if layout is None or 0 in self.shape:
+            return None
+        if layout.offset not in (DYNAMIC, self.offset):
+            return f"offset {self.offset}"
+        assert isinstance(type, MemRefType)
+        wanted = dense_strides(self.shape) if type.layout is None else layout.strides
+        for size, have, want in zip(self.shape, self.strides, wanted, strict=True):
+            if size != 1 and want not in (DYNAMIC, have):
+                return f"strides {list(self.strides)}"
+        return None
+
+    def checked_as(self, type: Type) -> Buffer:
+        """This view; a fault if `type` says something untrue of it."""
+        check_shape(self.shape, type)
+        if mismatch := self.layout_mismatch(type):
+            raise Fault(f"has a buffer with {mismatch} where the type is '{type}'")
+        return self
+
+    def view_of(self, per_byte: Array) -> Array:
+        """The part of an array with an entry for each byte of the arena that this view covers.
+
+        The last axis runs over the bytes of one element.
+        """
+        size, unit = self.itemsize, per_byte.itemsize
+        if 0 in self.shape:
+            return np.empty((*self.shape, size), per_byte.dtype)
+        pairs = zip(self.shape, self.strides, strict=True)
+        strides = [0 if extent == 1 else stride * size * unit for extent, stride in pairs]
+        start = (self.base + self.offset * size) * unit
+        return np.ndarray((*self.shape, size), per_byte.dtype, per_byte, start, (*strides, unit))
+
+    def is_same_view(self, other: Buffer) -> bool:
+        """Whether equal indices give the same bytes in both."""
+        steps = zip(self.shape, self.strides, other.strides, strict=False)
+        return (
+            (self.arena, self.element, self.shape) == (other.arena, other.element, other.shape)
+            and self.byte_range == other.byte_range
+            and all(size == 1 or mine == theirs for size, mine, theirs in steps)
+        )
+
+    def overlaps(self, other: Buffer) -> bool:
+        if self.arena is not other.arena:
+            return False
+        mine, theirs = self.byte_range, other.byte_range
+        if max(mine.start, theirs.start) >= min(mine.stop, theirs.stop):
+            return False
+        whole = self.arena.bytes
+        return bool(np.shares_memory(self.view_of(whole), other.view_of(whole)))
+
+    def announce(self, is_write: bool) -> None:
+        """Check that the whole view may be read or written now."""
+        arena, touched = self.arena, self.byte_range
+        if not touched:
+            return
+        verb = "writes" if is_write else "reads"
+        if arena.ended_by is not None:
+            end = "the end of its scope" if arena.owner is Owner.STACK else "it was freed"
+            raise arena.explain_end(Fault(f"{verb} a buffer after {end}"))
+        if touched.start < 0 or touched.stop > arena.bytes.size:
+            raise Fault(
+                f"is out of bounds: it {verb} bytes {touched.start} to {touched.stop - 1} "
+                f"of an allocation of {arena.bytes.size} bytes"
+            )
+        if is_write and arena.is_constant:
+            raise Fault("writes to a constant")
+        for watcher in arena.memory.watchers:
+            watcher.on_access(self, is_write)
+
+    def read(self) -> Data:
+        view = self.of_scalars()
+        view.announce(is_write=False)
+        return view.peek()
+
+    def peek(self) -> Data:
+        """The contents, without the checks of an access."""
+        arena = self.arena
+        arena.memory.check_room(math.prod(self.shape) * self.itemsize)
+        array = elements.from_bytes(self.view_of(arena.bytes).copy(), self.element)
+        if arena.undefined is None:
+            return Data(array)
+        marks = self.view_of(arena.undefined)
+        return Data(array, marks.any(axis=-1) if marks.any() else None)
+
+    def write(self, data: Data) -> None:
+        """Store data of the view's shape, or a scalar in every element."""
+        view, arena = self.of_scalars(), self.arena
+        view.announce(is_write=True)
+        arena.is_written = True
+        view.view_of(arena.bytes)[...] = elements.to_bytes(data.array, view.element)
+        if data.undefined is not None:
+            view.mark_undefined(data.undefined[..., None])
+        elif view.is_dense and len(view.byte_range) == arena.bytes.size:
+            arena.undefined = None
+        elif arena.undefined is not None:
+            view.view_of(arena.undefined)[...] = 0
+
+    def mark_undefined(self, marks: Any = True) -> None:
+        arena = self.arena
+        if arena.undefined is None:
+            arena.undefined = np.zeros_like(arena.bytes)
+        self.view_of(arena.undefined)[...] = marks

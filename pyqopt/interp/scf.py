@@ -1,0 +1,86 @@
+"""Evaluates the scf dialect."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from pyqopt import ir
+from pyqopt.arithmetic.integers import signed, unsigned
+from pyqopt.dialects import scf, tensor
+from pyqopt.interp.faults import Stop, Unsupported
+from pyqopt.interp.loops import counted, parallel_points, points
+from pyqopt.interp.machine import Frame, evaluate
+from pyqopt.interp.tensor import insert_slice
+
+
+@evaluate.of(scf.If)
+def evaluate_if(op: scf.If, frame: Frame) -> list[Any]:
+    region = op.then_region if frame.is_true(op.condition) else op.else_region
+    return frame.run(region) if region.blocks else []
+
+
+@evaluate.of(scf.IndexSwitch)
+def evaluate_index_switch(op: scf.IndexSwitch, frame: Frame) -> list[Any]:
+    return frame.run(op.region_for(frame.integer(op.arg, "a condition")))
+
+
+@evaluate.of(scf.ExecuteRegion)
+def evaluate_execute_region(op: scf.ExecuteRegion, frame: Frame) -> list[Any]:
+    return frame.run(op.body)
+
+
+@evaluate.of(scf.For)
+def evaluate_for(op: scf.For, frame: Frame) -> list[Any]:
+    bounds, width = frame.integers(op.operands[:3], "a bound"), ir.bit_width(op.step.type) or 64
+    if op.unsigned_cmp:
+        bounds = [unsigned(bound, width) for bound in bounds]
+    carried, body = frame.all(op.init_args), op.body
+    for index in counted(frame, *bounds):
+        carried = frame.run(body, [signed(index, width), *carried])
+    return carried
+
+
+@evaluate.of(scf.While)
+def evaluate_while(op: scf.While, frame: Frame) -> list[Any]:
+    carried = frame.all(op.inits)
+    while True:
+        frame.machine.spend(1)
+        carried = frame.run(op.before, carried)[1:]
+        if not frame.is_true(op.condition_op.condition):
+            return carried
+        carried = frame.run(op.after, carried)
+
+
+def _ranges(op: scf.Parallel | scf.Forall, frame: Frame) -> list[range]:
+    return [counted(frame, *frame.integers(bounds, "a bound")) for bounds in op.ranges]
+
+
+@evaluate.of(scf.Parallel)
+def evaluate_parallel(op: scf.Parallel, frame: Frame) -> list[Any]:
+    totals, reductions = frame.all(op.init_vals), op.terminator.regions
+    for type in op.result_types:
+        frame.machine.may_round_differently(type)
+    for point in parallel_points(frame, _ranges(op, frame)):
+        terms = zip(reductions, totals, frame.run(op.body, point), strict=True)
+        totals = [frame.run(region, [total, term])[0] for region, total, term in terms]
+    return totals
+
+
+@evaluate.of(scf.Forall)
+def evaluate_forall(op: scf.Forall, frame: Frame) -> list[Any]:
+    """Every iteration sees the shared outputs as they were before the loop."""
+    shared = [frame.data(output) for output in op.outputs]
+    results = dict(zip(op.iter_args, shared, strict=True))
+    # Mapped threads have private memory and barriers, which one thread cannot stand in for.
+    visit = points if op.mapping and op.mapping.items else parallel_points
+    for point in visit(frame, _ranges(op, frame)):
+        frame.run(op.body, [*point, *shared])
+        for insert in op.combining_ops:
+            try:
+                if not isinstance(insert, tensor.ParallelInsertSlice) or insert.dest not in results:
+                    raise Unsupported("has no meaning that can be run")
+                results[insert.dest] = insert_slice(insert, results[insert.dest], frame)
+            except Stop as stop:
+                raise stop.at(insert) from None
+            frame.machine.hold(results[insert.dest])
+    return list(results.values())

@@ -1,0 +1,22 @@
+"""Evaluates the util dialect."""
+
+from pyqopt import ir
+from pyqopt.arithmetic.integers import unsigned
+from pyqopt.dialects import util
+from pyqopt.interp.faults import Fault
+from pyqopt.interp.machine import Frame, evaluate
+
+
+@evaluate.of(util.AssumeInt)
+def evaluate_assume_int(op: util.AssumeInt, frame: Frame) -> list[int]:
+    numbers = frame.integers(op.operands, "an assumed value")
+    for index, (number, type) in enumerate(zip(numbers, op.operand_types, strict=True)):
+        number = unsigned(number, ir.bit_width(type) or 64)
+        holds = [
+            fact.get("umin", 0) <= number <= fact.get("umax", number)
+            and number % (fact.get("udiv") or 1) == 0
+            for fact in op.facts(index)
+        ]
+        if holds and not any(holds):
+            raise Fault(f"assumes something that is untrue of {number}")
+    return numbers

@@ -1,0 +1,218 @@
+"""Scalars, vectors and tensors at run time."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any
+
+import numpy as np
+
+from pyqopt import ir
+from pyqopt.interp import elements
+from pyqopt.interp.elements import Array
+from pyqopt.interp.faults import Fault, Unsupported
+from pyqopt.ir import DYNAMIC, Attribute, Type
+
+Shape = tuple[int, ...]
+
+
+class Data:
+    """An immutable array of elements; a scalar has rank 0.
+
+    `undefined` marks the elements that are uninitialised or poison. It has the array's shape, and
+    is None when there are no such elements.
+    """
+
+    __slots__ = ("array", "undefined")
+
+    def __init__(self, array: Any, undefined: Any = None) -> None:
+        self.array: Array = np.asarray(array)
+        self.undefined: Array | None = None
+        if undefined is not None and (mask := np.asarray(undefined)).any():
+            shape = self.array.shape
+            self.undefined = mask if mask.shape == shape else np.broadcast_to(mask, shape)
+
+    @staticmethod
+    def uninitialised(shape: Sequence[int], element: Type) -> Data:
+        zero = np.zeros((), elements.dtype_of(element))
+        return Data(np.broadcast_to(zero, shape), True if math.prod(shape) else None)
+
+    @property
+    def shape(self) -> Shape:
+        return self.array.shape
+
+    @property
+    def mask(self) -> Array:
+        """`undefined` as an array in every case."""
+        return np.broadcast_to(False, self.shape) if self.undefined is None else self.undefined
+
+    @property
+    def settled(self) -> Data:
+        """The value once whatever makes it has been waited for."""
+        return self
+
+    def moved(self, move: Callable[[Array], Any]) -> Data:
+        """The result of a function that only selects and rearranges elements."""
+        array = np.asarray(move(self.array), self.array.dtype)
+        return Data(array, None if self.undefined is None else move(self.undefined))
+
+    __iter__ = None
+    """Indexing takes a numpy index, and so does not make this a sequence."""
+
+    def __getitem__(self, index: Any) -> Data:
+        return self.moved(lambda array: array[index])
+
+    def reshaped(self, shape: Sequence[int]) -> Data:
+        if self.shape == shape:
+            return self
+        if math.prod(shape) != self.array.size or min(shape, default=0) < 0:
+            raise Fault(f"cannot reshape {spell_sizes(self.shape)} to {spell_sizes(shape)}")
+        return self.moved(lambda array: array.reshape(shape))
+
+    def broadcast(self, shape: Sequence[int]) -> Data:
+        return self if self.shape == shape else self.moved(lambda a: np.broadcast_to(a, shape))
+
+    def transposed(self, permutation: Sequence[int]) -> Data:
+        return self.moved(lambda array: array.transpose(permutation))
+
+    def updated(self, index: Any, part: Data) -> Data:
+        """A copy with `part` in place of the elements at a numpy index."""
+
+        def put(arrays: Sequence[Array]) -> Array:
+            whole = arrays[0].copy()
+            whole[index] = arrays[1][()]
+            return whole
+
+        return combined([self, part], put)
+
+    def padded(self, low: Sequence[int], high: Sequence[int], filler: Data) -> Data:
+        """Grown at both ends of each axis; `filler` is a scalar, or has the new shape."""
+        shape = tuple(map(sum, zip(low, self.shape, high, strict=True)))
+        inside = tuple(slice(lo, lo + size) for lo, size in zip(low, self.shape, strict=True))
+        return filler.broadcast(shape).updated(inside, self)
+
+    def defined(self, role: str) -> Array:
+        """The array, for a use at which an undefined element is a fault."""
+        if self.undefined is not None:
+            raise Fault(f"uses uninitialised or poison data as {role}")
+        return self.array
+
+
+class Unsettled(Data):
+    """A tensor that is still being made: undefined until it is waited for."""
+
+    __slots__ = ("_settled",)
+
+    def __init__(self, settled: Data) -> None:
+        super().__init__(settled.array, True if settled.array.size else None)
+        self._settled = settled
+
+    @property
+    def settled(self) -> Data:
+        return self._settled
+
+
+def combined(parts: Sequence[Data], move: Callable[[Sequence[Array]], Any]) -> Data:
+    """Like `Data.moved`, for a function of several arrays."""
+    array = move([part.array for part in parts])
+    if all(part.undefined is None for part in parts):
+        return Data(array)
+    return Data(array, move([part.mask for part in parts]))
+
+
+def any_undefined(masks: Iterable[Array | None]) -> Array | None:
+    """The union of masks, which broadcast against each other."""
+    union = None
+    for mask in masks:
+        if mask is not None:
+            union = mask if union is None else union | mask
+    return union
+
+
+def choose(condition: Data, if_true: Data, if_false: Data) -> Data:
+    """Select element by element. What is not chosen may be undefined."""
+    chosen = combined([if_true, if_false], lambda arms: np.where(condition.array, *arms))
+    if condition.undefined is None:
+        return chosen
+    return Data(chosen.array, chosen.mask | condition.undefined)
+
+
+def spell_sizes(shape: Sequence[int]) -> str:
+    return "x".join(map(str, shape)) or "a scalar"
+
+
+def check_shape(shape: Sequence[int], type: Type) -> None:
+    """Fault unless a value of this shape can have this type."""
+    if isinstance(type, ir.ShapedType) and not ir.compatible_extents(shape, type.shape):
+        raise Fault(f"has a value of shape {spell_sizes(shape)} where the type is '{type}'")
+
+
+def check_indices(indices: Sequence[Any], shape: Sequence[int]) -> None:
+    """Fault unless each index, an integer or an array, lies within its axis."""
+    for axis, (index, size) in enumerate(zip(indices, shape, strict=True)):
+        ends = (index,) if isinstance(index, int) else (index.min(), index.max())
+        for end in ends:
+            if not 0 <= end < size:
+                raise Fault(f"is out of bounds: index {end} in dimension {axis} of size {size}")
+
+
+def check_slice(
+    shape: Sequence[int], offsets: Sequence[int], sizes: Sequence[int], strides: Sequence[int]
+) -> None:
+    """Fault unless a slice lies within `shape`. An empty one may be anywhere."""
+    if min(sizes, default=0) < 0:
+        raise Fault(f"has a negative size: {list(sizes)}")
+    if 0 not in sizes:
+        check_indices(offsets, shape)
+        last = [o + (n - 1) * s for o, n, s in zip(offsets, sizes, strides, strict=True)]
+        check_indices(last, shape)
+
+
+def filled_shape(type: ir.ShapedType, dynamic_sizes: Iterable[int]) -> Shape:
+    """The type's shape with these sizes for its `?`."""
+    given = iter(dynamic_sizes)
+    shape = tuple(next(given) if size == DYNAMIC else size for size in type.shape)
+    if min(shape, default=0) < 0:
+        raise Fault(f"has a negative size: {list(shape)}")
+    return shape
+
+
+def constant_data(attribute: Attribute) -> Data:
+    """The value of a number or of an elements attribute."""
+    if isinstance(attribute, ir.IntegerAttr | ir.FloatAttr):
+        bits = attribute.bits if isinstance(attribute, ir.FloatAttr) else attribute.value
+        return Data(elements.from_patterns([bits], (), attribute.type))
+    if isinstance(attribute, ir.DenseAttr):
+        return _decoded(attribute.data, attribute.type)
+    if isinstance(attribute, ir.DenseResourceAttr) and attribute.resource.data is not None:
+        return _decoded(attribute.resource.data, attribute.type)
+    if isinstance(attribute, ir.SparseAttr):
+        type = attribute.type
+        array = np.zeros(type.shape, elements.dtype_of(type.element))
+        if attribute.indices.data:
+            indices = constant_data(attribute.indices).array.reshape(-1, max(type.rank, 1))
+            array[tuple(indices.T[: type.rank])] = constant_data(attribute.values).array
+        return Data(array)
+    raise Unsupported("holds a constant whose elements are not given as numbers")
+
+
+def _decoded(data: bytes, type: ir.ShapedType) -> Data:
+    size, shape = elements.element_bytes(type.element), static_shape(type)
+    raw = np.frombuffer(data, np.uint8)
+    if len(data) == size:
+        return Data(elements.from_bytes(raw, type.element)).broadcast(shape)
+    if len(data) != size * math.prod(shape):
+        raise Unsupported(f"holds {len(data)} bytes, which do not fill '{type}'")
+    return Data(elements.from_bytes(raw.reshape(*shape, size), type.element))
+
+
+def static_shape(type: Type) -> Shape:
+    """The shape of a scalar, or of a vector or tensor whose type says it all."""
+    if isinstance(type, ir.VectorType) and any(type.scalable):
+        raise Unsupported("uses a scalable vector")
+    if isinstance(type, ir.ShapedType) and type.is_static:
+        return type.shape
+    if isinstance(type, ir.ContainerType):
+        raise Unsupported(f"does not say what shape its '{type}' has")
+    return ()
