@@ -35,7 +35,7 @@ def apply_patterns(
     iterations = 0
     while iterations != max_iterations:
         iterations += 1
-        driver.fill_worklist(top_down)
+        driver.fill_worklist(top_down, sweep=iterations > 1)
         edits = driver.edits
         driver.drain_worklist()
         if simplify_regions:
@@ -84,13 +84,17 @@ class _Driver(Rewriter):
                 if len(operand.users) <= 2 and isinstance(operand.owner, Op):
                     self._revisit(operand.owner)
 
-    def fill_worklist(self, top_down: bool) -> None:
+    def fill_worklist(self, top_down: bool, sweep: bool) -> None:
         # Dead code may use its own results, which could keep a pattern going for ever.
         ops = list(self.root.walk(post_order=not top_down))
         for op in ops:
             for region in op.regions:
                 if len(region.blocks) > 1 and (op.parent or op is self.root):
                     erase_unreachable_blocks(region, self)
+        # Ops that an in-place edit left dead would change the order of the constants after them.
+        for op in reversed(ops) if sweep else ():
+            if op.results and op.parent and op is not self.root and is_trivially_dead(op):
+                self.erase(op)
         constants = _ConstantPool(self)
         queued = [
             op
