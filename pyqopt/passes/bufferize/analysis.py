@@ -75,10 +75,22 @@ class Analysis:
         for op in self.ops:
             try:
                 self.state.rule(op).check_decisions(self)
+                if not self.state.options.allow_return_allocs and op.has(ir.ReturnLike):
+                    self._check_destination_passing(op)
             except Diagnostic as error:
                 ir.emit(error)
                 succeeded = False
         return succeeded
+
+    def _check_destination_passing(self, terminator: Op) -> None:
+        """A block may give only buffers that it was given, or that come from outside it."""
+        for index in tensor_indices(terminator) if self.state.rule(terminator).is_known else ():
+            maker = self.origin(terminator.operands[index]).op
+            if maker is not None and terminator.block.region.contains(maker):
+                raise Diagnostic(
+                    terminator.loc,
+                    f"operand #{index} of ReturnLike op does not satisfy destination passing style",
+                ).hint(maker.loc, "this buffer can leave its block only with 'allow-return-allocs'")
 
     # Deciding.
 

@@ -12,6 +12,13 @@ from pyqopt.syntax.options import PrintOptions
 
 _LAYOUTS = (INFER_LAYOUT, IDENTITY_LAYOUT, DYNAMIC_LAYOUT)
 
+_UNTIL_LLVM_17 = {"allow_return_allocs", "create_deallocs"}
+_UNTIL_MAY_2022 = {
+    "always_aliasing_with_dest",
+    "fully_dynamic_layout_maps",
+    "promote_buffer_results_to_out_params",
+}
+
 
 class OneShotBufferize(Pass, name="one-shot-bufferize"):
     """Turn tensors into memrefs, copying only where a write would destroy what is read later.
@@ -59,6 +66,18 @@ class OneShotBufferize(Pass, name="one-shot-bufferize"):
         default=False, help="Take a tensor's encoding as its memory space."
     )
 
+    allow_return_allocs: bool = option(
+        default=False, help="Retired after LLVM 17: let blocks return or yield new buffers."
+    )
+    create_deallocs: bool = option(default=True, help="Retired after LLVM 17: free new buffers.")
+    always_aliasing_with_dest: bool = option(default=True, help="Retired in May 2022; ignored.")
+    fully_dynamic_layout_maps: bool = option(
+        default=True, help="Retired in May 2022: if false, use identity layouts."
+    )
+    promote_buffer_results_to_out_params: bool = option(
+        default=False, help="Retired in May 2022: return buffers through new arguments."
+    )
+
     def _option_problem(self) -> str | None:
         if self.must_infer_memory_space and self.use_encoding_for_memory_space:
             return (
@@ -83,16 +102,46 @@ class OneShotBufferize(Pass, name="one-shot-bufferize"):
         if problem := self._option_problem():
             raise PipelineError(f"Invalid option: {problem}")
 
+    def _era_defaults(self) -> Options:
+        """Those of the newest MLIR that accepted every option given."""
+        defaults = Options()
+        if self.given & (_UNTIL_LLVM_17 | _UNTIL_MAY_2022):
+            allowed = self.allow_return_allocs
+            defaults = Options(allow_return_allocs=allowed, allow_return_allocs_from_loops=allowed)
+        if self.given & _UNTIL_MAY_2022:
+            defaults = defaults._replace(buffer_alignment=128)
+        if not self.fully_dynamic_layout_maps:
+            defaults = defaults._replace(
+                function_boundary_type_conversion=IDENTITY_LAYOUT,
+                unknown_type_conversion=IDENTITY_LAYOUT,
+            )
+        return defaults
+
     def _options(self) -> Options:
-        shared = {name: getattr(self, name) for name in self.given if name in Options._fields}
-        dialects = self.dialect_filter
-        return Options(**shared, allows=(lambda op: op.dialect in dialects) if dialects else None)
+        given = {name: getattr(self, name) for name in self.given if name in Options._fields}
+        if dialects := self.dialect_filter:
+            given["allows"] = lambda op: op.dialect in dialects
+        return self._era_defaults()._replace(**given)
 
     def run(self, root: Op, rw: Rewriter) -> None:
+        options = self._options()
         if self.test_analysis_only:
-            self._annotate(root, State(self._options()))
+            self._annotate(root, State(options))
+        elif self.given & (_UNTIL_LLVM_17 | _UNTIL_MAY_2022):
+            self._run_as_in_its_era(root, options)
         else:
-            bufferize(root, self._options())
+            bufferize(root, options)
+
+    def _run_as_in_its_era(self, root: Op, options: Options) -> None:
+        from pyqopt.passes.bufferize import eras
+
+        if self.given & _UNTIL_MAY_2022:
+            out_params = self.promote_buffer_results_to_out_params
+            eras.bufferize_as_may_2022(
+                root, options, out_params, self.create_deallocs, self.context
+            )
+        else:
+            eras.bufferize_as_llvm_17(root, options, self.create_deallocs)
 
     def _annotate(self, root: Op, state: State) -> None:
         from pyqopt.passes.bufferize import annotate

@@ -36,6 +36,7 @@ class Options(NamedTuple):
     infers_strided_results: bool = True
     """If false, `infer-layout-map` infers only the identity, and leaves other layouts dynamic."""
 
+    allow_return_allocs: bool = True
     allow_return_allocs_from_loops: bool = False
     allow_unknown_ops: bool = False
     analysis_fuzzer_seed: int = 0
