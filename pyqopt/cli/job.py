@@ -50,6 +50,14 @@ class Job:
 
     def process(self, source: Source) -> Iterable[str] | None:
         """The pieces of the output, or None after an error. Diagnostics are emitted."""
+        if len(source.text) > _SMALL_FILE and self.arguments.flags.keys().isdisjoint(
+            _ONE_PIECE_FLAGS
+        ):
+            from pyqopt.cli.shards import process_in_shards
+
+            pieces = process_in_shards(source.text, self._parse, self.manager, self.print_options)
+            if pieces is not None:
+                return pieces
         try:
             root = self._parse(source)
             ir.verify(root)
@@ -87,4 +95,11 @@ class Job:
                 raise Diagnostic(root.loc, f"the {form} form does not read back as the same IR")
 
 
+_SMALL_FILE = 200_000
+_ONE_PIECE_FLAGS = {
+    "mlir-disable-threading",
+    "memory-report",
+    "no-implicit-module",
+    "verify-roundtrip",
+}
 _PIPELINE_FLAGS = {"verify-semantics", "pass-pipeline"}

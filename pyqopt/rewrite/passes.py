@@ -79,6 +79,8 @@ class Pass:
     name: ClassVar[str] = ""
     anchor: ClassVar[str | None] = None
     options: ClassVar[dict[str, Option]] = {}
+    is_by_function: ClassVar[bool] = False
+    """Whether what it does to a function depends on no function that is unrelated by calls."""
 
     def __init_subclass__(cls, name: str = "", anchor: str | None = None) -> None:
         cls.options = dict(cls.options)

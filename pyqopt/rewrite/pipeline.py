@@ -23,6 +23,14 @@ class Nested:
                     "intended to run on 'func.func'"
                 )
 
+    def passes(self) -> list[tuple[str, Pass]]:
+        """Every pass, nested ones too, with the anchor of the list that it is in."""
+        return [
+            found
+            for step in self.steps
+            for found in (step.passes() if isinstance(step, Nested) else [(self.anchor, step)])
+        ]
+
     def __str__(self) -> str:
         return f"{self.anchor}({','.join(map(str, self.steps))})"
 

@@ -11,6 +11,7 @@ from pyqopt.syntax.options import PrintOptions
 
 _BLOB_MARK = chr(0xD800)
 """Stands for large data until the text is written. No decoded input can hold this character."""
+DEFERRED_MARK = chr(0xD801)
 _LARGE_BYTES = 1 << 16
 
 
@@ -43,6 +44,15 @@ class AliasingSpeller(Speller):
         self._blobs: list[bytes] = []
         self._spelled_out: set[Attribute] = set()
         """Met where no alias may be introduced; one that is introduced later applies there too."""
+        self._defers_aliases = False
+        self.deferred: dict[str, None] = {}
+
+    def defer_aliases(self) -> None:
+        """For part of a file: put what may get an alias in full between two DEFERRED_MARKs.
+
+        `deferred` then lists, in order, the texts that ask for one.
+        """
+        self._defers_aliases = not self.options.local_scope
 
     def attribute(self, attribute: Attribute) -> str:
         text = self._texts.get(attribute)
@@ -52,6 +62,11 @@ class AliasingSpeller(Speller):
 
     def _spell_first(self, attribute: Attribute) -> str:
         stem = attribute.alias_stem()
+        if stem and self._defers_aliases:
+            text = str(attribute)
+            if self._defines_aliases:
+                self.deferred[text] = None
+            return f"{DEFERRED_MARK}{text}{DEFERRED_MARK}"
         if stem and (self._defines_aliases or attribute in self._aliases):
             if attribute not in self._aliases:
                 self._aliases[attribute] = Alias(attribute, stem, self._next_name(stem))
@@ -76,6 +91,8 @@ class AliasingSpeller(Speller):
     def named_alias(self, name: str, attribute: Attribute) -> str:
         if self.options.local_scope:
             return self.attribute(attribute)
+        if self._defers_aliases:
+            raise NotImplementedError("an alias with a name of its own cannot be deferred")
         return self._define(self._aliases.setdefault((name, attribute), Alias(attribute, "", name)))
 
     def trailing_location(self, location: ir.Location) -> str:

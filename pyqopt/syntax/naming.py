@@ -22,7 +22,7 @@ def _sanitized(name: str) -> str:
 class Names:
     """A region is numbered whole before the regions inside it, which each go on from there."""
 
-    def __init__(self, root: Op, options: PrintOptions) -> None:
+    def __init__(self, root: Op, options: PrintOptions, start: tuple[int, int] = (0, 0)) -> None:
         self.values: dict[Value, str] = {}
         self.blocks: dict[Block, str] = {}
         self.definitions: dict[Op, str] = {}
@@ -31,7 +31,8 @@ class Names:
         self._is_unique = options.generic or options.unique_ids
         self._asks_ops = not options.generic
         self._uses_source_names = options.keep_names or options.nameloc_prefix
-        self._next_number = self._next_argument = self._next_conflict = 0
+        self._next_number, self._next_argument = start
+        self._next_conflict = 0
         self._taken: set[str] = set()
         self._claimed: list[str] = []
         self._reserved = _source_names(root) if options.keep_names else set()
@@ -39,6 +40,11 @@ class Names:
             self._name_results(root)
         for region in reversed(root.regions):
             self._name_region(region)
+
+    @property
+    def counters(self) -> tuple[int, int]:
+        """Where values and arguments would go on, in generic form; compare `start`."""
+        return self._next_number, self._next_argument
 
     def _name_region(self, region: Region) -> None:
         counters = self._next_number, self._next_argument, self._next_conflict

@@ -34,3 +34,9 @@ class PrintOptions:
         self.elide_resources_above = elide_resources_above
         self.hex_above = hex_above
         self.version = version
+
+    @property
+    def prints_functions_alone(self) -> bool:
+        """Whether a function's text depends on the others only through aliases and numbers."""
+        depends_on_more = self.debug_info, self.skip_regions, self.unique_ids, self.keep_names
+        return not any((*depends_on_more, self.nameloc_prefix)) and self.version == LATEST_VERSION

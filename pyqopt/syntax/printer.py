@@ -23,9 +23,9 @@ _UNKNOWN_VALUE = "<<UNKNOWN SSA VALUE>>"
 class Printer(AliasingSpeller):
     """Ask for pieces in the order in which they appear: aliases are numbered as they are met."""
 
-    def __init__(self, root: Op, options: PrintOptions) -> None:
+    def __init__(self, root: Op, options: PrintOptions, start: tuple[int, int] = (0, 0)) -> None:
         super().__init__(options)
-        self.names = Names(root, options)
+        self.names = Names(root, options, start)
         self._value_names = self.names.values
         self._indent = ""
         self._default_dialect = "builtin"

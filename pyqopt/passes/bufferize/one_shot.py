@@ -27,6 +27,8 @@ class OneShotBufferize(Pass, name="one-shot-bufferize"):
     that had it.
     """
 
+    is_by_function = True
+
     allow_return_allocs_from_loops: bool = option(
         default=False, help="Let a loop yield another buffer than the one it was given."
     )

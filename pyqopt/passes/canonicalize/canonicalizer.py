@@ -26,6 +26,8 @@ class Canonicalize(Pass, name="canonicalize"):
     A pattern is named by its function in `pyqopt.passes.canonicalize`. Folds always apply.
     """
 
+    is_by_function = True
+
     top_down: bool = option(default=True, help="Visit ops in program order.")
     max_iterations: int = option(default=10, help="Most rounds over the IR; -1 for no limit.")
     max_num_rewrites: int = option(default=-1, help="Most rewrites a round; -1 for no limit.")

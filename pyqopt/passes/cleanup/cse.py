@@ -21,6 +21,8 @@ class Cse(Pass, name="cse"):
     write or free any. Ops that allocate or write are never shared.
     """
 
+    is_by_function = True
+
     def run(self, root: Op, rw: Rewriter) -> None:
         eliminator = _Eliminator(rw)
         eliminator.visit_regions(root, {})

@@ -13,6 +13,8 @@ class LoopInvariantCodeMotion(Pass, name="loop-invariant-code-motion"):
     A loop may not run at all, so an op stays if it touches memory, may trap or may not end.
     """
 
+    is_by_function = True
+
     def run(self, root: Op, rw: Rewriter) -> None:
         for loop in root.walk(LoopLike, post_order=True):
             if loop is root:

@@ -33,6 +33,8 @@ class FoldMemRefAliasOps(Pass, name="fold-memref-alias-ops"):
     left alone unless its lanes lie the same way in the source of the view.
     """
 
+    is_by_function = True
+
     def run(self, root: Op, rw: Rewriter) -> None:
         apply_patterns(root, _direct_accesses + _affine_accesses)
 

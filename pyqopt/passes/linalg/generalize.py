@@ -28,6 +28,8 @@ def _spell_out(op: linalg.Structured, rw: Rewriter) -> None:
 class GeneralizeNamedOps(Pass, name="linalg-generalize-named-ops"):
     """Rewrite every named structured op as a `linalg.generic`."""
 
+    is_by_function = True
+
     def run(self, root: Op, rw: Rewriter) -> None:
         apply_patterns(
             root, _patterns, top_down=False, simplify_regions=simplify_regions_aggressively

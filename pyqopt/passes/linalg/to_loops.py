@@ -69,6 +69,8 @@ def _simplify_sizes(op: Op, rw: Rewriter) -> None:
 class LinalgToLoops(Pass, name="convert-linalg-to-loops"):
     """Rewrite structured ops on buffers as nests of `scf.for`; ops on tensors stay."""
 
+    is_by_function = True
+
     def run(self, root: Op, rw: Rewriter) -> None:
         apply_patterns(
             root, _patterns, top_down=False, simplify_regions=simplify_regions_aggressively

@@ -1,0 +1,147 @@
+"""Spreads a large file of independent functions over the cores, with the output of one core.
+
+The text is cut where top-level functions seem to start, and each shard goes from text to text in
+a process of its own. That is only a guess, which the shards then check. If anything is out of
+the ordinary, a diagnostic included, their work is dropped and the file is done in one piece.
+"""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable
+from itertools import accumulate, chain
+from typing import TYPE_CHECKING
+
+from pyqopt import ir
+from pyqopt.cli.workers import Task, Workers, core_count
+from pyqopt.syntax import Printer, PrintOptions, Source, parse_attribute, print_ir
+from pyqopt.syntax.aliases import DEFERRED_MARK, AliasingSpeller
+from pyqopt.syntax.naming import Names
+
+if TYPE_CHECKING:
+    from pyqopt.rewrite.manager import PassManager
+    from pyqopt.rewrite.pipeline import Nested
+
+_SHARD_CHARACTERS = 100_000
+_FUNCTION_CHARACTERS = 200_000
+_MOST_SHARDS = 16
+
+_START = r'(?:func\.func |"func\.func"\(|module \{|module attributes |"builtin\.module"\(\) \()'
+_NAME = r'[^@\n]*?(?:@"?|sym_name = ")([\w$.]+)'
+
+Parse = Callable[[Source], ir.Op]
+
+
+class _NotIndependent(Exception):
+    pass
+
+
+def process_in_shards(
+    text: str, parse: Parse, manager: PassManager | None, options: PrintOptions
+) -> Iterable[str] | None:
+    """The pieces of the output; None if the file has to be done in one piece."""
+    count = min(core_count(), _MOST_SHARDS, len(text) // _SHARD_CHARACTERS)
+    if count < 2 or not options.prints_functions_alone:
+        return None
+    if manager and (manager.instruments or not _works_by_function(manager.pipeline)):
+        return None
+    shards = _cut(text, count)
+    if shards is None:
+        return None
+    head, bodies, tail = shards
+    try:
+        # Each shard repeats the head and the tail, so they must hold nothing that is printed twice.
+        empty = parse(Source(head + tail))
+        if any(empty.regions[0].walk()) or print_ir(empty, generic=True)[0] != '"':
+            return None
+        tasks = [_work(head, body, tail, parse, manager, options) for body in bodies]
+        with Workers(tasks) as workers:
+            return _join(workers, options)
+    except Exception:
+        # Whatever it was will happen again in the plain run, which reports it properly.
+        return None
+
+
+def _works_by_function(pipeline: Nested) -> bool:
+    """A plug-in's pass may keep state or print, so it stays in one process."""
+    return all(
+        type(step).__module__.startswith("pyqopt.")
+        and (step.is_by_function or "func.func" in (step.anchor, anchor))
+        for anchor, step in pipeline.passes()
+    )
+
+
+def _cut(text: str, count: int) -> tuple[str, list[str], str] | None:
+    """What comes before the functions, the shards, and what comes after."""
+    starts: list[int] = []
+    for indent in ("", "  "):
+        if len(starts) < 2:
+            starts = [found.start() for found in re.finditer(f"\n{indent}{_START}", "\n" + text)]
+            pattern = f"\n{indent}{_START}{_NAME}"
+            end = text.rfind("\n}") + 1 if indent else len(text)
+    # Large functions are mostly constants, which cost more to pass around than to read.
+    if len(starts) < max(4 * count, len(text) // _FUNCTION_CHARACTERS) or end < starts[-1]:
+        return None
+    if "{-#" in text or re.search(r"distinct\s*\[", text):
+        return None
+    mentions = Counter(re.findall(r'@"?([\w$.]+)', text))
+    for header in re.finditer(pattern, "\n" + text):
+        if mentions[header[1]] > ("@" in header[0]):
+            return None
+    size = (end - starts[0]) / count
+    cuts = [next((s for s in starts if s >= starts[0] + n * size), end) for n in range(count)]
+    bodies = [text[start:stop] for start, stop in zip(cuts, [*cuts[1:], end], strict=True)]
+    return text[: starts[0]], [body for body in bodies if body], text[end:]
+
+
+def _work(
+    head: str,
+    body: str,
+    tail: str,
+    parse: Parse,
+    manager: PassManager | None,
+    options: PrintOptions,
+) -> Task:
+    """Yields its symbols and how many values it numbers; then, told where to start, its text."""
+    if re.search(r"[#!][\w$.-]+\s*=[^=]", body):
+        raise _NotIndependent("an alias is defined between functions")
+    with ir.collect_diagnostics() as diagnostics:
+        root = parse(source := Source(head + body + tail))
+        ir.verify(root)
+        functions, attributes = root.regions[0].block.ops, dict(root.attributes)
+        symbols = list(ir.Symbols().table(root))
+        if not tail and root.loc is not ir.FileLoc(source.name, 0, 0):
+            raise _NotIndependent("a lone module would be taken for the file's own")
+        if not all(op.has(ir.IsolatedFromAbove) and not op.results for op in functions):
+            raise _NotIndependent("something other than functions is at the top level")
+        if manager and manager.run(root) and not manager.verify_each:
+            ir.verify(root)
+    if diagnostics or (functions, attributes) != (root.regions[0].block.ops, root.attributes):
+        raise _NotIndependent("the passes had something to say, or changed the module itself")
+    first_numbers = yield symbols, Names(root, options).counters if options.generic else (0, 0)
+    printer = Printer(root, options, first_numbers)
+    printer.defer_aliases()
+    yield "".join(printer.pieces(printer.op(root))), list(printer.deferred)
+
+
+def _join(workers: Workers, options: PrintOptions) -> Iterable[str]:
+    symbols, counters = zip(*workers.start(), strict=True)
+    if len({*chain(*symbols)}) < sum(map(len, symbols)):
+        raise _NotIndependent("a symbol is defined twice")
+    # Generic form numbers the values of the last function first.
+    totals = accumulate(counters[:0:-1], lambda a, b: (a[0] + b[0], a[1] + b[1]), initial=(0, 0))
+    texts, deferred = zip(*workers.resume([*totals][::-1]), strict=True)
+
+    speller = AliasingSpeller(options)
+    aliased = [parse_attribute(text) for text in dict.fromkeys(chain(*deferred))]
+    speller.types(aliased)
+    if speller.settle_aliases():
+        speller.types(aliased)
+    # Each text is a whole module: keep the first line of the first and the last of the last.
+    lines = [text[text.index("\n") : text.rindex("\n")] for text in texts]
+    whole = texts[0][: texts[0].index("\n")] + "".join(lines) + texts[0][texts[0].rindex("\n") :]
+    parts = whole.split(DEFERRED_MARK)
+    names = {text: speller.without_new_aliases(parse_attribute(text)) for text in {*parts[1::2]}}
+    parts[1::2] = [names[text] for text in parts[1::2]]
+    return [speller.alias_definitions()[0], "".join(parts), "\n\n"]
