@@ -3,10 +3,11 @@
 from pyqopt.analysis.bounds import Bounds
 from pyqopt.dialects import tensor
 from pyqopt.dialects.interfaces import DestinationStyle
-from pyqopt.ir import Op
+from pyqopt.ir import INDEX, Block, Op, Region
 from pyqopt.passes.canonicalize.tensor import casts, pads
 from pyqopt.passes.canonicalize.tensor.common import replace_casting
-from pyqopt.passes.pad.windows import can_swap, swap_slice_and_pad
+from pyqopt.passes.pad.contents import outside_scalar
+from pyqopt.passes.pad.windows import can_swap, lies_in_padding, swap_slice_and_pad
 from pyqopt.rewrite import Pass, PatternSet, Rewriter, apply_patterns
 
 fuse_pads = PatternSet()
@@ -18,9 +19,15 @@ concretize_pads.on(DestinationStyle)(casts.absorb_operand_casts)
 
 @fuse_pads.on(tensor.ExtractSlice)
 def pad_the_tile(op: tensor.ExtractSlice, rw: Rewriter) -> None:
-    """slice(pad(x, v)) -> pad(slice(x), v)."""
+    """slice(pad(x, v)) -> pad(slice(x), v), or generate(v) if it is sure to miss x."""
     pad = op.source.owner
-    if isinstance(pad, tensor.Pad) and pads.uniform_padding(pad) and can_swap(op, pad):
+    if not isinstance(pad, tensor.Pad) or (value := pads.uniform_padding(pad)) is None:
+        return
+    if not pad.nofold and lies_in_padding(op, pad):
+        type = op.result.type
+        body = Block([INDEX] * type.rank, [tensor.Yield(outside_scalar(rw, value))])
+        rw.replace(op, tensor.Generate(op.sizes, type, Region(body)))
+    elif can_swap(op, pad):
         swap_slice_and_pad(op, pad, rw)
 
 

@@ -1,5 +1,7 @@
 """Where a slice of a pad lies relative to the pad's source, and swapping the two."""
 
+from itertools import pairwise
+
 from pyqopt.analysis.bounds import Bounds, Linear
 from pyqopt.analysis.constants import constant_int
 from pyqopt.dialects import tensor
@@ -88,6 +90,9 @@ def swap_slice_and_pad(slice: tensor.ExtractSlice, pad: tensor.Pad, rw: Rewriter
         offsets[index] = affine_min(rw, [_A, _B], [offset, extent])
         room, rest = minus(rw, extent, offsets[index]), minus(rw, size, low[index])
         sizes[index] = affine_min(rw, [_A, _B], [room, rest])
+        if isinstance(extent, int) and offsets[index] == extent:
+            # mlir-opt refuses a static offset at the very end, even of an empty slice.
+            offsets[index] = sizes[index] = 0
         if not is_zero([pad.mixed_high[index]]):
             high[index] = minus(rw, rest, sizes[index])
     inner = rw.add(tensor.ExtractSlice.build(pad.source, offsets, sizes, slice.mixed_strides))
@@ -96,10 +101,10 @@ def swap_slice_and_pad(slice: tensor.ExtractSlice, pad: tensor.Pad, rw: Rewriter
     new = tensor.Pad.build(inner, low, high, pad.body.clone(), type, pad.nofold)
     tile = rw.add(new.with_attributes(pad.attributes))
     if slice.is_rank_reducing:
-        zeros = [0] * len(sizes)
-        tile = rw.add(
-            tensor.ExtractSlice.build(tile, zeros, slice.mixed_sizes, None, slice.dropped_dims)
-        )
+        # A slice here would be swapped with the new pad, for ever.
+        starts = [0, *slice.kept_dims[1:]] if slice.kept_dims else []
+        groups = [range(*ends) for ends in pairwise([*starts, len(sizes)])]
+        tile = rw.add(tensor.CollapseShape.build(tile, groups))
     rw.replace(slice, cast_to(rw, tile, slice.result.type))
 
 

@@ -9,7 +9,6 @@ from pyqopt.passes.canonicalize import canonicalize
 from pyqopt.passes.canonicalize.tensor.common import (
     before_cast,
     cast_to,
-    most_static,
     replace_casting,
     with_constant_sizes,
 )
@@ -117,7 +116,6 @@ def refine_concat_result(op: tensor.Concat, rw: Rewriter) -> None:
     old = op.result.type
     inferred = old.with_shape(op.infer_shape(op.dim, [each.type for each in op.inputs]))
     if not loses_nothing(inferred, old):
-        type = old.with_shape(most_static(inferred.shape, old.shape))
         replace_casting(
-            rw, op, tensor.Concat(op.dim, op.inputs, type).with_attributes(op.attributes)
+            rw, op, tensor.Concat(op.dim, op.inputs, inferred).with_attributes(op.attributes)
         )

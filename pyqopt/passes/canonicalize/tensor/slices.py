@@ -1,5 +1,7 @@
 """Slices: dropping those that change nothing, and making their boxes and types static."""
 
+from operator import eq
+
 from pyqopt.analysis.constants import constant_int, same_index
 from pyqopt.dialects import tensor
 from pyqopt.dialects.slices import SliceLike, out_of_bounds
@@ -39,8 +41,10 @@ class Box:
                 self.sizes[dim] = size
 
     def lies_in(self, whole: TensorType) -> bool:
+        """Whether the verifier will agree. mlir-opt refuses even an empty box at the very end."""
         statics = (split_mixed(items)[1] for items in (self.offsets, self.sizes, self.strides))
-        return out_of_bounds(whole.shape, *statics) is None
+        at_end = any(map(eq, self.offsets, whole.shape))
+        return not at_end and out_of_bounds(whole.shape, *statics) is None
 
     @property
     def slice_type(self) -> TensorType:
