@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from pyqopt.rewrite.pipeline import Nested
 
 _SHARD_CHARACTERS = 100_000
-_FUNCTION_CHARACTERS = 200_000
+_LONG_LINE = 2_000
 _MOST_SHARDS = 16
 
 _START = r'(?:func\.func |"func\.func"\(|module \{|module attributes |"builtin\.module"\(\) \()'
@@ -74,14 +74,17 @@ def _works_by_function(pipeline: Nested) -> bool:
 
 def _cut(text: str, count: int) -> tuple[str, list[str], str] | None:
     """What comes before the functions, the shards, and what comes after."""
+    # Long lines are constants, which cost more to pass around than to read.
+    sample = text[:: len(text) // 100_000 | 1]
+    if sample.count("\n") < len(sample) // _LONG_LINE:
+        return None
     starts: list[int] = []
     for indent in ("", "  "):
         if len(starts) < 2:
             starts = [found.start() for found in re.finditer(f"\n{indent}{_START}", "\n" + text)]
             pattern = f"\n{indent}{_START}{_NAME}"
             end = text.rfind("\n}") + 1 if indent else len(text)
-    # Large functions are mostly constants, which cost more to pass around than to read.
-    if len(starts) < max(4 * count, len(text) // _FUNCTION_CHARACTERS) or end < starts[-1]:
+    if len(starts) < 4 * count or end < starts[-1]:
         return None
     if "{-#" in text or re.search(r"distinct\s*\[", text):
         return None

@@ -107,7 +107,7 @@ class Op(Declared):
 
     `properties` holds the attributes that belong to the op's definition, `attributes` the
     discardable ones. `segments` gives the length of each operand field, for an op with several
-    of variable length. Never edit `operands` in place: use `set_operand` or `set_operands`.
+    of variable length. Change `operands` and `successors` only through their `set_` methods.
     """
 
     __slots__ = (
@@ -204,6 +204,8 @@ class Op(Declared):
         for region in regions:
             region.parent = self
         self.successors: Sequence[Block] = successors
+        for successor in successors:
+            successor.branches[self] = None
         self.loc: Location = UNKNOWN_LOC
         self.parent: Block | None = None
         self.prev: Op | None = None
@@ -317,6 +319,13 @@ class Op(Declared):
         for value in new:
             value.users[self] = None
 
+    def set_successors(self, blocks: Sequence[Block]) -> None:
+        for old in self.successors:
+            old.branches.pop(self, None)
+        self.successors = blocks
+        for new in blocks:
+            new.branches[self] = None
+
     def with_attributes(self, attributes: Mapping[str, Attribute]) -> Self:
         """Set attributes by their names in the IR; declared ones become properties."""
         declared = self.schema.properties
@@ -350,6 +359,8 @@ class Op(Declared):
         for op in doomed:
             for operand in op.operands:
                 operand.users.pop(op, None)
+            for successor in op.successors:
+                successor.branches.pop(op, None)
             op.detach()
 
     def clone(self, mapping: dict[Any, Any] | None = None, *, regions: bool = True) -> Self:
@@ -403,11 +414,13 @@ def _collect(op: Op, add: Callable[[Op], None], post_order: bool) -> None:
 class Block:
     """A list of ops with arguments. The ops are linked, so an edit costs the same anywhere."""
 
-    __slots__ = ("argument_locs", "arguments", "first", "last", "parent")
+    __slots__ = ("argument_locs", "arguments", "branches", "first", "last", "parent")
 
     def __init__(self, argument_types: Iterable[Type] = (), ops: Iterable[Op] = ()) -> None:
         self.arguments: list[Value] = []
         self.argument_locs: list[Location] = []
+        self.branches: dict[Op, None] = {}
+        """The ops that have this block as a successor."""
         self.first: Op | None = None
         self.last: Op | None = None
         self.parent: Region | None = None

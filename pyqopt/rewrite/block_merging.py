@@ -84,9 +84,9 @@ def _merge(blocks: list[Block], edges: Edges, rw: Rewriter) -> bool:
             extra = [values[number] for values in differences]
             branch.set_successor_operands(position, branch.successor_operands(position) + extra)
     for _, source, position in incoming:
-        source.successors = [
-            leader if i == position else b for i, b in enumerate(source.successors)
-        ]
+        source.set_successors(
+            [leader if i == position else b for i, b in enumerate(source.successors)]
+        )
         rw.modified(source)
     for block in blocks[1:]:
         rw.erase_block(block)

@@ -91,7 +91,7 @@ def _dense(
 
 
 def _hex_data(p: Reader, token: int) -> bytes:
-    text = p.tokens[token]
+    text = p.text_at(token)
     try:
         if text.startswith('"0x'):
             return a2b_hex(text[3:-1])

@@ -262,7 +262,7 @@ def metadata(p: Parser, sections: list[MetadataEntry] | None) -> None:
                     define_resource(p, key, value)
                 else:
                     kept = p.metadata.setdefault(title, {}).setdefault(owner, {})
-                    kept[p.name_at(key)] = p.tokens[value]
+                    kept[p.name_at(key)] = p.text_at(value)
 
 
 def _nested_entries(p: Parser, value: int | list[MetadataEntry]) -> list[MetadataEntry]:

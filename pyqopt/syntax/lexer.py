@@ -19,6 +19,9 @@ TABLES = load_tables()
 _SPLITTER = re.compile(TABLES["splitter"], re.ASCII)
 _CLASSIFIER = re.compile(TABLES["classifier"], re.ASCII)
 _KIND_BY_SIGIL = {"#": "DIALECT_ATTRIBUTE", "!": "DIALECT_TYPE", "<": "properties"}
+_LONG_STRING = 4096
+_IN_TEXT = chr(0xD800)
+"""No decoded input can hold this character."""
 _CLOSERS = {"<": ">", "(": ")", "[": "]", "{": "}"}
 
 
@@ -78,14 +81,47 @@ def _scan(text: str, position: int) -> Iterator[tuple[int, str]]:
     yield len(text), ""
 
 
-def tokenize(text: str, position: int = 0) -> list[str]:
-    tokens: list[str] = _SPLITTER.findall(text, position)
+def tokenize(text: str) -> list[str]:
+    """A long hexadecimal string is left in the text: its token says where (see `full_text`)."""
+    tokens: list[str] = []
+    position = 0
+    for start, end in _long_strings(text):
+        before: list[str] = _SPLITTER.findall(text, position, start + 1)
+        # Cut off there, the quote is a token by itself only if it really opens a string.
+        if before[-2] != '"':
+            break
+        tokens += before[:-2]
+        tokens.append(f'"{_IN_TEXT}{start}:{end}"')
+        position = end
+    tokens += _SPLITTER.findall(text, position)
     # A dialect's body that the pattern cannot close takes the rest of the text with it.
     if len(tokens) > 1 and tokens[-2].startswith(("#", "!")):
-        return [token for _, token in _scan(text, position)]
-    if "//" in text:
+        return [token for _, token in _scan(text, 0)]
+    if position or "//" in text:
         tokens = [*filter(None, tokens), ""]
     return tokens
+
+
+def _long_strings(text: str) -> Iterator[tuple[int, int]]:
+    start = text.find('"0x') if len(text) > _LONG_STRING else -1
+    while start >= 0 and (end := text.find('"', start + 1) + 1):
+        if end - start > _LONG_STRING:
+            if text.find("\n", start, end) < 0 and text.find("\\", start, end) < 0:
+                yield start, end
+        start = text.find('"0x', end)
+
+
+def full_text(token: str, text: str) -> str:
+    """What a string token stands for in `text`."""
+    if not token.startswith(_IN_TEXT, 1):
+        return token
+    start, _, end = token[2:-1].partition(":")
+    return text[int(start) : int(end)]
+
+
+def split_body(body: str) -> list[str]:
+    """The tokens of the body of a dialect's attribute or type."""
+    return [full_text(token, body) for token in tokenize(body)]
 
 
 def split_spelling(token: str) -> list[str]:

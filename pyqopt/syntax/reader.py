@@ -7,7 +7,7 @@ from collections.abc import Callable
 from typing import Any, TypeVar
 
 from pyqopt.ir import Attribute, Diagnostic, Resource
-from pyqopt.syntax.lexer import TABLES, Kinds, Source, split_spelling, tokenize
+from pyqopt.syntax.lexer import TABLES, Kinds, Source, full_text, split_spelling, tokenize
 from pyqopt.syntax.tables import APPEND, DROP, POSITION, PUSH, START_LIST
 
 Item = TypeVar("Item")
@@ -264,9 +264,13 @@ class Reader:
         self.pos += 1
         return self.name_at(self.pos - 1)
 
+    def text_at(self, index: int) -> str:
+        """A token as it was written."""
+        return full_text(self.tokens[index], self.source.text)
+
     def name_at(self, index: int) -> str:
         """What a bare word, string or symbol stands for, without quotes and escapes."""
-        text = self.tokens[index].removeprefix("@")
+        text = self.text_at(index).removeprefix("@")
         if text[0] != '"':
             return text
         if "\\" not in text:

@@ -10,15 +10,12 @@ from pyqopt.passes.canonicalize import canonicalize
 from pyqopt.rewrite import Rewriter
 
 
-def _incoming(block: Block) -> list[Op]:
-    """The branches to a block, once for each edge."""
-    blocks = block.region.blocks
-    return [b.terminator for b in blocks for successor in b.successors if successor is block]
-
-
 def _only_incoming(block: Block) -> Op | None:
-    branches = _incoming(block)
-    return branches[0] if len(branches) == 1 else None
+    """The branch to a block that has exactly one incoming edge."""
+    if len(block.branches) != 1:
+        return None
+    (branch,) = block.branches
+    return branch if branch.successors.count(block) == 1 else None
 
 
 def _target(op: BlockBranch, number: int) -> Target:
@@ -66,7 +63,7 @@ def skip_forwarding_blocks(op: BlockBranch, rw: Rewriter) -> None:
         if onward and not _forwards_for_ever(block):
             passed = dict(zip(block.arguments, op.successor_operands(number), strict=True))
             op.set_successor_operands(number, [passed.get(v, v) for v in onward.operands])
-            op.successors = [*op.successors[:number], onward.dest, *op.successors[number + 1 :]]
+            op.set_successors([*op.successors[:number], onward.dest, *op.successors[number + 1 :]])
             rw.modified(op)
 
 
@@ -89,7 +86,7 @@ def branch_to_common_successor(op: cf.CondBranch, rw: Rewriter) -> None:
         op.true_dest,
         list(zip(op.true_dest_operands, op.false_dest_operands, strict=False)),
     )
-    if dest is op.false_dest and (all(a is b for a, b in pairs) or _incoming(dest) == [op, op]):
+    if dest is op.false_dest and (all(a is b for a, b in pairs) or len(dest.branches) == 1):
         operands = [a if a is b else rw.add(arith.Select(op.condition, a, b)) for a, b in pairs]
         rw.replace(op, cf.Branch(dest, operands))
 
