@@ -10,7 +10,11 @@ import time
 from pathlib import Path
 from random import Random
 
-from pyqopt.memory import Buffer, plan_offsets
+from pyqopt.dialects import func
+from pyqopt.memory import Buffer, Plan, plan_offsets
+from pyqopt.memory.problem import lifetime_events
+from pyqopt.passes.planning.l1 import plan_l1
+from pyqopt.syntax import Source, parse_source
 
 
 def read_problem(path: Path, alignment: int) -> list[Buffer]:
@@ -28,11 +32,31 @@ def disguise(buffers: list[Buffer], seed: int) -> list[Buffer]:
     return mirrored
 
 
+def as_l1_allocas(buffers: list[Buffer]) -> str:
+    """A function that writes each buffer when its lifetime starts and reads it when that ends."""
+    lines = ["%c0 = arith.constant 0 : index", "%byte = arith.constant 0 : i8"]
+    for _, starts, index in lifetime_events(buffers):
+        buffer = buffers[index]
+        type = f"memref<{buffer.size}xi8, #quidditch_snitch.l1_encoding>"
+        if starts:
+            lines.append(f"%b{index} = memref.alloca() {{alignment = {buffer.alignment}}} : {type}")
+            lines.append(f"memref.store %byte, %b{index}[%c0] : {type}")
+        else:
+            lines.append(f"%v{index} = memref.load %b{index}[%c0] : {type}")
+    return "\n  ".join(["func.func @problem() {", *lines, "return"]) + "\n}\n"
+
+
+def plan_through_ir(buffers: list[Buffer], limit: int) -> Plan:
+    (function,) = parse_source(Source(as_l1_allocas(buffers))).walk(func.Func)
+    return plan_l1(function, limit).plan
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("files", nargs="+", type=Path)
     parser.add_argument("--alignment", type=int, default=1, help="alignment of every buffer")
     parser.add_argument("--mirror", action="store_true", help="shuffle buffers and reverse time")
+    parser.add_argument("--allocas", action="store_true", help="plan them written as L1 allocas")
     arguments = parser.parse_args()
 
     print(f"{'problem':8}{'buffers':>8}{'peak':>10}{'greedy':>10}{'planned':>10}  fits  seconds")
@@ -44,7 +68,7 @@ def main() -> None:
             buffers = disguise(buffers, seed=0)
         greedy = plan_offsets(buffers, search_steps=0)
         started = time.perf_counter()
-        plan = plan_offsets(buffers, int(capacity))
+        plan = (plan_through_ir if arguments.allocas else plan_offsets)(buffers, int(capacity))
         seconds = time.perf_counter() - started
         fitting += plan.fits
         print(

@@ -42,6 +42,13 @@ def dispatch_tensor(type: ir.Type) -> DispatchTensor | None:
     return _decoded[type]
 
 
+def with_tensor(type: ir.Type, tensor: TensorType) -> ir.Type:
+    """A dispatch tensor type like `type`, but of another tensor."""
+    dispatch = dispatch_tensor(type)
+    assert dispatch is not None and isinstance(type, ir.DialectType)
+    return ir.DialectType(type.name, f"<{dispatch.access}:{tensor}>")
+
+
 def verify_dynamic_dims(op: Op, type: ir.Type, dims: Sequence[Value]) -> None:
     """Check that `dims` has a value for each `?` in the type, if it has a shape."""
     dispatch = dispatch_tensor(type)
@@ -61,14 +68,35 @@ _SLICE = (
 )
 
 
-def _verify_access(op: SliceLike, binding: Value, dims: Sequence[Value]) -> None:
-    dispatch = dispatch_tensor(binding.type)
-    assert dispatch is not None
-    verify_dynamic_dims(op, binding.type, dims)
-    op.verify_lists([dispatch.tensor.rank] * 3)
+class TensorAccess(SliceLike):
+    """The base of loads and stores."""
+
+    @property
+    def binding(self) -> Value:
+        raise NotImplementedError
+
+    @property
+    def binding_dims(self) -> Sequence[Value]:
+        raise NotImplementedError
+
+    @property
+    def tensor(self) -> Value[TensorType]:
+        """What is loaded or stored."""
+        raise NotImplementedError
+
+    @property
+    def bound_type(self) -> TensorType:
+        """The type of the whole binding."""
+        dispatch = dispatch_tensor(self.binding.type)
+        assert dispatch is not None
+        return dispatch.tensor
+
+    def verify(self) -> None:
+        verify_dynamic_dims(self, self.binding.type, self.binding_dims)
+        self.verify_lists([self.bound_type.rank] * 3)
 
 
-class TensorLoad(SliceLike):
+class TensorLoad(TensorAccess):
     """Reads a slice of a dispatch tensor."""
 
     source: Operand = field(_DISPATCH_TENSOR)
@@ -82,11 +110,20 @@ class TensorLoad(SliceLike):
     static_strides: Attr[tuple[int, ...]] = field(INTS)
     syntax = f"$source {_SLICE} `:` type($source) (`{{` $source_dims^ `}}`)? `->` type($result)"
 
-    def verify(self) -> None:
-        _verify_access(self, self.source, self.source_dims)
+    @property
+    def binding(self) -> Value:
+        return self.source
+
+    @property
+    def binding_dims(self) -> Sequence[Value]:
+        return self.source_dims
+
+    @property
+    def tensor(self) -> Value[TensorType]:
+        return self.result
 
 
-class TensorStore(SliceLike):
+class TensorStore(TensorAccess):
     """Writes a slice of a dispatch tensor."""
 
     value: Operand[TensorType]
@@ -103,5 +140,20 @@ class TensorStore(SliceLike):
         "(`{` $target_dims^ `}`)?"
     )
 
-    def verify(self) -> None:
-        _verify_access(self, self.target, self.target_dims)
+    @property
+    def binding(self) -> Value:
+        return self.target
+
+    @property
+    def binding_dims(self) -> Sequence[Value]:
+        return self.target_dims
+
+    @property
+    def tensor(self) -> Value[TensorType]:
+        return self.value
+
+    def load_class(self) -> type[TensorLoad]:
+        """The load of the same dialect."""
+        found = ir.op_class(self.name.replace("store", "load"))
+        assert issubclass(found, TensorLoad)
+        return found

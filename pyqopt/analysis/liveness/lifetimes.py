@@ -26,8 +26,11 @@ class Lifetime(NamedTuple):
     """Empty for a buffer that is never accessed."""
     frees: list[Op]
     """The ops that may free the buffer."""
-    is_reentrant: bool
-    """Whether the op that makes it may run again, and the new buffer be used, while it is live."""
+    instances: int | None
+    """How many buffers of the op that makes it are in use at once; None if there is no telling.
+
+    It is 2 if the innermost loop around the op hands each buffer on to the next iteration only.
+    """
 
 
 class BufferLiveness:
@@ -48,7 +51,7 @@ class BufferLiveness:
         escapes = self.aliases.escapes(buffer)
         accesses = [*self._users(values), *escapes]
         if not accesses:
-            return Lifetime(Span(spans[maker].start, spans[maker].start), frees, False)
+            return Lifetime(Span(spans[maker].start, spans[maker].start), frees, 1)
         needed = [self._access_span(op, own_loops) for op in accesses]
         needed += [span for op in accesses for span in self.in_flight.spans_after(op)]
         if escapes:
@@ -60,12 +63,9 @@ class BufferLiveness:
         needed += [loop for loop, _ in carried]
         parallel = [op for op in own_loops if isinstance(op, Op) and overlaps_iterations(op)]
         needed += [spans[op] for op in parallel]
-        is_reentrant = bool(own_loops) and (
-            bool(parallel)
-            or self._is_in_flight_too_long(maker, accesses)
-            or self._is_used_too_late(maker, buffer, carried)
-        )
-        return Lifetime(hull(needed), frees, is_reentrant)
+        if parallel or (own_loops and self._is_in_flight_too_long(maker, accesses)):
+            return Lifetime(hull(needed), frees, None)
+        return Lifetime(hull(needed), frees, self._instances(maker, buffer, carried))
 
     def _users(self, values: list[Value], freeing: bool = False) -> list[Op]:
         """The ops that access one of the values, or else those that free one."""
@@ -110,16 +110,14 @@ class BufferLiveness:
             for pending in map(self.in_flight.spans_after, accesses)
         )
 
-    def _is_used_too_late(
-        self, maker: Op, buffer: Value, carried: list[tuple[Span, Value]]
-    ) -> bool:
-        """Whether the buffer of an earlier iteration is needed once the new one is in use."""
+    def _instances(self, maker: Op, buffer: Value, carried: list[tuple[Span, Value]]) -> int | None:
         own_loops = self.timeline.loops_around(maker)
         new = self.aliases.derived(buffer, without=[argument for _, argument in carried])
+        count = 1
         for loop, argument in carried:
             old = self.aliases.derived(argument)
             if any(again == loop for again, _ in self._carried(old, maker)):
-                return True
+                return None
             old_uses, new_uses = (
                 [op for op in self._users(group) if loop.holds(self.timeline.spans[op].start)]
                 for group in (old, new)
@@ -127,7 +125,8 @@ class BufferLiveness:
             if old_uses and new_uses:
                 last = [self._access_span(op, own_loops) for op in old_uses]
                 last += [span for op in old_uses for span in self.in_flight.spans_after(op)]
-                first = hull(self._access_span(op, own_loops) for op in new_uses)
-                if hull(last).end > first.start:
-                    return True
-        return False
+                if hull(last).end > hull(self._access_span(op, own_loops) for op in new_uses).start:
+                    count = 2
+        if count == 2 and {loop for loop, _ in carried} != {next(iter(own_loops.values()))}:
+            return None
+        return count

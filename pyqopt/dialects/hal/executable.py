@@ -22,6 +22,7 @@ DEVICE = ir.DialectType("hal.device")
 
 _TARGET = "hal.executable.target"
 _HEAD = ("sym_name", "sym_visibility")
+_EXTRAS: tuple[str, ...] = ("objects", "sources")
 _CONTAINER = [ir.IsolatedFromAbove, ir.Symbol, ir.SymbolTable]
 
 
@@ -102,13 +103,13 @@ class ExecutableVariant(
     @classmethod
     def parse(cls, p: Parser) -> Op:
         (visibility, name), target = _parse_head(p), _parse_clause(p, "target")
-        given = {key: _parse_clause(p, key) for key in ("objects", "sources") if p.token == key}
+        given = {key: _parse_clause(p, key) for key in _EXTRAS if p.token == key}
         given |= p.attr_dict_with_keyword()
         body = p.region((), ExecutableVariantEnd)
         return cls(name, target, body, visibility).with_attributes(given)
 
     def print(self, out: Printer) -> str:
-        clauses = [key for key in ("target", "objects", "sources") if key in self.properties]
+        clauses = [key for key in ("target", *_EXTRAS) if key in self.properties]
         text = _print_head(self, out)
         text += "".join(f" {key}({out.attribute(self.properties[key])})" for key in clauses)
         text += out.attr_dict(self, (*_HEAD, *clauses), keyword=True)

@@ -6,12 +6,14 @@ from typing import NamedTuple
 
 from pyqopt import ir
 from pyqopt.analysis.liveness import BufferLiveness, Span
-from pyqopt.dialects import func, memref
+from pyqopt.dialects import func, memref, scf
 from pyqopt.ir import Attribute, Diagnostic, MemRefType, Op, Value
+from pyqopt.ir.interned import Speller
 from pyqopt.memory import DEFAULT_SEARCH_STEPS, Buffer, Plan, plan_offsets
 from pyqopt.memory.problem import align_up
 from pyqopt.memory.report import ArenaReport, BufferLabel, SourcePosition, describe_plan
 from pyqopt.rewrite import Rewriter
+from pyqopt.rewrite.affine import affine_apply
 
 
 def element_count(type: MemRefType) -> int | None:
@@ -49,7 +51,7 @@ def is_isolated_from(function: func.Func, op: Op) -> bool:
 def space_name(space: Attribute | None) -> str:
     if isinstance(space, ir.DialectAttr) and space.name == "quidditch_snitch.l1_encoding":
         return "L1"
-    return "default" if space is None else space.spell_short(ir.Speller())
+    return "default" if space is None else space.spell_short(Speller())
 
 
 class Slot(NamedTuple):
@@ -58,12 +60,37 @@ class Slot(NamedTuple):
     op: memref.AllocLike
     span: Span
     frees: Sequence[Op] = ()
+    alternator: scf.For | None = None
+    """A loop whose iterations take turns with two places, as each needs the last one's buffer."""
+
+    @classmethod
+    def of(cls, op: memref.AllocLike, liveness: BufferLiveness) -> "Slot | None":
+        """None if no fixed number of places will do for the buffers that the op makes."""
+        span, frees, instances = liveness.lifetime(op.result)
+        if instances == 1:
+            return cls(op, span, frees)
+        loop = next(iter(liveness.timeline.loops_around(op)))
+        if instances == 2 and isinstance(loop, scf.For) and loop.step.type is ir.INDEX:
+            return cls(op, span, frees, loop)
+        return None
 
     def buffer(self, alignment: int) -> Buffer:
         type = self.op.result.type
         size, element = footprint(type), ir.byte_size(type.element) or 1
         assert size is not None
-        return Buffer(size, *self.span, lcm(alignment or self.op.alignment or 1, element))
+        alignment = lcm(alignment or self.op.alignment or 1, element)
+        if self.alternator:
+            size = 2 * align_up(size, alignment)
+        return Buffer(size, *self.span, alignment)
+
+    def place(self, offset: int, size: int, rw: Rewriter) -> Value:
+        """The offset of the current buffer, given that of the slot and its size."""
+        loop = self.alternator
+        if loop is None:
+            return rw.index(offset)
+        turn = (ir.AffineDim(0) - ir.AffineDim(1)) // ir.AffineSymbol(0) % 2
+        counters = [loop.induction_var, loop.lower_bound]
+        return rw.index(affine_apply(rw, turn * (size // 2) + offset, counters, [loop.step]))
 
     def label(self, number: int) -> BufferLabel:
         at = self.op.loc.position()
@@ -149,13 +176,13 @@ class Arena:
         """Make each allocation a view of `memory`, in its memory space, and drop the frees."""
         for free in dict.fromkeys(op for slot in self.slots for op in slot.frees):
             rw.erase(free)
-        for slot, offset in zip(self.slots, self.plan.offsets, strict=True):
+        for slot, buffer, offset in zip(self.slots, self.buffers, self.plan.offsets, strict=True):
             type = slot.op.result.type.with_space(memory.type.space)
             count, layout = element_count(type), type.strided
             assert count is not None and layout is not None
             rw.before(slot.op)
             flat_type = MemRefType([count], type.element, None, type.space)
-            flat = rw.add(memref.View(memory, rw.index(offset), [], flat_type))
+            flat = rw.add(memref.View(memory, slot.place(offset, buffer.size, rw), [], flat_type))
             # An empty buffer has no strides to speak of, and its type leaves some dynamic.
             strides = [rw.index(1) if each == ir.DYNAMIC else each for each in layout.strides]
             view = memref.ReinterpretCast.of(

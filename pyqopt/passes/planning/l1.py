@@ -1,7 +1,7 @@
 """Plans a function's use of the Snitch cluster's L1 memory, without rewriting it."""
 
 from pyqopt import ir
-from pyqopt.analysis.constants import constant_int
+from pyqopt.analysis.bounds import upper_bound
 from pyqopt.analysis.liveness import BufferLiveness
 from pyqopt.dialects import func, memref
 from pyqopt.dialects.quidditch_snitch import DMA_SPECIALIZATION, L1, L1MemoryView
@@ -131,7 +131,7 @@ def _viewed_bytes(function: func.Func) -> int:
         for user in memory.result.users:
             offset = size = None
             if isinstance(user, memref.View):
-                offset, size = constant_int(user.byte_shift), footprint(user.result.type)
+                offset, size = upper_bound(user.byte_shift), footprint(user.result.type)
             tops.append(
                 memory.result.type.shape[0] if offset is None or size is None else offset + size
             )
@@ -151,13 +151,13 @@ def _slots(
         _check_type(op)
         if is_isolated_from(function, op):
             raise op.error("cannot be placed in L1 from inside a microkernel or other isolated op")
-        lifetime = liveness.lifetime(op.result)
-        if lifetime.is_reentrant:
+        slot = Slot.of(op, liveness)
+        if slot is None:
             raise op.error(
                 "cannot have one place in L1: several iterations of a loop around it need their "
                 "buffers at the same time"
             ).hint(op.loc, "lower pipelines and foralls first, or allocate outside the loop")
-        if free := unremovable_free(lifetime.frees, placed, liveness):
+        if free := unremovable_free(slot.frees, placed, liveness):
             raise op.error("cannot be placed in L1").note(free.loc, "it may be freed here")
         if isinstance(op, memref.Alloc):
             for escape in liveness.aliases.escapes(op.result):
@@ -165,7 +165,7 @@ def _slots(
                     raise op.error("cannot be placed in L1").note(
                         escape.loc, "it is returned here, for the caller to free"
                     )
-        slots.append(Slot(op, lifetime.span, lifetime.frees))
+        slots.append(slot)
     return slots
 
 

@@ -35,7 +35,7 @@ class PlanMemory(Pass, name="plan-memory", anchor="func.func"):
     """Pack the static allocations of one memory space into one arena for each function.
 
     Buffers whose lifetimes are disjoint share bytes. An allocation stays as it is if its size is
-    dynamic, if it may outlive the function, or if several iterations need it at the same time.
+    dynamic, if it may outlive the function, or if any number of iterations may need it at once.
     """
 
     space: str = option(
@@ -108,14 +108,16 @@ def _packable(
 ) -> list[Slot]:
     slots = []
     for op in found:
-        lifetime, escapes = liveness.lifetime(op.result), liveness.aliases.escapes(op.result)
+        slot = Slot.of(op, liveness)
+        if slot is None or is_isolated_from(function, op):
+            continue
         # Whoever gets a heap buffer may keep it or free it, unless this function goes on to.
         stays_ours = isinstance(op, memref.Alloca) or any(
-            free.parent is op.parent and free.operands == op.results for free in lifetime.frees
+            free.parent is op.parent and free.operands == op.results for free in slot.frees
         )
-        is_given_away = any(not stays_ours or isinstance(each, func.Return) for each in escapes)
-        if not (is_given_away or lifetime.is_reentrant or is_isolated_from(function, op)):
-            slots.append(Slot(op, lifetime.span, lifetime.frees))
+        escapes = liveness.aliases.escapes(op.result)
+        if all(stays_ours and not isinstance(escape, func.Return) for escape in escapes):
+            slots.append(slot)
     while True:
         placed = {slot.op.results[0] for slot in slots}
         slots = [slot for slot in slots if not unremovable_free(slot.frees, placed, liveness)]
@@ -149,7 +151,7 @@ def survey(root: Op) -> list[ArenaReport]:
         liveness = BufferLiveness(function)
         by_space: dict[Attribute | None, list[Slot]] = {}
         for op in found:
-            slot = Slot(op, liveness.lifetime(op.result).span)
+            slot = Slot.of(op, liveness) or Slot(op, liveness.lifetime(op.result).span)
             by_space.setdefault(op.result.type.space, []).append(slot)
         for space, slots in by_space.items():
             if space is _WORKGROUP:
