@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from pyqopt.ir import Attribute, ConstantLike, DenseAttr, IntegerAttr, Op, Value, bit_width
+from collections.abc import Callable, Iterable
+
+from pyqopt.ir import DYNAMIC, Attribute, ConstantLike, DenseAttr, IntegerAttr, Op, Value, bit_width
 
 
 def constant_of(value: Value) -> Attribute | None:
@@ -37,3 +39,11 @@ def scalar_or_splat(value: Value) -> Attribute | None:
 def same_index(a: Value | int, b: Value | int) -> bool:
     """Whether two entries of a mixed list are the same value, or equal constants."""
     return a is b or ((known := constant_int(a)) is not None and known == constant_int(b))
+
+
+def with_constants(
+    items: Iterable[Value | int], allowed: Callable[[int], bool] = lambda number: number >= 0
+) -> list[Value | int]:
+    """A mixed list with each constant value as an int, where that int is allowed."""
+    pairs = ((item, constant_int(item)) for item in items)
+    return [n if n is not None and n != DYNAMIC and allowed(n) else item for item, n in pairs]

@@ -1,5 +1,7 @@
 """The bufferization dialect: the ops that stand between tensors and buffers."""
 
+from collections.abc import Sequence
+
 from pyqopt import ir
 from pyqopt.dialects.interfaces import DestinationStyle
 from pyqopt.ir import (
@@ -249,7 +251,10 @@ class Dealloc(Op, name="bufferization.dealloc"):
 
     @classmethod
     def build(
-        cls, memrefs: list[ir.Value], conditions: list[ir.Value], retained: list[ir.Value]
+        cls,
+        memrefs: Sequence[ir.Value],
+        conditions: Sequence[ir.Value],
+        retained: Sequence[ir.Value],
     ) -> "Dealloc":
         return cls(memrefs, conditions, retained, [I1] * len(retained))
 

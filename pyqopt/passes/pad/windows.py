@@ -87,7 +87,7 @@ def swap_slice_and_pad(slice: tensor.ExtractSlice, pad: tensor.Pad, rw: Rewriter
             wanted = _at_least_zero(rw, minus(rw, before, offset))
             low[index] = affine_min(rw, [_A, _B], [wanted, size])
             offset = _at_least_zero(rw, minus(rw, offset, before))
-        offsets[index] = affine_min(rw, [_A, _B], [offset, extent])
+        offsets[index] = affine_min(rw, [_A, _B], [extent, offset])
         room, rest = minus(rw, extent, offsets[index]), minus(rw, size, low[index])
         sizes[index] = affine_min(rw, [_A, _B], [room, rest])
         if isinstance(extent, int) and offsets[index] == extent:

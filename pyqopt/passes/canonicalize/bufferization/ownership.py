@@ -43,7 +43,8 @@ def drop_clone(op: bufferization.Clone, rw: Rewriter) -> None:
     source, type = op.input, op.output.type
     if source.type is not type and not are_cast_compatible(source.type, type):
         return
-    base, is_whole = source, True
+    base: Value = source
+    is_whole = True
     while isinstance(view := base.owner, ViewLike) and view is not view.view_source.owner:
         base, is_whole = view.view_source, is_whole and isinstance(view, _WHOLE_VIEWS)
     of_clone = [user for user in op.output.users if _frees(user, op.output)]

@@ -1,11 +1,11 @@
 """Expanding and collapsing: composing them, and folding casts into them."""
 
+from pyqopt.analysis.constants import with_constants
 from pyqopt.dialects import memref
 from pyqopt.dialects.memref.layouts import static_extents
 from pyqopt.dialects.reshapes import collapsed_shape
 from pyqopt.passes.canonicalize import canonicalize
 from pyqopt.passes.canonicalize.memref.casts import replace_with_cast, uncast
-from pyqopt.passes.canonicalize.memref.subviews import with_constants
 from pyqopt.passes.canonicalize.regrouping import compose_reshapes, undone_reshape
 from pyqopt.rewrite import Folded, Rewriter, fold
 
@@ -43,7 +43,7 @@ def push_cast_past_expand(op: memref.ExpandShape, rw: Rewriter) -> None:
     source, groups = uncast(op.src), op.reassociation
     if source is None:
         return
-    sizes = with_constants(op.mixed_output_shape, lambda size: size >= 0)
+    sizes = with_constants(op.mixed_output_shape)
     shape = static_extents(sizes)
     if collapsed_shape(shape, groups) == source.type.shape:
         type = memref.expanded_type(source.type, shape, groups)

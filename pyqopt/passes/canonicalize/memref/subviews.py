@@ -1,8 +1,6 @@
 """Subviews: making them more static, and dropping those that select everything."""
 
-from collections.abc import Callable
-
-from pyqopt.analysis.constants import constant_int
+from pyqopt.analysis.constants import constant_int, with_constants
 from pyqopt.dialects import memref
 from pyqopt.dialects.memref.layouts import static_extents
 from pyqopt.dialects.slices import Mixed, out_of_bounds
@@ -10,12 +8,6 @@ from pyqopt.ir import DYNAMIC, MemRefType, Value
 from pyqopt.passes.canonicalize import canonicalize
 from pyqopt.passes.canonicalize.memref.casts import replace_with_cast, uncast
 from pyqopt.rewrite import Folded, Rewriter, fold
-
-
-def with_constants(items: Mixed, allowed: Callable[[int], bool]) -> list[Value | int]:
-    """A mixed list with each constant value as an int, where that int is allowed."""
-    pairs = zip(items, map(constant_int, items), strict=True)
-    return [n if n is not None and n != DYNAMIC and allowed(n) else item for item, n in pairs]
 
 
 def _starts_at_origin_with_unit_strides(op: memref.SubView) -> bool:
@@ -57,8 +49,8 @@ def fold_constants_into_subview(op: memref.SubView, rw: Rewriter) -> None:
         return
     offsets, sizes, strides = op.mixed_offsets, op.mixed_sizes, op.mixed_strides
     lists = (
-        with_constants(offsets, lambda offset: offset >= 0),
-        with_constants(sizes, lambda size: size >= 0),
+        with_constants(offsets),
+        with_constants(sizes),
         with_constants(strides, lambda stride: stride != 0),
     )
     if lists != (offsets, sizes, strides):

@@ -1,6 +1,6 @@
 """Reinterpreting casts, byte views and transposes."""
 
-from pyqopt.analysis.constants import constant_int, same_index
+from pyqopt.analysis.constants import constant_int, same_index, with_constants
 from pyqopt.dialects import memref
 from pyqopt.dialects.slices import Mixed
 from pyqopt.ir import DYNAMIC, AffineMap, MemRefType, Value
@@ -8,7 +8,6 @@ from pyqopt.passes.canonicalize import canonicalize
 from pyqopt.passes.canonicalize.memref.allocation import with_constant_sizes
 from pyqopt.passes.canonicalize.memref.casts import replace_with_cast, skip_casts
 from pyqopt.passes.canonicalize.memref.metadata import static_metadata
-from pyqopt.passes.canonicalize.memref.subviews import with_constants
 from pyqopt.rewrite import IN_PLACE, Folded, Rewriter, fold
 
 
@@ -56,7 +55,7 @@ def undo_extract_metadata(op: memref.ReinterpretCast, rw: Rewriter) -> None:
 def fold_constants_into_reinterpret_cast(op: memref.ReinterpretCast, rw: Rewriter) -> None:
     """reinterpret_cast(x, constant) -> cast(reinterpret_cast(x, 4)) of a more static type."""
     old, first_stride = _operand_metadata(op), 1 + op.result.type.rank
-    offset, *sizes = with_constants(old[:first_stride], lambda extent: extent >= 0)
+    offset, *sizes = with_constants(old[:first_stride])
     strides = with_constants(old[first_stride:], lambda stride: True)
     if [offset, *sizes, *strides] != old:
         replace_with_cast(op, memref.ReinterpretCast.build(op.source, offset, sizes, strides), rw)

@@ -3,9 +3,8 @@
 from collections.abc import Sequence
 from typing import Any
 
-from pyqopt.analysis.constants import constant_int, constant_of
+from pyqopt.analysis.constants import constant_of, with_constants
 from pyqopt.dialects import tensor
-from pyqopt.dialects.slices import Mixed
 from pyqopt.ir import DYNAMIC, DenseAttr, Op, TensorType, Type, Value
 from pyqopt.rewrite import Rewriter
 from pyqopt.syntax import join_mixed, split_mixed
@@ -25,14 +24,6 @@ def before_cast(value: Value[Any]) -> Value[Any]:
     """The source of the cast that made `value`, if that only hid static sizes; else `value`."""
     cast = value.owner
     return cast.source if isinstance(cast, tensor.Cast) and cast.only_erases else value
-
-
-def with_constants(items: Mixed, allow_negative: bool = False) -> list[Value | int]:
-    """The list with constant values as ints. A negative size or offset must stay dynamic."""
-    least = DYNAMIC + 1 if allow_negative else 0
-    return [
-        item if (known := constant_int(item)) is None or known < least else known for item in items
-    ]
 
 
 def with_constant_sizes(

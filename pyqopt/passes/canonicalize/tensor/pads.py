@@ -1,6 +1,6 @@
 """Pads: dropping, merging and making them static. Every new type keeps the pad's encoding."""
 
-from pyqopt.analysis.constants import constant_int, constant_of
+from pyqopt.analysis.constants import constant_int, constant_of, with_constants
 from pyqopt.analysis.effects import is_effect_free
 from pyqopt.dialects import tensor
 from pyqopt.dialects.slices import Mixed
@@ -10,7 +10,6 @@ from pyqopt.passes.canonicalize.tensor.common import (
     before_cast,
     most_static,
     replace_casting,
-    with_constants,
 )
 from pyqopt.rewrite import Folded, Rewriter, fold
 from pyqopt.syntax import split_mixed

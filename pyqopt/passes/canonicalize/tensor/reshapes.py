@@ -1,8 +1,8 @@
 """Reshapes: composing them, and folding constants and casts into them."""
 
-from functools import partial
+from typing import Any
 
-from pyqopt.analysis.constants import constant_int, constant_of
+from pyqopt.analysis.constants import constant_int, constant_of, with_constants
 from pyqopt.dialects import tensor
 from pyqopt.dialects.reshapes import collapsed_shape
 from pyqopt.ir import DYNAMIC, DenseAttr, TensorType, Value, compatible_extents
@@ -13,7 +13,6 @@ from pyqopt.passes.canonicalize.tensor.common import (
     cast_to,
     replace_casting,
     resized_splat,
-    with_constants,
 )
 from pyqopt.rewrite import IN_PLACE, Folded, Rewriter, fold
 from pyqopt.syntax import join_mixed, split_mixed
@@ -21,7 +20,7 @@ from pyqopt.syntax import join_mixed, split_mixed
 Regrouping = tensor.CollapseShape | tensor.ExpandShape
 
 
-def _is_size_of(source: Value[TensorType], dim: int, size: Value) -> bool:
+def _is_size_of(source: Value[Any], dim: int, size: Value) -> bool:
     match size.owner:
         case tensor.Dim(source=x, index=index):
             return x is source and constant_int(index) == dim
@@ -45,8 +44,8 @@ def fold_reshape(op: tensor.Reshape) -> Folded:
         return source
     match op.shape.owner:
         case tensor.FromElements(operands=sizes):
-            is_own = partial(_is_size_of, op.operands[0])
-            return source if all(map(is_own, range(type.rank), sizes)) else None
+            is_own = all(_is_size_of(source, dim, size) for dim, size in enumerate(sizes))
+            return source if is_own else None
     return None
 
 

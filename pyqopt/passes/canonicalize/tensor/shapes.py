@@ -49,8 +49,17 @@ def read_dim_earlier(op: tensor.Dim, rw: Rewriter) -> None:
     match op.source.owner:
         case tensor.Cast(source=x) if getattr(x.type, "shape", None) != ():
             rw.set_operand(op, 0, x)
-        case DestinationStyle() as producer:
-            rw.set_operand(op, 0, producer.tied_init(op.source).value)
+        case DestinationStyle():
+            init = op.operands[0]
+            while isinstance(producer := init.owner, DestinationStyle):
+                init = producer.tied_init(init).value
+                if (
+                    not init.op
+                    or init.op.parent is not producer.parent
+                    or producer.order <= init.op.order
+                ):
+                    break  # In a graph region the chain may be a cycle.
+            rw.set_operand(op, 0, init)
         case tensor.Empty(operands=sizes) if (position := dynamic_position(op)) is not None:
             rw.replace(op, sizes[position])
 

@@ -2,7 +2,7 @@
 
 from operator import eq
 
-from pyqopt.analysis.constants import constant_int, same_index
+from pyqopt.analysis.constants import constant_int, same_index, with_constants
 from pyqopt.dialects import tensor
 from pyqopt.dialects.slices import SliceLike, out_of_bounds
 from pyqopt.ir import DYNAMIC, TensorType, Value
@@ -12,7 +12,6 @@ from pyqopt.passes.canonicalize.tensor.common import (
     cast_to,
     replace_casting,
     resized_splat,
-    with_constants,
 )
 from pyqopt.rewrite import IN_PLACE, Folded, Rewriter, fold
 from pyqopt.syntax import split_mixed
@@ -31,7 +30,7 @@ class Box:
         """Turn constant operands into ints, and say whether there were any."""
         old = self.offsets, self.sizes, self.strides
         self.offsets, self.sizes = with_constants(self.offsets), with_constants(self.sizes)
-        self.strides = with_constants(self.strides, allow_negative=True)
+        self.strides = with_constants(self.strides, lambda stride: True)
         return old != (self.offsets, self.sizes, self.strides)
 
     def take_sizes(self, type: TensorType) -> None:
