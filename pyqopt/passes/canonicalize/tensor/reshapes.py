@@ -24,7 +24,8 @@ def _is_size_of(source: Value[Any], dim: int, size: Value) -> bool:
     match size.owner:
         case tensor.Dim(source=x, index=index):
             return x is source and constant_int(index) == dim
-    return constant_int(size) == source.type.shape[dim] != DYNAMIC
+    static: int = source.type.shape[dim]
+    return constant_int(size) == static != DYNAMIC
 
 
 @fold.of(tensor.Reshape)
