@@ -69,6 +69,7 @@ class BufferAliases:
         self._sources: dict[Value, list[Value]] = {}
         self._escapes: dict[Value, list[Op]] = {}
         self._of_unknown_origin: set[Value] = set()
+        self._is_private: dict[Value, bool] = {}
         self._followed: set[Use] = set()
         for op in root.walk():
             self._visit(op)
@@ -97,7 +98,9 @@ class BufferAliases:
 
     def is_private(self, origin: Value) -> bool:
         """Whether it is an allocation that only the values derived from it can reach."""
-        return is_allocation(origin) and not self.escapes(origin)
+        if origin not in self._is_private:
+            self._is_private[origin] = is_allocation(origin) and not self.escapes(origin)
+        return self._is_private[origin]
 
     def may_alias(self, a: Value, b: Value) -> bool:
         """False only if the two never share a byte. Different views of one buffer may alias."""
@@ -157,14 +160,14 @@ class BufferAliases:
         loses_track = effects is None or isinstance(
             op, memref.ExtractAlignedPointerAsIndex | memref.DmaStart
         )
-        if loses_track or any(map(_may_hide_buffer, op.result_types)):
+        if loses_track or any(map(may_hide_buffer, op.result_types)):
             self._escape(op, operands)
         else:
             elements = {ir.element_type(operand.type) for operand in operands}
             self._escape(op, [operand for operand in operands if operand.type in elements])
 
 
-def _may_hide_buffer(type: ir.Type) -> bool:
+def may_hide_buffer(type: ir.Type) -> bool:
     return (
         not isinstance(type, _PLAIN_DATA)
         and not isinstance(type, AnyMemRefType)

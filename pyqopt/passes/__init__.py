@@ -27,7 +27,22 @@ PASSES: dict[str, str] = {
     "empty-tensor-to-alloc-tensor": "bufferize.empty_tensors",
     "one-shot-bufferize": "bufferize.one_shot",
     # buffers/
+    "buffer-deallocation": "buffers.deallocation.pipeline",
+    "buffer-deallocation-pipeline": "buffers.deallocation.pipeline",
+    "buffer-deallocation-simplification": "buffers.deallocation.simplify",
+    "buffer-hoisting": "buffers.hoisting",
+    "buffer-loop-hoisting": "buffers.hoisting",
     "buffer-results-to-out-params": "buffers.out_params",
+    "bufferization-lower-deallocations": "buffers.deallocation.lower",
+    "convert-bufferization-to-memref": "buffers.to_memref",
+    "expand-realloc": "buffers.realloc",
+    "optimize-allocation-liveness": "buffers.early_free",
+    "ownership-based-buffer-deallocation": "buffers.deallocation.ownership",
+    "promote-buffers-to-stack": "buffers.stack",
+    # iree/
+    "iree-codegen-cleanup-buffer-alloc-view": "iree.cleanup",
+    "iree-codegen-iree-comprehensive-bufferize": "iree.bufferize",
+    "iree-eliminate-empty-tensors": "iree.empty_tensors",
     # gpu/
     "iree-codegen-gpu-infer-memory-space": "gpu.infer_memory_space",
     # snitch/ and planning/

@@ -4,7 +4,8 @@ from typing import Any
 
 from pyqopt import ir
 from pyqopt.dialects import func, memref
-from pyqopt.ir import Block, Diagnostic, MemRefType, Op, Value
+from pyqopt.ir import Diagnostic, MemRefType, Op, Value
+from pyqopt.passes.buffers.cycles import is_on_cycle
 from pyqopt.passes.buffers.result_sizes import ResultSizes
 from pyqopt.rewrite import Pass, Rewriter, option
 
@@ -103,19 +104,10 @@ class BufferResultsToOutParams(Pass, name="buffer-results-to-out-params", anchor
                 self.hoist_static_allocs if op.memref.type.is_static else self.hoist_dynamic_allocs
             )
             is_freed = any(isinstance(user, memref.Dealloc) for user in op.memref.users)
-            runs_once = op.parent is each.parent or (is_only_one and not _is_in_cycle(op.block))
+            runs_once = op.parent is each.parent or (is_only_one and not is_on_cycle(op.block))
             if wanted and runs_once and not is_freed:
                 found[op] = None
         return list(found)
-
-
-def _is_in_cycle(block: Block) -> bool:
-    reached, pending = set(), list(block.successors)
-    while pending:
-        if (each := pending.pop()) not in reached:
-            reached.add(each)
-            pending += each.successors
-    return block in reached
 
 
 def _check_layouts(function: func.Func) -> None:

@@ -1,0 +1,1 @@
+"""Ownership-based deallocation: place conditional frees, simplify them, and lower them."""

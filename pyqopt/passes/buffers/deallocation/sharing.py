@@ -1,0 +1,84 @@
+"""Whether two buffer values must, may or cannot be parts of the same allocation."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Sequence
+from typing import NamedTuple
+
+from pyqopt.analysis.aliases import BufferAliases, is_allocation
+from pyqopt.dialects import bufferization, func, memref
+from pyqopt.dialects.interfaces import ViewLike
+from pyqopt.ir import Op, Value
+
+_FOREIGN = "not allocated here"
+_OPAQUE = "from an op that may give any buffer it can reach"
+_EXPOSED = "allocated here, and shown to such an op"
+
+
+class _Origins(NamedTuple):
+    """Two values may share an allocation if one seeks a mark of the other."""
+
+    identity: Value
+    marks: frozenset[Hashable]
+    seeks: frozenset[Hashable]
+
+
+class Sharing:
+    """Valid as long as no buffer value is added to the IR."""
+
+    def __init__(self, root: Op) -> None:
+        self._aliases = BufferAliases(root)
+        self._known: dict[Value, _Origins] = {}
+
+    def identity(self, buffer: Value) -> Value:
+        """The same for two values only if they are sure to share their allocation."""
+        return self._origins(buffer).identity
+
+    def candidates(self, buffers: Sequence[Value], others: Sequence[Value]) -> list[list[int]]:
+        """For each buffer, the positions of the `others` that may share its allocation."""
+        marked: dict[Hashable, list[int]] = {}
+        for position, other in enumerate(others):
+            for mark in self._origins(other).marks:
+                marked.setdefault(mark, []).append(position)
+        return [
+            sorted({at for mark in self._origins(buffer).seeks for at in marked.get(mark, ())})
+            for buffer in buffers
+        ]
+
+    def _origins(self, buffer: Value) -> _Origins:
+        if buffer not in self._known:
+            self._known[buffer] = self._trace(buffer)
+        return self._known[buffer]
+
+    def _trace(self, buffer: Value) -> _Origins:
+        base = buffer
+        while isinstance(view := base.owner, ViewLike) and view.view_source is not buffer:
+            base = view.view_source
+        if base is not buffer:
+            return self._origins(base)
+        origins = self._aliases.origins(buffer)
+        marks: set[Hashable] = {*origins, buffer}
+        for origin in origins:
+            if not is_allocation(origin):
+                marks.update([_FOREIGN] if _predates_function(origin) else [_FOREIGN, _OPAQUE])
+            elif origin is not buffer:
+                marks.update(self._origins(origin).marks)
+            elif not all(map(_hands_nothing_back, self._aliases.escapes(origin))):
+                marks.add(_EXPOSED)
+        opposite: dict[Hashable, Hashable] = {_OPAQUE: _EXPOSED, _EXPOSED: _OPAQUE}
+        is_certain = len(origins) == 1 and _OPAQUE not in marks
+        return _Origins(
+            origins[0] if is_certain else buffer,
+            frozenset(marks),
+            frozenset(opposite.get(mark, mark) for mark in marks),
+        )
+
+
+def _predates_function(origin: Value) -> bool:
+    if origin.op is not None:
+        return isinstance(origin.op, memref.GetGlobal)
+    return origin.block.is_entry and isinstance(origin.block.parent_op, func.Func)
+
+
+def _hands_nothing_back(op: Op) -> bool:
+    return isinstance(op, bufferization.Dealloc | func.Return)

@@ -1,0 +1,100 @@
+"""The `buffer-hoisting` and `buffer-loop-hoisting` passes."""
+
+from functools import cache
+
+from pyqopt.analysis.aliases import BufferAliases
+from pyqopt.analysis.liveness import BufferLiveness
+from pyqopt.analysis.liveness.timeline import may_repeat, overlaps_iterations
+from pyqopt.dialects import memref
+from pyqopt.dialects.interfaces import LoopLike, RegionBranch
+from pyqopt.ir import Block, Op
+from pyqopt.ir.dominance import Dominance
+from pyqopt.passes.buffers.cycles import has_cycle, is_on_cycle
+from pyqopt.passes.buffers.reach import Reach
+from pyqopt.rewrite import Pass, Rewriter
+
+
+class BufferHoisting(Pass, name="buffer-hoisting", anchor="func.func"):
+    """Lift each heap allocation to the nearest block that dominates all of its aliases.
+
+    It never passes its sizes or leaves a loop. One that is freed stays, as it would leak on the
+    paths that it is new to.
+    """
+
+    def run(self, root: Op, rw: Rewriter) -> None:
+        aliases, ladder = BufferAliases(root), _Ladder()
+        for alloc in root.walk(memref.Alloc):
+            if alloc.parent is root.regions[0].block:
+                continue
+            reach = Reach(alloc.memref, aliases)
+            if reach.frees:
+                continue
+            blocks = {each.block for each in reach.values} | {each.block for each in reach.users}
+            while not ladder.dominates_all(alloc.block, blocks):
+                anchor = ladder.step_above(alloc.block)
+                if anchor is None or any(size.block is alloc.block for size in alloc.operands):
+                    break
+                rw.move_before(alloc, anchor)
+
+
+class _Ladder:
+    def __init__(self) -> None:
+        self._dominance = Dominance()
+        self._has_cycle = cache(has_cycle)
+
+    def dominates_all(self, block: Block, others: set[Block]) -> bool:
+        return all(self._dominance.block_dominates(block, other) for other in others)
+
+    def step_above(self, block: Block) -> Op | None:
+        """The nearest op outside `block` that runs before each run of it."""
+        if block.is_entry:
+            holder = block.parent_op
+            return None if holder is None or may_repeat(holder) else holder
+        dominator = self._dominance.tree(block.region).parent.get(block)
+        if dominator is None or (self._has_cycle(block.region) and is_on_cycle(block, dominator)):
+            return None
+        return dominator.terminator
+
+
+class BufferLoopHoisting(Pass, name="buffer-loop-hoisting", anchor="func.func"):
+    """Lift allocations out of sequential loops, if no iteration sees another one's buffer.
+
+    A `memref.dealloc` in the same block moves with its allocation, to after the loop.
+    """
+
+    def run(self, root: Op, rw: Rewriter) -> None:
+        allocs = [
+            alloc
+            for kind in (memref.Alloc, memref.Alloca)
+            for alloc in root.walk(kind)
+            if isinstance(alloc.parent_op, LoopLike)
+        ]
+        if not allocs:
+            return
+        liveness = BufferLiveness(root)
+        for alloc in allocs:
+            reach = Reach(alloc.memref, liveness.aliases)
+            free = reach.plain_free
+            if reach.is_kept or (reach.frees and not free) or _is_busy(alloc, reach, liveness):
+                continue
+            while (loop := alloc.parent_op) and _can_leave(loop, alloc, reach):
+                rw.move_before(alloc, loop)
+                if free:
+                    rw.move_after(free, loop)
+
+
+def _is_busy(alloc: Op, reach: Reach, liveness: BufferLiveness) -> bool:
+    """Whether a transfer may still be using the buffer when the next one is made."""
+    made = liveness.timeline.spans[alloc].start
+    return any(
+        span.holds(made) for op in reach.users for span in liveness.in_flight.spans_after(op)
+    )
+
+
+def _can_leave(loop: Op, alloc: Op, reach: Reach) -> bool:
+    if not (isinstance(loop, LoopLike) and isinstance(loop, RegionBranch)):
+        return False
+    if overlaps_iterations(loop) or any(map(loop.defines, alloc.operands)):
+        return False
+    carried = {*loop.results, *(each for region in loop.regions for each in region.arguments)}
+    return carried.isdisjoint(reach.values)

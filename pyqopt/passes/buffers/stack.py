@@ -1,0 +1,80 @@
+"""The `promote-buffers-to-stack` pass."""
+
+import re
+from functools import cache
+
+from pyqopt import ir
+from pyqopt.analysis.aliases import BufferAliases
+from pyqopt.analysis.liveness.timeline import may_repeat
+from pyqopt.dialects import memref
+from pyqopt.ir import Op, Region
+from pyqopt.passes.buffers.cycles import has_cycle, is_on_cycle
+from pyqopt.passes.buffers.reach import Reach
+from pyqopt.rewrite import Pass, Rewriter, option
+
+
+class PromoteBuffersToStack(Pass, name="promote-buffers-to-stack", anchor="func.func"):
+    """Move small buffers from the heap to the stack.
+
+    A buffer stays if it is freed, outlives its allocation scope, or would pile up in a loop.
+    """
+
+    max_alloc_size_in_bytes: int = option(default=1024, help="The largest buffer to move.")
+    max_rank_of_allocated_memref: int = option(
+        default=1, help="The highest rank of a buffer whose dynamic sizes are `memref.rank`s."
+    )
+
+    def run(self, root: Op, rw: Rewriter) -> None:
+        small = [alloc for alloc in root.walk(memref.Alloc) if self._is_small(alloc)]
+        if not small:
+            return
+        aliases, frames = BufferAliases(root), _Frames()
+        for alloc in small:
+            frame, reach = frames.around(alloc), Reach(alloc.memref, aliases)
+            if frame and not (reach.frees or reach.is_kept or _leaves(frame, reach)):
+                alloca = memref.Alloca.create(
+                    alloc.operands, alloc.result_types, alloc.properties, segments=alloc.segments
+                )
+                rw.replace(alloc, alloca.with_attributes(alloc.attributes))
+
+    def _is_small(self, alloc: memref.Alloc) -> bool:
+        type = alloc.memref.type
+        if type.num_elements is None:
+            from_ranks = all(isinstance(size.owner, memref.Rank) for size in alloc.operands)
+            return from_ranks and type.rank <= self.max_rank_of_allocated_memref
+        each = _index_bytes(alloc) if type.element is ir.INDEX else ir.byte_size(type.element)
+        return each is not None and type.num_elements * each <= self.max_alloc_size_in_bytes
+
+
+def _index_bytes(op: Op) -> int | None:
+    """The nearest data layout may give `index` a width of its own."""
+    for outer in op.ancestors():
+        layout = outer.attributes.get("dlti.dl_spec")
+        if layout and (entry := re.search(r"\bindex\s*[=,]\s*(\d+)", str(layout))):
+            return (int(entry[1]) + 7) // 8
+    return ir.byte_size(ir.INDEX)
+
+
+class _Frames:
+    def __init__(self) -> None:
+        self._has_cycle = cache(has_cycle)
+
+    def around(self, op: Op) -> Region | None:
+        """The region whose end would free a stack buffer made by `op`, if it makes only one."""
+        for holder in op.ancestors():
+            block = op.block
+            if self._has_cycle(block.region) and is_on_cycle(block):
+                return None
+            if holder.has(ir.AllocationScope):
+                return block.region
+            if may_repeat(holder):
+                return None
+            op = holder
+        return None
+
+
+def _leaves(frame: Region, reach: Reach) -> bool:
+    return any(
+        op.block.parent is frame and op.has(ir.Terminator) and not op.successors
+        for op in reach.users
+    )
