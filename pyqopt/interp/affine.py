@@ -13,24 +13,23 @@ from pyqopt.arithmetic.integers import signed
 from pyqopt.dialects import affine
 from pyqopt.interp import access, elements, kernels
 from pyqopt.interp.faults import Fault
-from pyqopt.interp.loops import counted, parallel_points
+from pyqopt.interp.loops import counted, paced, parallel_points
 from pyqopt.interp.machine import Frame, as_data, evaluate
 from pyqopt.interp.memory import Buffer
 from pyqopt.interp.values import Data, any_undefined
 from pyqopt.ir import AffineBinary, AffineExpr, AffineMap, Op, Value
 
 
-def _divisors(map: AffineMap) -> list[AffineExpr]:
+@functools.lru_cache(maxsize=4096)
+def _doubtful_divisors(map: AffineMap) -> list[AffineExpr]:
     inner = [each for result in map.results for each in result.walk()]
-    return [e.rhs for e in inner if isinstance(e, AffineBinary) and e.kind not in ("+", "*")]
-
-
-_divisors_of = functools.lru_cache(maxsize=4096)(_divisors)
+    divisors = [e.rhs for e in inner if isinstance(e, AffineBinary) and e.kind not in ("+", "*")]
+    return [e for e in divisors if not isinstance(e, ir.AffineConstant) or e.value <= 0]
 
 
 def apply_map(map: AffineMap, inputs: Sequence[Any]) -> list[Any]:
     """The results for integers or arrays of them."""
-    for divisor in _divisors_of(map):
+    for divisor in _doubtful_divisors(map):
         if np.any(divisor.evaluate(inputs, inputs[map.num_dims :]) <= 0):
             raise Fault("divides by a number that is not positive")
     return map.evaluate(inputs)
@@ -52,7 +51,7 @@ def _index(number: Any, undefined: Any) -> int | Data:
             # Affine maps are composed and simplified as if nothing could overflow.
             number, undefined = signed(number, 64), True
         if undefined is None:
-            return number
+            return int(number)
     shape = np.broadcast_shapes(np.shape(number), np.shape(undefined))
     return Data(np.broadcast_to(np.asarray(number, np.int64), shape), undefined)
 
@@ -83,8 +82,19 @@ def evaluate_delinearize(op: affine.DelinearizeIndex, frame: Frame) -> list[int 
     for size in reversed(sizes):
         rest, digit = divmod(rest, size)
         digits.append(digit)
-    undefined = any_undefined([undefined, undefined_sizes])
-    return [_index(digit, undefined) for digit in reversed([*digits, rest])]
+    undefined = outermost = any_undefined([undefined, undefined_sizes])
+    if frame.machine.settings.is_baseline:
+        # The outer bound does not enter the result, but passes may rely on it.
+        outermost = any_undefined([undefined, _outside(rest, op.padded_basis[0], frame)])
+    return [_index(rest, outermost), *(_index(digit, undefined) for digit in reversed(digits))]
+
+
+def _outside(digit: Any, bound: Value | int | None, frame: Frame) -> Any:
+    """The mask of digits that are not below their bound, or None."""
+    if bound is None:
+        return None
+    outside = np.asarray((digit < 0) | (digit >= _inputs(frame, [bound])[0][0]))
+    return outside if outside.any() else None
 
 
 @evaluate.of(affine.LinearizeIndex)
@@ -94,11 +104,8 @@ def evaluate_linearize(op: affine.LinearizeIndex, frame: Frame) -> int | Data:
     masks, total = [undefined, undefined_sizes], digits[0] if digits else 0
     for digit, size in zip(digits[1:], sizes, strict=True):
         total = total * size + digit
-    for digit, bound in zip(digits, op.padded_basis, strict=True) if op.disjoint else ():
-        if bound is not None and np.any(
-            out := (digit < 0) | (digit >= _inputs(frame, [bound])[0][0])
-        ):
-            masks.append(np.asarray(out))
+    if op.disjoint:
+        masks += [_outside(*pair, frame) for pair in zip(digits, op.padded_basis, strict=True)]
     return _index(total, any_undefined(masks))
 
 
@@ -111,7 +118,7 @@ def evaluate_for(op: affine.For, frame: Frame) -> list[Any]:
     lower = max(_mapped(frame, op.lower_bound_map, op.lower_bound_operands))
     upper = min(_mapped(frame, op.upper_bound_map, op.upper_bound_operands))
     carried = frame.all(op.inits)
-    for index in counted(frame, lower, upper, op.step):
+    for index in paced(frame, counted(frame, lower, upper, op.step)):
         carried = frame.run(op.body, [index, *carried])
     return carried
 

@@ -52,6 +52,7 @@ class Job:
     op: Op
     noun: str
     core: int | None
+    period: int
     accesses: dict[Arena, list[tuple[Buffer, bool]]] = field(default_factory=dict)
 
 
@@ -91,7 +92,7 @@ class Cluster:
     @contextmanager
     def start(self, op: Op, noun: str) -> Iterator[Job]:
         """What the `with` block touches stays in flight."""
-        job, outer = Job(op, noun, self.core), self._starting
+        job, outer = Job(op, noun, self.core, self.races.period), self._starting
         self._starting = job
         try:
             yield job
@@ -104,7 +105,7 @@ class Cluster:
             del self.in_flight[job]
             self.transfers_done += job.noun == "transfer"
             # The job may have run up to this moment, which other cores cannot know until a barrier.
-            for accesses in job.accesses.values():
+            for accesses in job.accesses.values() if job.period != self.races.period else ():
                 for buffer, is_write in accesses:
                     self.races.record(buffer, is_write, job.op)
         if self.core is None:

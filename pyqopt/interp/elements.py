@@ -36,7 +36,8 @@ def dtype_of(element: Type) -> DType:
         import ml_dtypes
 
         name = f"float{element.name[1]}_{element.name[2:].lower()}"
-        return np.dtype(getattr(ml_dtypes, "bfloat16" if element.name == "bf16" else name))
+        kind: type[np.generic] = getattr(ml_dtypes, "bfloat16" if element.name == "bf16" else name)
+        return np.dtype(kind)
     if isinstance(element, ComplexType) and str(element.element) in ("f32", "f64"):
         return np.dtype(f"c{byte_size(element)}")
     raise Unsupported(f"has elements of type '{element}', which cannot be run")

@@ -100,7 +100,8 @@ class Execution:
     def result(self, index: int) -> Data | None:
         """None for a result that holds no numbers."""
         type = self.function.function_type.results[index]
-        return scalar_type(type) and self.read(self.results[index], type, f"result {index}")
+        is_numeric = scalar_type(type) is not None
+        return self.read(self.results[index], type, f"result {index}") if is_numeric else None
 
     def argument(self, index: int) -> Data:
         type = self.function.function_type.inputs[index]

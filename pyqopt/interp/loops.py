@@ -8,6 +8,9 @@ from collections.abc import Iterator, Sequence
 from pyqopt.interp.faults import Fault
 from pyqopt.interp.machine import Frame
 
+_MARGIN = 2
+"""The first iteration of a triangular nest takes twice the average."""
+
 
 def counted(frame: Frame, lower: int, upper: int, step: int) -> range:
     """The values of an induction variable, if the budget allows that many."""
@@ -17,11 +20,21 @@ def counted(frame: Frame, lower: int, upper: int, step: int) -> range:
     return range(lower, upper, step)
 
 
+def paced(frame: Frame, iterations: range) -> Iterator[int]:
+    """The iterations, unless the first shows that they would take far more than the budget."""
+    machine = frame.machine
+    start = machine.steps
+    yield from iterations[:1]
+    if machine.settings.gives_up_early:
+        machine.check_steps((machine.steps - start) * (len(iterations) - 1) // _MARGIN)
+    yield from iterations[1:]
+
+
 def points(frame: Frame, ranges: Sequence[range]) -> Iterator[tuple[int, ...]]:
     """Every combination, the last range fastest."""
     total = math.prod(map(len, ranges))
     frame.machine.check_steps(total)
-    for number in range(total):
+    for number in paced(frame, range(total)):
         point = []
         for each in reversed(ranges):
             number, position = divmod(number, len(each))

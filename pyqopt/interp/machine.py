@@ -50,6 +50,8 @@ class Settings:
     """Add in loop order even in large contractions."""
     is_baseline: bool = False
     """Whether this is the run that others are held to: it forgets what a pass may overwrite."""
+    gives_up_early: bool = False
+    """Whether a forecast that a loop will exceed the budget is enough to stop."""
     allows_speculation: bool = False
     """Whether a pure op's fault counts only once its result is used."""
 

@@ -13,6 +13,15 @@ from pyqopt.interp.memory import Arena, Buffer
 from pyqopt.ir import Op
 
 
+class _Log:
+    """For each byte of an arena, the number of an access of one kind."""
+
+    def __init__(self, arena: Arena, verb: str) -> None:
+        self.stamps: Array = np.zeros(arena.bytes.size, np.int32)
+        self.latest = 0
+        self.verb = verb
+
+
 class RaceDetector:
     """Watches actors, such as cores or iterations, between two points at which they all meet.
 
@@ -27,7 +36,7 @@ class RaceDetector:
         self._clause = clause
         self._accesses: list[tuple[str, Op]] = []
         self._first = 1
-        self._stamps: WeakKeyDictionary[Arena, tuple[Array, Array]] = WeakKeyDictionary()
+        self._logs: WeakKeyDictionary[Arena, tuple[_Log, _Log]] = WeakKeyDictionary()
 
     def meet(self) -> None:
         """Nothing from before this point conflicts with what follows."""
@@ -37,28 +46,34 @@ class RaceDetector:
     def on_access(self, buffer: Buffer, is_write: bool) -> None:
         self.record(buffer, is_write, self._current_op())
 
+    @property
+    def period(self) -> int:
+        """Changes when the actors meet."""
+        return self._first
+
     def record(self, buffer: Buffer, is_write: bool, op: Op) -> None:
         arena = buffer.arena
         if self.actor is None or arena.is_constant:
             return
-        if arena not in self._stamps or self._stamps[arena][0].size != arena.bytes.size:
-            size = arena.bytes.size
-            self._stamps[arena] = np.zeros(size, np.int32), np.zeros(size, np.int32)
-        writes, reads = map(buffer.view_of, self._stamps[arena])
-        verb = "writes" if is_write else "reads"
-        self._check(writes, verb, "writes")
-        number = self._first + len(self._accesses)
+        logs = self._logs.get(arena)
+        if logs is None or logs[0].stamps.size != arena.bytes.size:
+            logs = self._logs[arena] = _Log(arena, "writes"), _Log(arena, "reads")
+        own = logs[not is_write]
+        for other in logs if is_write else logs[:1]:
+            if other.latest >= self._first:
+                self._check(buffer.view_of(other.stamps), own.verb, other.verb)
+        own.latest = self._first + len(self._accesses)
         self._accesses.append((self.actor, op))
-        if is_write:
-            self._check(reads, verb, "reads")
-            writes[...] = number
-        else:
-            np.copyto(reads, number, where=reads < self._first)
+        stamps = buffer.view_of(own.stamps)
+        np.copyto(stamps, own.latest, where=is_write or stamps < self._first)
 
     def _check(self, stamps: Array, verb: str, other_verb: str) -> None:
-        if stamps.max() < self._first:
+        latest = stamps.max()
+        if latest < self._first:
             return
-        for number in np.unique(stamps[stamps >= self._first]):
+        for number in (
+            [latest] if stamps.min() == latest else np.unique(stamps[stamps >= self._first])
+        ):
             actor, op = self._accesses[number - self._first]
             if actor != self.actor:
                 raise Fault(

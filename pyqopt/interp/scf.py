@@ -4,13 +4,16 @@ from __future__ import annotations
 
 from typing import Any
 
+import numpy as np
+
 from pyqopt import ir
 from pyqopt.arithmetic.integers import signed, unsigned
 from pyqopt.dialects import scf, tensor
-from pyqopt.interp.faults import Stop, Unsupported
-from pyqopt.interp.loops import counted, parallel_points, points
+from pyqopt.interp.faults import Fault, Stop, Unsupported
+from pyqopt.interp.loops import counted, paced, parallel_points, points
 from pyqopt.interp.machine import Frame, evaluate
-from pyqopt.interp.tensor import insert_slice
+from pyqopt.interp.tensor import inserted_part
+from pyqopt.interp.values import Data
 
 
 @evaluate.of(scf.If)
@@ -35,7 +38,7 @@ def evaluate_for(op: scf.For, frame: Frame) -> list[Any]:
     if op.unsigned_cmp:
         bounds = [unsigned(bound, width) for bound in bounds]
     carried, body = frame.all(op.init_args), op.body
-    for index in counted(frame, *bounds):
+    for index in paced(frame, counted(frame, *bounds)):
         carried = frame.run(body, [signed(index, width), *carried])
     return carried
 
@@ -66,21 +69,37 @@ def evaluate_parallel(op: scf.Parallel, frame: Frame) -> list[Any]:
     return totals
 
 
+class _SharedOutput:
+    """A tensor that the iterations of a `forall` fill, each its own part."""
+
+    def __init__(self, start: Data) -> None:
+        self.array, self.undefined = start.array.copy(), start.mask.copy()
+        self._writers = np.zeros(start.shape, np.int32)
+
+    def insert(self, op: tensor.ParallelInsertSlice, iteration: int, frame: Frame) -> None:
+        index, part = inserted_part(op, self.array.shape, frame)
+        if part.array.size:
+            earlier = self._writers[index]
+            if np.any((earlier != 0) & (earlier != iteration)):
+                raise Fault("has a data race: another iteration inserts into the same elements")
+            self.array[index], self.undefined[index] = part.array[()], part.mask[()]
+            self._writers[index] = iteration
+
+
 @evaluate.of(scf.Forall)
-def evaluate_forall(op: scf.Forall, frame: Frame) -> list[Any]:
+def evaluate_forall(op: scf.Forall, frame: Frame) -> list[Data]:
     """Every iteration sees the shared outputs as they were before the loop."""
     shared = [frame.data(output) for output in op.outputs]
-    results = dict(zip(op.iter_args, shared, strict=True))
+    outputs = dict(zip(op.iter_args, map(_SharedOutput, shared), strict=True))
     # Mapped threads have private memory and barriers, which one thread cannot stand in for.
     visit = points if op.mapping and op.mapping.items else parallel_points
-    for point in visit(frame, _ranges(op, frame)):
+    for iteration, point in enumerate(visit(frame, _ranges(op, frame)), 1):
         frame.run(op.body, [*point, *shared])
         for insert in op.combining_ops:
             try:
-                if not isinstance(insert, tensor.ParallelInsertSlice) or insert.dest not in results:
+                if not isinstance(insert, tensor.ParallelInsertSlice) or insert.dest not in outputs:
                     raise Unsupported("has no meaning that can be run")
-                results[insert.dest] = insert_slice(insert, results[insert.dest], frame)
+                outputs[insert.dest].insert(insert, iteration, frame)
             except Stop as stop:
                 raise stop.at(insert) from None
-            frame.machine.hold(results[insert.dest])
-    return list(results.values())
+    return [Data(output.array, output.undefined) for output in outputs.values()]

@@ -114,18 +114,20 @@ def evaluate_extract_slice(op: tensor.ExtractSlice, frame: Frame) -> Data:
     return source[index].reshaped(shape)
 
 
-def insert_slice(op: InsertSliceLike, whole: Data, frame: Frame) -> Data:
+def inserted_part(op: InsertSliceLike, whole: Shape, frame: Frame) -> tuple[Any, Data]:
+    """The numpy index of the slice, and what goes there."""
     part, (offsets, sizes, strides) = frame.data(op.source), frame.slice(op)
     shape = tuple(sizes[dim] for dim in frame.machine.once(op, _kept_dims))
     if part.shape != shape:
         raise Fault(f"inserts {spell_sizes(part.shape)} into a slice of {spell_sizes(shape)}")
-    index = access.numpy_slice(whole.shape, offsets, sizes, strides)
-    return whole if 0 in sizes else whole.updated(index, part.reshaped(sizes))
+    return access.numpy_slice(whole, offsets, sizes, strides), part.reshaped(tuple(sizes))
 
 
 @evaluate.of(tensor.InsertSlice)
 def evaluate_insert_slice(op: tensor.InsertSlice, frame: Frame) -> Data:
-    return insert_slice(op, frame.data(op.dest), frame)
+    whole = frame.data(op.dest)
+    index, part = inserted_part(op, whole.shape, frame)
+    return whole.updated(index, part) if part.array.size else whole
 
 
 @evaluate.of(tensor.Pad)

@@ -10,6 +10,7 @@ import numpy as np
 from pyqopt import ir
 from pyqopt.interp import elements
 from pyqopt.interp.machine import quietly
+from pyqopt.interp.text import spell_number
 from pyqopt.interp.values import Data, spell_sizes
 from pyqopt.ir import FloatType, Type
 
@@ -24,9 +25,7 @@ def tolerance_of(types: Iterable[Type]) -> float:
 
 
 def spell_element(array: elements.Array, type: Type) -> str:
-    """One element, in as few digits as tell it from its neighbours."""
-    number = elements.to_numbers(np.asarray(array), type)[()]
-    return str(int(number)) if array.dtype.kind == "b" else str(number)
+    return spell_number(elements.to_numbers(array, type)[()])
 
 
 def difference(expected: Data, actual: Data, type: Type, tolerance: float) -> str | None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import sys
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from pyqopt import ir
@@ -65,7 +65,7 @@ class _Progress:
     parts: list[Op]
     fingerprints: list[Any]
     unchecked: list[str] = field(default_factory=list)
-    """The passes since it was last compared."""
+    """The passes since it last agreed with the original that could not be judged alone."""
     suspicion: _Suspicion | None = None
     is_changed: bool = False
 
@@ -97,7 +97,7 @@ class SemanticsCheck(Instrument):
         saves: bool = True,
     ) -> None:
         self.tally = Tally()
-        self._settings, self._seed = settings, seed
+        self._settings, self._seed = replace(settings, gives_up_early=True), seed
         self._strict, self._check_leaks, self._saves = strict, check_leaks, saves
         self._subjects: dict[Subject, _Progress] = {}
         self._users: dict[Op, dict[Subject, None]] = defaultdict(dict)
@@ -168,8 +168,13 @@ class SemanticsCheck(Instrument):
             subject.skip_reason = f"'{step.name}' removed its body"
             return
         mismatch = subject.compare()
-        if mismatch:
-            progress.suspicion = progress.suspicion or self._suspect(step, op, mismatch)
+        earlier = progress.suspicion
+        if mismatch and earlier is None:
+            progress.suspicion = self._suspect(step, op, mismatch)
+        elif mismatch and earlier and earlier.step is step:
+            progress.suspicion = earlier._replace(mismatch=mismatch, after=self._root.clone())
+        elif mismatch:
+            progress.unchecked.append(step.name)
         elif subject.skip_reason:
             progress.unchecked.append(step.name)
             subject.skip_reason = f"after '{progress.unchecked[0]}', {subject.skip_reason}"
@@ -201,8 +206,10 @@ class SemanticsCheck(Instrument):
             error.hint(fault.loc, "the fault is here; the original has none on this input")
             error.notes += fault.notes
         if progress.unchecked:
-            names = ", ".join(f"'{name}'" for name in progress.unchecked)
-            error.hint(subject.loc, f"the cause may lie earlier: it could not be run after {names}")
+            names = ", ".join(f"'{name}'" for name in dict.fromkeys(progress.unchecked))
+            error.hint(
+                subject.loc, f"the cause may also be {names}, which could not be checked alone"
+            )
         if self._saves:
             error.hint(subject.loc, save_evidence(subject.name, before, after, mismatch))
         return error

@@ -8,7 +8,7 @@ from typing import Any
 
 from pyqopt import ir
 from pyqopt.analysis.constants import constant_int
-from pyqopt.dialects import bufferization, dma, func, linalg, memref, tensor
+from pyqopt.dialects import affine, bufferization, dma, func, linalg, memref, tensor
 from pyqopt.dialects.interfaces import DestinationStyle, RegionBranch
 from pyqopt.dialects.reshapes import Collapse, Expand
 from pyqopt.dialects.scf.common import CountedLoop
@@ -111,23 +111,14 @@ class SizeClasses:
             self._counts += sizes
         self._learn_particulars(op)
 
-    def _learn_particulars(self, op: Any) -> None:
+    def _learn_particulars(self, op: Op) -> None:
         match op:
             case func.Func():
-                for argument, attributes in zip(
-                    op.body.arguments, op.argument_attributes, strict=False
-                ):
-                    names = attributes.get("sym.shape")
-                    for axis, name in zip(
-                        _axes(argument), getattr(names, "items", ()), strict=False
-                    ):
-                        if isinstance(name, ir.StringAttr) and name.value != "_":
-                            self._join(axis, name.value)
+                self._learn_symbols(op)
             case func.Call() if (callee := op.resolve(self._symbols)) and callee.returns:
                 self._join_values(op.operands, callee.body.arguments)
                 self._join_values(op.results, callee.returns[0].operands)
-                pairs = zip(op.operands, callee.body.arguments, strict=False)
-                for operand, argument in pairs:
+                for operand, argument in zip(op.operands, callee.body.arguments, strict=False):
                     if operand.type is ir.INDEX:
                         self._join(operand, argument)
             case tensor.Dim() | memref.Dim():
@@ -135,33 +126,56 @@ class SizeClasses:
                 if number is not None and 0 <= number < len(axes):
                     self._join(op.result, axes[number])
             case linalg.Structured():
-                for operand, map in zip(op.operands, op.indexing_maps, strict=True):
-                    for axis, expr in zip(_axes(operand), map.results, strict=False):
-                        if isinstance(expr, ir.AffineDim):
-                            self._join(axis, (op, expr.position))
-                        else:
-                            self._indexed.append(axis)
+                self._learn_loops(op)
+            case linalg.Pack() | linalg.UnPack():
+                self._learn_tiles(op)
             case SliceLike():
                 self._learn_slice(op)
             case Collapse() | Expand():
                 self._learn_reshape(op)
             case tensor.Concat():
                 for part in op.inputs:
-                    pairs = enumerate(zip(_axes(part), _axes(op.result), strict=True))
-                    for dim, (first, second) in pairs:
-                        if dim != op.dim:
-                            self._join(first, second)
+                    self._join_all(_axes(part)[: op.dim], _axes(op.result))
+                    self._join_all(_axes(part)[: op.dim : -1], _axes(op.result)[::-1])
             case tensor.Pad():
-                axes = zip(
-                    _axes(op.source), _axes(op.result), op.static_low, op.static_high, strict=True
-                )
-                for source, result, low, high in axes:
-                    if low == high == 0:
-                        self._join(source, result)
-                    elif isinstance(result, int) and DYNAMIC not in (low, high):
-                        self._join(source, max(result - low - high, 0))
+                self._learn_pad(op)
+            case affine.DelinearizeIndex() | affine.LinearizeIndex():
+                self._counts += op.mixed_basis
             case _ if hasattr(op, "indices"):
                 self._indexed += [axis for operand in op.operands for axis in _axes(operand)]
+
+    def _learn_symbols(self, op: func.Func) -> None:
+        for argument, attributes in zip(op.body.arguments, op.argument_attributes, strict=False):
+            names = getattr(attributes.get("sym.shape"), "items", ())
+            for axis, name in zip(_axes(argument), names, strict=False):
+                if isinstance(name, ir.StringAttr) and name.value != "_":
+                    self._join(axis, name.value)
+
+    def _learn_loops(self, op: linalg.Structured) -> None:
+        for operand, map in zip(op.operands, op.indexing_maps, strict=True):
+            for axis, expr in zip(_axes(operand), map.results, strict=False):
+                if isinstance(expr, ir.AffineDim):
+                    self._join(axis, (op, expr.position))
+                else:
+                    self._indexed.append(axis)
+
+    def _learn_tiles(self, op: linalg.Pack | linalg.UnPack) -> None:
+        unpacked, packed = _axes(op.unpacked), _axes(op.packed)
+        self._counts += op.mixed_tiles
+        self._join_all(packed[len(unpacked) :], op.mixed_tiles)
+        tiles = dict(zip(op.inner_dims_pos, op.mixed_tiles, strict=True))
+        for dim, count in zip(op.outer_order, packed, strict=False):
+            self._learn_product(unpacked[dim], [count, tiles.get(dim, 1)])
+
+    def _learn_pad(self, op: tensor.Pad) -> None:
+        sides = zip(op.static_low, op.static_high, strict=True)
+        for source, result, (low, high) in zip(
+            _axes(op.source), _axes(op.result), sides, strict=True
+        ):
+            if low == high == 0:
+                self._join(source, result)
+            elif isinstance(result, int) and DYNAMIC not in (low, high):
+                self._join(source, max(result - low - high, 0))
 
     def _learn_slice(self, op: SliceLike) -> None:
         sizes = op.mixed_sizes
@@ -177,14 +191,21 @@ class SizeClasses:
         merged, split = _axes(op.src), _axes(op.result)
         if isinstance(op, Expand):
             self._join_all(split, op.mixed_output_shape)
+            self._counts += op.mixed_output_shape
         else:
             merged, split = split, merged
         for axis, group in zip(merged, op.reassociation, strict=True):
-            dynamic = [split[dim] for dim in group if not isinstance(split[dim], int)]
-            factor = math.prod(size for dim in group if isinstance(size := split[dim], int))
-            if factor == 1 and len(dynamic) == 1:
-                self._join(axis, dynamic[0])
-            elif not dynamic:
-                self._join(axis, factor)
-            else:
-                self._products.append((axis, [split[dim] for dim in group]))
+            self._learn_product(axis, [split[dim] for dim in group])
+
+    def _learn_product(self, whole: Size, factors: Sequence[Size]) -> None:
+        whole, roots = self.find(whole), list(map(self.find, factors))
+        dynamic = [root for root in roots if not isinstance(root, int)]
+        known = math.prod(root for root in roots if isinstance(root, int))
+        if not dynamic:
+            self._join(whole, known)
+        elif isinstance(whole, int):
+            self._join_all(dynamic, [-(-whole // max(known, 1)), *[1] * len(dynamic)])
+        elif known == 1 and len(dynamic) == 1:
+            self._join(whole, dynamic[0])
+        else:
+            self._products.append((whole, roots))

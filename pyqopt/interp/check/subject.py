@@ -17,9 +17,9 @@ from pyqopt.ir import Op
 
 _ORIGINAL_STEPS = 300_000
 """The budget of the original on one input; a later version gets all of `Settings.max_steps`."""
-_ENOUGH_STEPS = 25_000
+_ENOUGH_STEPS = 15_000
 """Once two inputs have taken this many, no more are added."""
-_MOST_FAILURES = {Fault: 24, OutOfBudget: 3, Unsupported: 3}
+_MOST_FAILURES = {Fault: 16, OutOfBudget: 3, Unsupported: 3}
 
 
 def dependencies(function: Op, symbols: ir.Symbols) -> list[Op]:
@@ -90,7 +90,10 @@ class Subject:
         for number in range(inputs.count):
             for tameness in _tameness_order(known_good):
                 try:
-                    self.trials.append(Trial(original, inputs.make(number, tameness), settings))
+                    trial = Trial(original, inputs.make(number, tameness), settings)
+                    if not (self.trials or trial.shows_something):
+                        raise Fault("its outputs are empty or undefined")
+                    self.trials.append(trial)
                     known_good = tameness or known_good
                     break
                 except Stop as stop:
@@ -104,9 +107,7 @@ class Subject:
     def _conclude(self, failures: list[Stop]) -> None:
         if not self.trials:
             unsupported = [stop for stop in failures if isinstance(stop, Unsupported)]
-            self.skip_reason = (unsupported or failures)[0].message
-        elif not any(trial.shows_something for trial in self.trials):
-            self.trials, self.skip_reason = [], "its outputs are empty or undefined"
+            self.skip_reason = (unsupported or failures[1:] or failures)[0].message
 
     def compare(self, check_leaks: bool = False) -> Mismatch | None:
         """Run the present version. If that cannot be done, `skip_reason` says why."""

@@ -33,11 +33,8 @@ class Reduction(NamedTuple):
 
 def _is_plain(op: Op) -> bool:
     """Whether its one use is all, and no flag can make it poison."""
-    promises = getattr(op, "overflow_flags", None) or getattr(op, "fastmath", frozenset()) & {
-        "nnan",
-        "ninf",
-    }
-    return op.results[0].has_one_use and not promises
+    flags = [*getattr(op, "overflow_flags", ()), *getattr(op, "fastmath", ())]
+    return op.results[0].has_one_use and {"nsw", "nuw", "nnan", "ninf"}.isdisjoint(flags)
 
 
 def reductions_of(op: linalg.Structured) -> list[Reduction] | None:
@@ -132,7 +129,7 @@ def _contract(
             math.prod(ranges) // (ELEMENTS_PER_STEP * (1 if is_exact else _PRODUCTS_PER_ELEMENT))
         )
         sums = Data(_matrix_product(a.array, b.array, ranges, reduced))
-        masks = [
+        masks: list[Any] = [
             x.undefined.any(tuple(reduced), keepdims=True)
             for x in (a, b)
             if x.undefined is not None

@@ -108,9 +108,9 @@ def _spread(data: Data, map: AffineMap, ranges: Shape, frame: Frame) -> Data:
         return data.moved(lambda array: array.transpose(order).reshape(shape))
     indices = apply_map(map, np.indices(ranges, sparse=True))
     check_indices(indices, data.shape)
-    shape = np.broadcast_shapes((1,) * len(ranges), *(np.shape(index) for index in indices))
-    frame.machine.memory.check_room(math.prod(shape) * data.array.itemsize)
-    return data[tuple(indices)].reshaped(shape)
+    reached = np.broadcast_shapes((1,) * len(ranges), *(np.shape(index) for index in indices))
+    frame.machine.memory.check_room(math.prod(reached) * data.array.itemsize)
+    return data[tuple(indices)].reshaped(reached)
 
 
 def _gathered(data: Data, map: AffineMap, lane_shape: Shape) -> Data:
@@ -172,7 +172,7 @@ class _Cells:
         self.array, self.mask = data.array.copy(), data.mask.copy()
 
     def read(self, index: Sequence[int]) -> Data:
-        return Data(np.array(self.array[(*index, ...)]), self.mask[tuple(index)])
+        return Data(np.array(self.array[tuple(index)], self.array.dtype), self.mask[tuple(index)])
 
     def write(self, index: Sequence[int], data: Data) -> None:
         check_indices(index, self.array.shape)
