@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
+from itertools import accumulate
 from typing import NamedTuple
 
 from pyqopt.analysis.aliases import Microkernel, branch_flows
@@ -41,6 +42,8 @@ class InFlight:
         self._spans = timeline.spans
         self._found: dict[Op, list[Span]] = {}
         self._edges: dict[Op, dict[Op, dict[Op | Block, Flows]]] = {}
+        self._by_start: list[tuple[Span, Op]] | None = None
+        self._latest_ends: list[int] = []
         self._fenced: dict[Block, list[Op]] = {}
         """In each block, the ops that are or hold a fence."""
         for fence in timeline.root.walk(MicrokernelFence):
@@ -56,6 +59,20 @@ class InFlight:
         if op not in self._found:
             self._found[op] = self._follow(op)
         return self._found[op]
+
+    def during(self, span: Span) -> Iterator[Op]:
+        """The earlier transfers and microkernels that may be unfinished at some time in `span`."""
+        if self._by_start is None:
+            ops = self._timeline.root.walk()
+            pending = [(each, op) for op in ops for each in self.spans_after(op)]
+            self._by_start = sorted(pending, key=lambda entry: entry[0])
+            self._latest_ends = list(accumulate((each.end for each, _ in self._by_start), max))
+        index = bisect_left(self._by_start, span.end, key=lambda entry: entry[0].start)
+        while index and self._latest_ends[index - 1] > span.start:
+            index -= 1
+            candidate, op = self._by_start[index]
+            if candidate.meets(span):
+                yield op
 
     def _follow(self, start: Op) -> list[Span]:
         is_transfer = isinstance(start, Transfer)

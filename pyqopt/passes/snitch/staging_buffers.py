@@ -57,11 +57,9 @@ class _Forwarder:
         self.liveness = BufferLiveness(function)
         self.aliases = self.liveness.aliases
         self.spans = self.liveness.timeline.spans
-        self.running = [
-            (op, span) for op in function.walk() for span in self.liveness.in_flight.spans_after(op)
-        ]
-        self.stale: set[Value | None] = set()
-        """The buffers that the analyses no longer describe; None stands for all outside ones."""
+        self.running_during = self.liveness.in_flight.during
+        self.stale: set[Value] = set()
+        """Private buffers with new views. The analysis takes any new view for an outside buffer."""
 
     def try_forward(self, allocation: memref.AllocLike) -> None:
         buffer = allocation.result
@@ -76,7 +74,7 @@ class _Forwarder:
         target = _uncast(sides[1])
         if copy.parent is not allocation.parent or not _can_stand_in(target.type, buffer.type):
             return
-        memories = {v if self.aliases.is_private(v) else None for v in self.aliases.origins(target)}
+        memories = set(filter(self.aliases.is_private, self.aliases.origins(target)))
         if buffer in memories or not self.stale.isdisjoint(memories):
             return
         first = min((_beside(allocation, user) for user in buffer.users), key=lambda op: op.order)
@@ -94,16 +92,13 @@ class _Forwarder:
 
     def _is_running(self, buffer: Value, copy: Op) -> bool:
         """Whether an earlier access to `buffer` may be unfinished when the copy starts."""
-        now = self.spans[copy]
-        return any(
-            op is not copy and span.meets(now) and self._reaches(op, buffer)
-            for op, span in self.running
-        )
+        running = self.running_during(self.spans[copy])
+        return any(op is not copy and self._reaches(op, buffer) for op in running)
 
     def _is_touched(self, target: Value, first: Op, copy: Op) -> bool:
         """Whether anything may access `target` from `first` until the copy."""
         window = Span(self.spans[first].start, self.spans[copy].start)
-        if any(span.meets(window) and self._reaches(op, target) for op, span in self.running):
+        if any(self._reaches(op, target) for op in self.running_during(window)):
             return True
         is_exposed = not all(map(self.aliases.is_private, self.aliases.origins(target)))
         outer: Op | None = first

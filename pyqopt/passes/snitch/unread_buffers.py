@@ -83,10 +83,9 @@ def erase_dead_code(function: Op, rw: Rewriter) -> None:
             rw.erase(op)
     if fences:
         liveness = BufferLiveness(function)
-        kernels = [op for op in function.walk() if isinstance(op, Microkernel)]
-        running = [span for op in kernels for span in liveness.in_flight.spans_after(op)]
         for fence in dict.fromkeys(fences):
-            if not any(span.meets(liveness.timeline.spans[fence]) for span in running):
+            running = liveness.in_flight.during(liveness.timeline.spans[fence])
+            if not any(isinstance(op, Microkernel) for op in running):
                 rw.erase(fence)
     for op in reversed(list(function.walk())):
         if op is not function and op.parent is not None and is_trivially_dead(op):

@@ -108,10 +108,15 @@ class Kernel:
         self.random = Random(seed)
         self.lines = []
         self.count = 0
+        self.arguments = ["%in0", "%in1"]
 
     def name(self):
         self.count += 1
         return f"%v{self.count}"
+
+    def output(self):
+        self.arguments.append(f"%out{len(self.arguments)}")
+        return self.arguments[-1]
 
     def allocate(self):
         buffer = self.name()
@@ -138,7 +143,7 @@ class Kernel:
 
     def block(self, ready, depth):
         random, ready = self.random, list(ready)
-        for _ in range(random.randint(2, 5)):
+        for _ in range(random.randint(2, 4)):
             kind = random.choice(["fetch", "add", "add", "copy", "send", "loop", "select"])
             if kind == "fetch" or not ready:
                 buffer = self.allocate()
@@ -162,19 +167,25 @@ class Kernel:
                     f"iter_args({carried} = {random.choice(ready)}) -> !l1 {{"
                 )
                 inner, buffer = self.block([*ready, carried], depth + 1), self.allocate()
-                self.add(carried, random.choice(inner), buffer)
+                self.add(carried, random.choice([*inner, carried]), buffer)
                 self.lines.append(f"scf.yield {buffer} : !l1 }}")
                 ready.append(result)
+            elif kind == "copy":
+                buffer = self.allocate()
+                self.lines.append(f"dma.wait_for_transfer {self.transfer(ready[-1], buffer)}")
+                ready.append(buffer)
             else:
-                dest = self.allocate() if kind == "copy" else random.choice(["%out0", "%out1"])
-                self.lines.append(f"dma.wait_for_transfer {self.transfer(ready[-1], dest)}")
-                ready += [dest] * (kind == "copy")
+                token = self.transfer(ready.pop(), self.output())
+                if depth < 2:
+                    self.block(ready, depth + 1)
+                self.lines.append(f"dma.wait_for_transfer {token}")
+        if ready:
+            self.lines.append(f"dma.wait_for_transfer {self.transfer(ready[-1], self.output())}")
         return ready
 
     def text(self):
-        ready = self.block([], 0)
-        self.lines.append(f"dma.wait_for_transfer {self.transfer(ready[-1], '%out2')}")
-        arguments = ", ".join(f"%{name}: !main" for name in ("in0", "in1", "out0", "out1", "out2"))
+        self.block([], 0)
+        arguments = ", ".join(f"{name}: !main" for name in self.arguments)
         constants = [f"%c{n} = arith.constant {n} : index" for n in (0, 1, 3)]
         return "\n".join(
             [
