@@ -9,11 +9,23 @@ from pyqopt.dialects import func
 from pyqopt.ir import UNIT, ArrayAttr, IntegerAttr, Op, StringAttr, Use, Value
 from pyqopt.passes.bufferize.analysis import Analysis
 from pyqopt.passes.bufferize.conflicts import NotWritable, ReadAfterWrite
+from pyqopt.passes.bufferize.driver import analyze
 from pyqopt.passes.bufferize.functions import ACCESS
 from pyqopt.passes.bufferize.rules import is_tensor
-from pyqopt.passes.bufferize.state import Summary
+from pyqopt.passes.bufferize.state import State, Summary
 
 _ACCESS_NAMES = ("none", "read", "write", "read-write")
+
+
+def annotate_analysis(root: Op, state: State, with_conflicts: bool) -> list[Analysis]:
+    """Decide everything, and change nothing but attributes."""
+    analyses = [unit.analysis for unit in analyze(root, state) if unit.analysis]
+    for analysis in analyses:
+        analysis.check_decisions()
+        annotate_decisions(analysis)
+    if with_conflicts:
+        annotate_conflicts(analyses)
+    return analyses
 
 
 def annotate_decisions(analysis: Analysis) -> None:

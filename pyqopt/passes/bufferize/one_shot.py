@@ -1,7 +1,7 @@
 """The `one-shot-bufferize` pass."""
 
 from pyqopt.ir import Op
-from pyqopt.passes.bufferize.driver import analyze, bufferize
+from pyqopt.passes.bufferize.driver import bufferize
 from pyqopt.passes.bufferize.heuristics import HEURISTICS
 from pyqopt.passes.bufferize.options import DYNAMIC_LAYOUT, IDENTITY_LAYOUT, INFER_LAYOUT, Options
 from pyqopt.passes.bufferize.state import State
@@ -148,12 +148,7 @@ class OneShotBufferize(Pass, name="one-shot-bufferize"):
     def _annotate(self, root: Op, state: State) -> None:
         from pyqopt.passes.bufferize import annotate
 
-        analyses = [unit.analysis for unit in analyze(root, state) if unit.analysis]
-        for analysis in analyses:
-            analysis.check_decisions()
-            annotate.annotate_decisions(analysis)
-        if self.print_conflicts:
-            annotate.annotate_conflicts(analyses)
+        analyses = annotate.annotate_analysis(root, state, self.print_conflicts)
         if self.dump_alias_sets:
             names = Names(root, PrintOptions()).values
             for analysis in analyses:

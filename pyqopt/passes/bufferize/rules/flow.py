@@ -1,0 +1,124 @@
+"""A load of a dispatch tensor is a view of its binding, and a store is a copy into one."""
+
+from collections.abc import Sequence
+from weakref import WeakKeyDictionary
+
+from pyqopt import ir
+from pyqopt.analysis.binding_slices import are_same_slice, is_whole
+from pyqopt.analysis.constants import constant_int
+from pyqopt.dialects import hal, memref
+from pyqopt.dialects.dispatch_tensors import TensorAccess, TensorLoad, TensorStore
+from pyqopt.dialects.memref.layouts import static_extents
+from pyqopt.dialects.slices import dropped_dims
+from pyqopt.ir import AnyMemRefType, MemRefType, Op, Value
+from pyqopt.passes.bufferize.binding_views import Sharing, plan_loads
+from pyqopt.passes.bufferize.buffers import Buffers
+from pyqopt.passes.bufferize.copies import Copies
+from pyqopt.passes.bufferize.rules import InsertionRule, Rule, bufferizable
+from pyqopt.passes.bufferize.rules.hal import Subspan
+from pyqopt.passes.bufferize.state import State
+from pyqopt.rewrite import Rewriter
+
+_plans: WeakKeyDictionary[State, dict[Op, Sharing]] = WeakKeyDictionary()
+
+
+def _subspan(op: TensorAccess, state: State) -> Subspan:
+    rule = state.owner_rule(op.binding)
+    if not isinstance(rule, Subspan):
+        raise op.error(f"can be bufferized only on a '{hal.InterfaceBindingSubspan.name}'")
+    return rule
+
+
+def _sizes(op: TensorAccess) -> list[Value | int]:
+    """The sizes of the slice, static exactly where the tensor's type has them."""
+    shape = op.tensor.type.shape
+    known = [size if (n := constant_int(size)) is None else n for size in op.mixed_sizes]
+    if len(known) == len(shape):
+        dropped: Sequence[int] | None = ()
+    else:
+        dropped = dropped_dims(op.static_sizes, shape)
+        dropped = dropped or dropped_dims(static_extents(known), shape)
+    if dropped is None:
+        raise op.error(f"has sizes that do not fit '{op.tensor.type}'")
+    kept = iter(shape)
+    statics = [1 if dim in dropped else next(kept) for dim in range(len(known))]
+    return [
+        size if static == ir.DYNAMIC else static
+        for size, static in zip(op.mixed_sizes, statics, strict=True)
+    ]
+
+
+def _view_type(op: TensorAccess, state: State) -> MemRefType:
+    whole, shape = _subspan(op, state).memref_type, op.tensor.type.shape
+    if is_whole(op) and whole.shape == shape:
+        return whole
+    sizes = _sizes(op)
+    if len(sizes) == len(shape):
+        return memref.subview_type(whole, op.mixed_offsets, shape, op.mixed_strides)
+    return memref.subview_type(whole, op.mixed_offsets, sizes, op.mixed_strides, shape)
+
+
+def _view(op: TensorAccess, buffers: Buffers) -> Value[MemRefType]:
+    whole, type = _subspan(op, buffers.state).buffer(buffers), _view_type(op, buffers.state)
+    if type is whole.type and is_whole(op):
+        return whole
+    sizes = _sizes(op)
+    if len(sizes) == type.rank:
+        for dim in type.dynamic_dims:
+            sizes[dim] = buffers.index(sizes[dim])
+    lists = {"offsets": op.mixed_offsets, "sizes": sizes, "strides": op.mixed_strides}
+    return buffers.add(memref.SubView.of(whole, type, **lists))
+
+
+def _replace(op: TensorAccess, values: Sequence[Value], buffers: Buffers) -> None:
+    subspan = op.binding.op
+    buffers.replace(op, values)
+    if subspan is not None and subspan.is_unused:
+        buffers.erase(subspan)
+
+
+@bufferizable.of(TensorLoad)
+class Load(Rule[TensorLoad]):
+    @property
+    def sharing(self) -> Sharing:
+        plan = _plans.setdefault(self.state, {})
+        if self.op not in plan:
+            scope = next(op for op in self.op.ancestors() if op.has(ir.IsolatedFromAbove))
+            plan.update(plan_loads(scope, self.state))
+        return plan[self.op]
+
+    def is_writable(self, value: Value) -> bool:
+        return self.sharing is not Sharing.READ_ONLY_VIEW
+
+    def resolve_conflicts(self, copies: Copies) -> None:
+        """With no analysis, this is the last chance to plan on IR that is still whole."""
+        self.is_writable(self.op.result)
+
+    def buffer_type(self, value: Value) -> AnyMemRefType:
+        if self.sharing is Sharing.COPY:
+            return self.state.types.fresh(value)
+        return _view_type(self.op, self.state)
+
+    def bufferize(self, buffers: Buffers) -> None:
+        op, buffer = self.op, _view(self.op, buffers)
+        if self.sharing is Sharing.COPY:
+            why = "a store overwrites the binding while the loaded tensor is still needed"
+            buffer = buffers.duplicate(buffer, self.buffer_type(op.result), why)
+        _replace(op, [buffer], buffers)
+
+
+@bufferizable.of(TensorStore)
+class Store(InsertionRule[TensorStore]):
+    def is_piece(self, value: Value) -> bool:
+        return isinstance(value.owner, TensorLoad) and are_same_slice(value.owner, self.op)
+
+    def extract_piece(self, rw: Rewriter) -> Value:
+        op = self.op
+        lists = {"offsets": op.mixed_offsets, "sizes": op.mixed_sizes, "strides": op.mixed_strides}
+        return rw.add(op.load_class().of(op.target, op.target_dims, op.value.type, **lists))
+
+    def bufferize(self, buffers: Buffers) -> None:
+        source, target = buffers[self.op.value], _view(self.op, buffers)
+        if source is not target:
+            buffers.copy(source, target)
+        _replace(self.op, [], buffers)

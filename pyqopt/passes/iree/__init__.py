@@ -1,0 +1,1 @@
+"""IREE's passes around bufferization that serve every target."""

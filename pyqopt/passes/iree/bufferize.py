@@ -1,0 +1,70 @@
+"""IREE's way of running One-Shot Bufferize: on one function, whose signature stays."""
+
+from pyqopt import ir
+from pyqopt.dialects import arith, bufferization, linalg
+from pyqopt.ir import AffineMap, MemRefType, Op, Value
+from pyqopt.passes.bufferize.annotate import annotate_analysis
+from pyqopt.passes.bufferize.buffers import Buffers
+from pyqopt.passes.bufferize.driver import bufferize
+from pyqopt.passes.bufferize.options import IDENTITY_LAYOUT, Options
+from pyqopt.passes.bufferize.state import State
+from pyqopt.rewrite import Pass, PatternSet, Rewriter, apply_patterns, option
+from pyqopt.rewrite.passes import PipelineError
+
+
+def copy_with_generic(buffers: Buffers, source: Value, target: Value) -> None:
+    if not isinstance(source.type, MemRefType):
+        raise buffers.op.error("needs a copy of a buffer of unknown rank")
+    rank = source.type.rank
+    body = ir.Block([source.type.element] * 2)
+    body.insert(linalg.Yield(body.arguments[:1]))
+    maps, loops = [AffineMap.identity(rank)] * 2, [linalg.PARALLEL] * rank
+    buffers.insert(linalg.Generic.of([source], [target], maps, loops, ir.Region(body)))
+
+
+IREE_OPTIONS = Options(
+    copy=copy_with_generic,
+    allows=lambda op: not isinstance(op, arith.Constant),
+    buffer_alignment=0,
+    unknown_type_conversion=IDENTITY_LAYOUT,
+)
+
+
+class ComprehensiveBufferize(
+    Pass, name="iree-codegen-iree-comprehensive-bufferize", anchor="func.func"
+):
+    """Put the body of a function on buffers, leaving its signature and constants on tensors.
+
+    A load of a dispatch tensor becomes a view of its binding, and a store becomes a copy unless
+    the value was computed there. Buffers come from `memref.alloc`; copies are `linalg.generic`.
+    """
+
+    allow_return_allocs_from_loops: bool = option(
+        default=False, help="Let a loop yield another buffer than the one it was given."
+    )
+    explain: bool = option(default=False, help="Say why each buffer is allocated or copied.")
+    print_conflicts: bool = option(default=False, help="Annotate the ops of each conflict.")
+    test_analysis_only: bool = option(
+        default=False, help="Only annotate the IR with the decisions."
+    )
+
+    def target_options(self) -> Options:
+        """A subclass for another target replaces `allocate` and `copy` in these."""
+        return IREE_OPTIONS
+
+    def check_options(self) -> None:
+        if self.print_conflicts and not self.test_analysis_only:
+            raise PipelineError("Invalid option: 'print-conflicts' requires 'test-analysis-only'")
+
+    def run(self, root: Op, rw: Rewriter) -> None:
+        options = self.target_options()._replace(
+            allow_return_allocs_from_loops=self.allow_return_allocs_from_loops,
+            explain=self.explain,
+        )
+        if self.test_analysis_only:
+            annotate_analysis(root, State(options), self.print_conflicts)
+        elif bufferize(root, options):
+            for op in root.walk(bufferization.ToBuffer):
+                if isinstance(op.tensor.owner, arith.Constant):
+                    op.read_only = True
+            apply_patterns(root, PatternSet())

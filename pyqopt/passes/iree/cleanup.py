@@ -1,0 +1,149 @@
+"""Folds reshapes into the bindings that a dispatch loads from and stores to."""
+
+from collections.abc import Sequence
+from functools import reduce
+from math import prod
+from operator import mul
+
+from pyqopt import ir
+from pyqopt.analysis.binding_slices import is_whole
+from pyqopt.analysis.constants import constant_int
+from pyqopt.dialects import hal, memref, tensor
+from pyqopt.dialects.dispatch_tensors import TensorAccess, TensorLoad, TensorStore, with_tensor
+from pyqopt.dialects.slices import Mixed
+from pyqopt.ir import AffineSymbol, Op, TensorType, Value
+from pyqopt.rewrite import Pass, PatternSet, Rewriter, apply_patterns
+from pyqopt.rewrite.affine import affine_apply
+from pyqopt.syntax import join_mixed
+
+Groups = Sequence[Sequence[int]]
+
+_patterns = PatternSet()
+
+
+@_patterns.on(memref.AssumeAlignmentInPlace)
+def drop_idle_assumption(op: memref.AssumeAlignmentInPlace, rw: Rewriter) -> None:
+    """An assumption about a binding that nothing else uses -> nothing."""
+    buffer = op.memref
+    if isinstance(buffer.owner, hal.InterfaceBindingSubspan) and buffer.has_one_use:
+        rw.erase(op)
+
+
+def _subspan_of(op: TensorAccess) -> hal.InterfaceBindingSubspan | None:
+    """The binding of an access that drops no dimension, and has no encoding to lay it out."""
+    subspan, bound = op.binding.owner, op.bound_type
+    is_plain = bound.encoding is None and bound.rank == op.tensor.type.rank
+    return subspan if is_plain and isinstance(subspan, hal.InterfaceBindingSubspan) else None
+
+
+def _binding_sizes(op: TensorAccess, subspan: hal.InterfaceBindingSubspan) -> list[Value | int]:
+    return join_mixed(subspan.dynamic_dims, op.bound_type.shape)
+
+
+def _collapsed(sizes: Mixed, groups: Groups, rw: Rewriter) -> list[Value | int]:
+    return [
+        affine_apply(
+            rw,
+            reduce(mul, map(AffineSymbol, range(len(group)))),
+            symbols=[sizes[dim] for dim in group],
+        )
+        for group in groups
+    ]
+
+
+def _can_expand(shape: Sequence[int], groups: Groups) -> bool:
+    """Whether the size of each group determines those of its members."""
+    parts = [[shape[dim] for dim in group] for group in groups]
+    return all(part.count(ir.DYNAMIC) <= 1 and 0 not in part for part in parts)
+
+
+def _expanded(
+    sizes: Mixed, shape: Sequence[int], groups: Groups, rw: Rewriter
+) -> list[Value | int]:
+    expanded: list[Value | int] = list(shape)
+    for size, group in zip(sizes, groups, strict=True):
+        factor = prod(shape[dim] for dim in group if shape[dim] != ir.DYNAMIC)
+        for dim in group:
+            if shape[dim] == ir.DYNAMIC:
+                expanded[dim] = affine_apply(rw, AffineSymbol(0) // factor, symbols=[size])
+    return expanded
+
+
+def _rebind(
+    subspan: hal.InterfaceBindingSubspan, type: TensorType, sizes: Mixed, rw: Rewriter
+) -> tuple[Value, list[Value], list[Value | int]]:
+    """The same memory under another shape, with its dynamic sizes and all its sizes."""
+    pairs = zip(type.shape, sizes, strict=True)
+    sizes = [rw.index(size) if static == ir.DYNAMIC else static for static, size in pairs]
+    dynamic = [size for size in sizes if isinstance(size, Value)]
+    new = subspan.clone()
+    new.dynamic_dims = dynamic
+    new.result.set_type(with_tensor(subspan.result.type, type))
+    return rw.add(new), dynamic, sizes
+
+
+def _is_available(value: Value | int, op: Op) -> bool:
+    return constant_int(value) is not None or (
+        isinstance(value, Value) and ir.Dominance().is_available(value, op)
+    )
+
+
+@_patterns.on(tensor.CollapseShape, tensor.ExpandShape)
+def reshape_loaded_binding(op: tensor.CollapseShape | tensor.ExpandShape, rw: Rewriter) -> None:
+    """reshape(load(all of a binding)) -> load(all of the reshaped binding)."""
+    load, type = op.src.owner, op.result.type
+    if not isinstance(load, TensorLoad) or not is_whole(load) or type.encoding is not None:
+        return
+    subspan = _subspan_of(load)
+    if subspan is None:
+        return
+    sizes = _binding_sizes(load, subspan)
+    if isinstance(op, tensor.CollapseShape):
+        rw.before(subspan)
+        sizes = _collapsed(sizes, op.reassociation, rw)
+    elif all(_is_available(size, subspan) for size in op.mixed_output_shape):
+        rw.before(subspan)
+        sizes = [n if (k := constant_int(n)) is None else k for n in op.mixed_output_shape]
+    elif _can_expand(type.shape, op.reassociation):
+        rw.before(subspan)
+        sizes = _expanded(sizes, type.shape, op.reassociation, rw)
+    else:
+        return
+    binding, dynamic, sizes = _rebind(subspan, type, sizes, rw)
+    # A store may come between the load and the reshape.
+    rw.before(load)
+    lists = {"offsets": [0] * type.rank, "sizes": sizes, "strides": [1] * type.rank}
+    rw.replace(op, rw.add(load.of(binding, dynamic, type, **lists)))
+
+
+@_patterns.on(TensorStore)
+def reshape_stored_binding(op: TensorStore, rw: Rewriter) -> None:
+    """store(reshape(x), all of a binding) -> store(x, all of the reshaped binding)."""
+    reshape, subspan = op.value.owner, _subspan_of(op)
+    if not isinstance(reshape, tensor.CollapseShape | tensor.ExpandShape):
+        return
+    type, groups = reshape.src.type, reshape.reassociation
+    if subspan is None or not is_whole(op) or type.encoding is not None:
+        return
+    is_expansion = isinstance(reshape, tensor.ExpandShape)
+    if not (is_expansion or _can_expand(type.shape, groups)):
+        return
+    sizes = _binding_sizes(op, subspan)
+    with rw.before(subspan):
+        sizes = (
+            _collapsed(sizes, groups, rw)
+            if is_expansion
+            else _expanded(sizes, type.shape, groups, rw)
+        )
+        binding, dynamic, sizes = _rebind(subspan, type, sizes, rw)
+    lists = {"offsets": [0] * type.rank, "sizes": sizes, "strides": [1] * type.rank}
+    rw.replace(op, op.of(reshape.src, binding, dynamic, **lists))
+
+
+class CleanupBufferAllocView(
+    Pass, name="iree-codegen-cleanup-buffer-alloc-view", anchor="func.func"
+):
+    """Fold reshapes into the loads and stores of whole bindings, and erase unused allocations."""
+
+    def run(self, root: Op, rw: Rewriter) -> None:
+        apply_patterns(root, _patterns)
