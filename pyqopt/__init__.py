@@ -1,3 +1,63 @@
-"""pyqopt: an optimizer for MLIR, for fitting tensor programs into small memories."""
+"""pyqopt: an optimizer for MLIR, for fitting tensor programs into small memories.
+
+`__all__` is the public surface, with the op classes of `pyqopt.dialects` and the types and
+attributes of `pyqopt.ir`; see docs/python.md. Names load on first use, to keep start-up short.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
 
 __version__ = "0.1.0"
+
+if TYPE_CHECKING:
+    from pyqopt.analysis.constants import constant_int, constant_of
+    from pyqopt.api import parse, run_pipeline
+    from pyqopt.ir import (
+        Attr,
+        Attribute,
+        Block,
+        Body,
+        Diagnostic,
+        Op,
+        Operand,
+        Operands,
+        Pure,
+        Region,
+        Result,
+        Results,
+        Type,
+        Value,
+        emit,
+        field,
+        inferred,
+        like,
+        verify,
+    )
+    from pyqopt.passes.canonicalize import canonicalize
+    from pyqopt.plugins import load_plugin
+    from pyqopt.rewrite import Pass, PatternSet, Pipeline, Rewriter, apply_patterns, fold, option
+    from pyqopt.rewrite.passes import PipelineError
+    from pyqopt.syntax import parse_attribute, print_ir
+
+__all__ = [
+    "Attr", "Attribute", "Block", "Body", "Diagnostic", "Op", "Operand", "Operands", "Pass",
+    "PatternSet", "Pipeline", "PipelineError", "Pure", "Region", "Result", "Results", "Rewriter",
+    "Type", "Value", "apply_patterns", "canonicalize", "constant_int", "constant_of", "emit",
+    "field", "fold", "inferred", "like", "load_plugin", "option", "parse", "parse_attribute",
+    "print_ir", "run_pipeline", "verify",
+]  # fmt: skip
+
+_HOMES = "ir syntax analysis.constants rewrite rewrite.passes passes.canonicalize plugins api"
+
+
+def __getattr__(name: str) -> Any:
+    if name in __all__:
+        for home in _HOMES.split():
+            members = vars(import_module(f"pyqopt.{home}"))
+            if name in members:
+                return members[name]
+    raise AttributeError(f"module 'pyqopt' has no attribute '{name}'")
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]

@@ -6,17 +6,13 @@ out --help (help.py) from the same table of flags.
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from pyqopt.cli.flags import FLAGS, Flag
 from pyqopt.ir import did_you_mean
-from pyqopt.passes import PASSES
+from pyqopt.ir.diagnostics import UsageError
 
 _BY_NAME = {name: flag for flag in FLAGS for name in (flag.name, flag.short) if name}
-
-
-class UsageError(Exception):
-    """The command cannot start: a wrong flag, or a file that cannot be read or written."""
 
 
 class Arguments:
@@ -58,8 +54,8 @@ class Arguments:
             raise UsageError(f"--{name} takes an integer, not '{value}'") from None
 
 
-def unknown_flag(name: str) -> UsageError:
-    near = did_you_mean(name, [*_BY_NAME, *PASSES], "--")
+def unknown_flag(name: str, passes: Iterable[str]) -> UsageError:
+    near = did_you_mean(name, [*_BY_NAME, *passes], "--")
     return UsageError(f"unknown command line argument '--{name}'{near or '; see --help'}")
 
 

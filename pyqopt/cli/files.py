@@ -2,26 +2,41 @@
 
 from __future__ import annotations
 
+import errno
 import os
 import stat
 import sys
 from collections.abc import Iterable
 from typing import BinaryIO
 
-from pyqopt.cli.arguments import UsageError
+from pyqopt.ir.diagnostics import UsageError
 from pyqopt.syntax import Source
+from pyqopt.syntax.decoding import decode
+
+MAX_FILE_BYTES = 2**31
+
+_MAPPED_BYTES = 1 << 22
 
 
 def read_source(path: str) -> Source:
+    """Read a file, or standard input for "-". Raises a diagnostic if it is not text."""
+    name = "<stdin>" if path == "-" else os.fsencode(path).decode("utf-8", "surrogateescape")
     try:
-        if path == "-":
-            data = sys.stdin.buffer.read()
-        else:
-            with open(path, "rb") as file:
-                data = file.read()
+        with open(0 if path == "-" else path, "rb", closefd=path != "-") as file:
+            size = os.fstat(file.fileno()).st_size
+            if _MAPPED_BYTES < size <= MAX_FILE_BYTES and file.tell() == 0:
+                import mmap
+
+                with mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as mapped:
+                    return Source(decode(mapped, name), name)
+            data = file.read(_MAPPED_BYTES)
+            if len(data) == _MAPPED_BYTES and size <= MAX_FILE_BYTES:
+                data += file.read(MAX_FILE_BYTES)
     except OSError as error:
-        raise UsageError(f"cannot open input file '{path}': {error.strerror}") from None
-    return Source(data.decode("utf-8", "surrogateescape"), "<stdin>" if path == "-" else path)
+        raise UsageError(f"cannot open input file '{name}': {error.strerror}") from None
+    if max(size, len(data)) > MAX_FILE_BYTES:
+        raise UsageError(f"input file '{name}' is over the limit of {MAX_FILE_BYTES >> 30} GiB")
+    return Source(decode(data, name), name)
 
 
 def _write_pieces(file: BinaryIO, pieces: Iterable[str]) -> None:
@@ -34,8 +49,11 @@ def write_output(path: str, pieces: Iterable[str]) -> None:
     """Write to standard output for "-". A regular file is replaced whole, or not at all."""
     try:
         if path == "-":
+            sys.stdout.flush()
             _write_pieces(sys.stdout.buffer, pieces)
-        elif os.path.exists(path) and not os.path.isfile(path):
+        elif path.startswith(("/dev/std", "/dev/fd/")) or (
+            os.path.exists(path) and not os.path.isfile(path)
+        ):
             with open(path, "wb") as device:
                 _write_pieces(device, pieces)
         else:
@@ -47,6 +65,8 @@ def write_output(path: str, pieces: Iterable[str]) -> None:
 
 
 def _replace_file(path: str, pieces: Iterable[str]) -> None:
+    if os.path.exists(path) and not os.access(path, os.W_OK):
+        raise PermissionError(errno.EACCES, os.strerror(errno.EACCES))
     partial = os.path.join(os.path.dirname(path), f".pyqopt-{os.urandom(6).hex()}.tmp")
     try:
         with open(partial, "xb") as file:

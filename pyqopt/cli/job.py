@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-from pyqopt import ir
+from pyqopt import ir, plugins
 from pyqopt.cli.arguments import Arguments
 from pyqopt.ir import Diagnostic, Op
+from pyqopt.ir.diagnostics import InternalError, UsageError
 from pyqopt.syntax import LATEST_VERSION, Printer, PrintOptions, Source, parse_source, print_ir
 
 if TYPE_CHECKING:
@@ -36,6 +37,7 @@ class Job:
     def __init__(self, arguments: Arguments) -> None:
         self.arguments = arguments
         self.print_options = print_options(arguments)
+        self._stage = "reading"
         self.memory_report: MemoryReport | None = None
         if (path := arguments.text("memory-report")) is not None:
             from pyqopt.cli import memory_report
@@ -48,33 +50,67 @@ class Job:
 
             self.manager = pass_manager(arguments, self.print_options)
 
+    def status(self) -> str:
+        step = self.manager.current if self.manager else None
+        return step.name if step else self._stage
+
     def process(self, source: Source) -> Iterable[str] | None:
         """The pieces of the output, or None after an error. Diagnostics are emitted."""
-        if len(source.text) > _SMALL_FILE and self.arguments.flags.keys().isdisjoint(
-            _ONE_PIECE_FLAGS
-        ):
-            from pyqopt.cli.shards import process_in_shards
-
-            pieces = process_in_shards(source.text, self._parse, self.manager, self.print_options)
-            if pieces is not None:
-                return pieces
         try:
-            root = self._parse(source)
-            ir.verify(root)
-            if self.arguments.is_on("verify-roundtrip"):
-                self._verify_roundtrip(root)
-            succeeded = self.manager is None or self.manager.run(root)
-            if succeeded and self.manager and not self.manager.verify_each:
-                ir.verify(root)
-            if self.memory_report:
-                plans = self.manager.context.memory_plans if self.manager else []
-                self.memory_report.take(root, plans, is_valid=succeeded)
-            if not succeeded:
-                return None
-            return Printer(root, self.print_options).file(root, end="\n")
+            return self._process_in_shards(source) or self._process_whole(source)
         except Diagnostic as error:
             ir.emit(error)
+        except RecursionError:
+            start = ir.FileLoc(source.name, source.first_line, 1)
+            ir.emit(Diagnostic(start, "an attribute or an expression is nested too deeply"))
+        except (UsageError, MemoryError, OSError):
+            raise
+        except Exception as fault:
+            start = ir.FileLoc(source.name, source.first_line, 1)
+            ir.emit(InternalError(start, f"while {self._stage}", fault))
+        return None
+
+    def _process_in_shards(self, source: Source) -> Iterable[str] | None:
+        """A plug-in may keep state or print, so it stays in one process."""
+        if (
+            len(source.text) < _SMALL_FILE
+            or self.arguments.flags.keys() & _ONE_PIECE_FLAGS
+            or plugins.loaded
+        ):
             return None
+        from pyqopt.cli.shards import process_in_shards
+
+        self._stage = "working on several cores"
+        return process_in_shards(source.text, self._parse, self.manager, self.print_options)
+
+    def _process_whole(self, source: Source) -> Iterable[str] | None:
+        self._stage = "parsing"
+        root = self._parse(source)
+        self._stage = "verifying"
+        ir.verify(root)
+        if self.arguments.is_on("verify-roundtrip"):
+            self._verify_roundtrip(root)
+        succeeded = self.manager is None or self._run_passes(self.manager, root)
+        if self.memory_report:
+            plans = self.manager.context.memory_plans if self.manager else []
+            self.memory_report.take(root, plans, is_valid=succeeded)
+        if not succeeded:
+            return None
+        self._stage = "printing"
+        pieces = Printer(root, self.print_options).file(root, end="\n")
+        for instrument in self.manager.instruments if self.manager else ():
+            instrument.after_printing()
+        return pieces
+
+    def _run_passes(self, manager: PassManager, root: Op) -> bool:
+        if self.arguments.is_on("run-reproducer"):
+            from pyqopt.cli.reproducer import take_pipeline
+
+            manager.pipeline, manager.verify_each = take_pipeline(root)
+        succeeded = manager.run(root)
+        if succeeded and not manager.verify_each:
+            ir.verify(root)
+        return succeeded
 
     def _parse(self, source: Source) -> Op:
         return parse_source(
@@ -96,10 +132,11 @@ class Job:
 
 
 _SMALL_FILE = 200_000
-_ONE_PIECE_FLAGS = {
-    "mlir-disable-threading",
-    "memory-report",
-    "no-implicit-module",
-    "verify-roundtrip",
-}
-_PIPELINE_FLAGS = {"verify-semantics", "pass-pipeline"}
+_ONE_PIECE_FLAGS = set(
+    "mlir-disable-threading memory-report no-implicit-module "
+    "verify-roundtrip run-reproducer".split()
+)
+_PIPELINE_FLAGS = set(
+    "pass-pipeline run-reproducer verify-semantics mlir-timing mlir-pass-statistics "
+    "dump-pass-pipeline".split()
+)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import sys
 
+from pyqopt.cli import progress
 from pyqopt.ir import Diagnostic
 from pyqopt.syntax import Source
 
@@ -57,6 +58,7 @@ def write_styled(parts: list[tuple[str, str]]) -> None:
     if not sys.stderr.isatty():
         sys.stderr.write("".join(text for text, _ in parts))
         return
+    progress.erase()
     from rich.console import Console
     from rich.text import Text
 

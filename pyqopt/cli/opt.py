@@ -10,61 +10,86 @@ from itertools import chain
 from typing import NoReturn
 
 import pyqopt
-from pyqopt import ir
-from pyqopt.cli.arguments import Arguments, UsageError
+from pyqopt import ir, plugins
+from pyqopt.cli import process, progress
+from pyqopt.cli.arguments import Arguments
 from pyqopt.cli.files import read_source, write_output
 from pyqopt.cli.flags import SPLIT_MARKER
 from pyqopt.cli.job import Job
 from pyqopt.cli.messages import Reporter
+from pyqopt.ir.diagnostics import InternalError, UsageError
 from pyqopt.syntax import Source
 
 
 def main() -> NoReturn:
-    # The IR is full of cycles and lives to the end: collecting or freeing it only costs time.
+    # Nearly all that is built stays in use, so looking for garbage would only cost time.
     gc.disable()
-    status = run(sys.argv[1:])
-    sys.stdout.flush()
-    sys.stderr.flush()
-    os._exit(status)
+    process.use_utf8()
+    process.exit_at_once(run(sys.argv[1:]))
 
 
 def run(words: Sequence[str]) -> int:
     """Run the command with these arguments, and give its exit status."""
-    try:
+
+    def command() -> bool:
         arguments = Arguments(words)
-        return 0 if _answer_query(arguments) or _optimize(arguments) else 1
-    except UsageError as error:
-        print(f"pyqopt: error: {error}", file=sys.stderr)
-        return 1
+        _load_plugins(arguments)
+        return _answer_query(arguments) or _optimize(arguments)
+
+    show_traceback = any(word.lstrip("-") == "print-traceback" for word in words)
+    return process.run_guarded("pyqopt", command, show_traceback)
+
+
+def _load_plugins(arguments: Arguments) -> None:
+    name = "an installed plug-in"
+    try:
+        plugins.load_installed_plugins()
+        for flag in ("load-dialect-plugin", "load-pass-plugin"):
+            for path in arguments.flags.get(flag, ()):
+                name = f"plug-in '{path}'"
+                plugins.load_plugin(path)
+    except Exception as fault:
+        import traceback
+
+        if arguments.is_on("print-traceback"):
+            process.print_traceback(fault)
+        frames = traceback.extract_tb(fault.__traceback__)
+        theirs = [
+            f for f in frames if not f.filename.startswith(("<", *pyqopt.__path__, "pyqopt/"))
+        ]
+        where = f" at {theirs[-1].filename}:{theirs[-1].lineno}" if theirs else ""
+        raise UsageError(f"cannot load {name}: {type(fault).__name__}: {fault}{where}") from None
 
 
 def _answer_query(arguments: Arguments) -> bool:
     """Serve a flag that needs no input, if there is one."""
+    topic = arguments.text("help")
     if arguments.is_on("version"):
         print(f"pyqopt {pyqopt.__version__}")
     elif arguments.is_on("show-dialects"):
         print(f"Available Dialects: {','.join(ir.registry.dialect_names())}")
-    elif arguments.is_on("list-passes") or arguments.is_on("help"):
+    elif topic is not None or arguments.is_on("list-passes"):
         from pyqopt.cli import help
 
-        if arguments.is_on("help"):
-            print(help.command_help(), end="")
-        else:
+        files = [word for word in arguments.files if not os.path.exists(word)]
+        names = [topic] if topic else [*files, *(name for name, _ in arguments.passes)]
+        if topic is None:
             help.list_passes()
+        else:
+            print("\n".join(map(help.pass_help, names)) or help.command_help(), end="")
     else:
         return False
     return True
 
 
 def _optimize(arguments: Arguments) -> bool:
+    job = Job(arguments)
     if len(arguments.files) > 1:
         raise UsageError(f"expected one input file, but got: {' '.join(arguments.files)}")
-    job = Job(arguments)
-    try:
-        return _process_file(job, arguments)
-    finally:
-        for instrument in job.manager.instruments if job.manager else ():
-            instrument.after_run()
+    succeeded = _process_file(job, arguments)
+    if job.manager:
+        job.manager.finish()
+    return succeeded
 
 
 def _process_file(job: Job, arguments: Arguments) -> bool:
@@ -73,10 +98,14 @@ def _process_file(job: Job, arguments: Arguments) -> bool:
     output_marker = arguments.text("output-split-marker")
     separator = f"{SPLIT_MARKER if output_marker is None else output_marker}\n"
     outputs: list[Iterable[str]] = []
+    progress.start(job.status)
     succeeded = True
     for chunk in _chunks(source, arguments.text("split-input-file")):
         with ir.collect_diagnostics() as diagnostics:
             pieces = job.process(chunk)
+        for diagnostic in diagnostics:
+            if isinstance(diagnostic, InternalError):
+                _advise(diagnostic, arguments)
         if checking := arguments.text("verify-diagnostics"):
             from pyqopt.cli.expectations import mismatches
 
@@ -85,12 +114,23 @@ def _process_file(job: Job, arguments: Arguments) -> bool:
             reporter.report(diagnostic)
             succeeded &= diagnostic.severity != "error"
         outputs += [[separator] if outputs else [], pieces or []]
+    progress.stop()
     destination = arguments.text("output") or "-"
     if succeeded or destination == "-":
         write_output(destination, chain.from_iterable(outputs))
     if job.memory_report:
         job.memory_report.write()
     return succeeded
+
+
+def _advise(error: InternalError, arguments: Arguments) -> None:
+    if error.__cause__ and arguments.is_on("print-traceback"):
+        process.print_traceback(error.__cause__)
+    error.hint(
+        error.loc,
+        "the fault is in pyqopt or a plug-in, not in the input; --print-traceback shows where, "
+        "and --mlir-pass-pipeline-crash-reproducer=FILE writes a reproducer of a pass's failure",
+    )
 
 
 def _chunks(source: Source, marker: str | None) -> Iterator[Source]:

@@ -3,28 +3,50 @@
 from __future__ import annotations
 
 import gc
+import sys
 
-from pyqopt.cli.arguments import Arguments, UsageError, unknown_flag
+from pyqopt.cli.arguments import Arguments, unknown_flag
+from pyqopt.ir.diagnostics import UsageError
 from pyqopt.rewrite.manager import Instrument, PassManager
-from pyqopt.rewrite.passes import PassContext, PipelineError, is_pass_name
+from pyqopt.rewrite.passes import PassContext, is_pass_name, pass_names
 from pyqopt.rewrite.pipeline import Nested, make_steps, parse_pipeline
 from pyqopt.syntax import PrintOptions
 
 
 def pass_manager(arguments: Arguments, print_options: PrintOptions) -> PassManager:
-    try:
-        pipeline = _pipeline(arguments)
-    except PipelineError as error:
-        raise UsageError(str(error)) from None
-    instruments: list[Instrument] = []
+    pipeline = _pipeline(arguments)
+    if arguments.is_on("dump-pass-pipeline"):
+        anchor = pipeline.anchor if arguments.text("pass-pipeline") else "builtin.module"
+        count = len(pipeline.passes())
+        print(
+            f"Pass Manager with {count} passes:\n{Nested(anchor, pipeline.steps)}", file=sys.stderr
+        )
+    verify_each = arguments.is_on("verify-each", default=True)
+    instruments = _observers(arguments, print_options)
+    if path := arguments.text("mlir-pass-pipeline-crash-reproducer"):
+        from pyqopt.cli.reproducer import Reproducer
+
+        is_local = arguments.is_on("mlir-pass-pipeline-local-reproducer")
+        instruments.append(Reproducer(path, pipeline, verify_each, is_local))
     if arguments.text("verify-semantics"):
         instruments.append(_semantics_check(arguments))
-    return PassManager(
-        pipeline,
-        PassContext(print_options.version),
-        verify_each=arguments.is_on("verify-each", default=True),
-        instruments=instruments,
-    )
+    context = PassContext(print_options.version)
+    return PassManager(pipeline, context, verify_each=verify_each, instruments=instruments)
+
+
+def _observers(arguments: Arguments, print_options: PrintOptions) -> list[Instrument]:
+    observers: list[Instrument] = []
+    if arguments.is_on("mlir-timing") or arguments.is_on("mlir-pass-statistics"):
+        from pyqopt.cli import measures
+
+        observers += [measures.Timing()] if arguments.is_on("mlir-timing") else []
+        observers += [measures.Statistics()] if arguments.is_on("mlir-pass-statistics") else []
+    if any("print-ir-" in flag for flag in arguments.flags):
+        from pyqopt.cli import dumps
+
+        observers.append(dumps.Dumps(arguments, print_options))
+        observers += [dumps.Diffs(print_options)] if arguments.is_on("print-ir-diff") else []
+    return observers
 
 
 def _semantics_check(arguments: Arguments) -> Instrument:
@@ -43,7 +65,7 @@ def _semantics_check(arguments: Arguments) -> Instrument:
 def _pipeline(arguments: Arguments) -> Nested:
     for name, _ in arguments.passes:
         if not is_pass_name(name):
-            raise unknown_flag(name)
+            raise unknown_flag(name, pass_names())
     text = arguments.text("pass-pipeline")
     if text is None:
         return Nested("any", [step for each in arguments.passes for step in make_steps(*each)])

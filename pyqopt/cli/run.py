@@ -13,7 +13,6 @@ import numpy as np
 
 import pyqopt
 from pyqopt import ir
-from pyqopt.cli.arguments import UsageError
 from pyqopt.cli.files import read_source
 from pyqopt.cli.messages import Reporter
 from pyqopt.dialects import func, hal
@@ -30,6 +29,7 @@ from pyqopt.interp.npy import save_array
 from pyqopt.interp.text import read_value, spell_printed, spell_value
 from pyqopt.interp.values import Data
 from pyqopt.ir import Type
+from pyqopt.ir.diagnostics import UsageError
 from pyqopt.syntax import parse_source
 
 _POSITIVE, _NATURAL = click.IntRange(min=1), click.IntRange(min=0)

@@ -64,10 +64,8 @@ def process_in_shards(
 
 
 def _works_by_function(pipeline: Nested) -> bool:
-    """A plug-in's pass may keep state or print, so it stays in one process."""
     return all(
-        type(step).__module__.startswith("pyqopt.")
-        and (step.is_by_function or "func.func" in (step.anchor, anchor))
+        step.is_by_function or "func.func" in (step.anchor, anchor)
         for anchor, step in pipeline.passes()
     )
 
@@ -120,6 +118,8 @@ def _work(
             raise _NotIndependent("something other than functions is at the top level")
         if manager and manager.run(root) and not manager.verify_each:
             ir.verify(root)
+    if manager and manager.idle_pipelines():
+        raise _NotIndependent("only the whole file can show that a pipeline ran on nothing")
     if diagnostics or (functions, attributes) != (root.regions[0].block.ops, root.attributes):
         raise _NotIndependent("the passes had something to say, or changed the module itself")
     first_numbers = yield symbols, Names(root, options).counters if options.generic else (0, 0)

@@ -39,6 +39,18 @@ class Diagnostic(Exception):
         return "\n".join(f"{d.place}: {d.severity}: {d.message}" for d in (self, *self.notes))
 
 
+class InternalError(Diagnostic):
+    """Python code crashed; `__cause__` holds the exception. The fault is not in the input."""
+
+    def __init__(self, loc: Location, where: str, fault: BaseException) -> None:
+        super().__init__(loc, f"internal error {where}: {type(fault).__name__}: {fault}")
+        self.__cause__ = fault
+
+
+class UsageError(Exception):
+    """A wrong flag or pipeline, or a file that cannot be read or written; no IR is involved."""
+
+
 _collected: ContextVar[list[Diagnostic] | None] = ContextVar("diagnostics", default=None)
 
 

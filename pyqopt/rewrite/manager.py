@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Iterator, Sequence
 
 from pyqopt import ir
 from pyqopt.ir import Diagnostic, Op
+from pyqopt.ir.diagnostics import InternalError, UsageError
 from pyqopt.ir.verifier import verify_symbols
 from pyqopt.rewrite.passes import Pass, PassContext
 from pyqopt.rewrite.pipeline import Nested
@@ -20,17 +22,9 @@ class Instrument:
     def after_pass(self, step: Pass, op: Op) -> None: ...
     def after_failure(self, step: Pass, op: Op) -> None: ...
     def after_pipeline(self, root: Op) -> None: ...
+    def after_printing(self) -> None: ...
     def after_run(self) -> None:
         """The command is done with all of its input, and has shown every diagnostic."""
-
-
-class InternalError(Exception):
-    """A pass crashed. The fault is in the pass, not the input; `__cause__` says what it was."""
-
-    def __init__(self, step: Pass, op: Op) -> None:
-        super().__init__(f"internal error in pass '{step.name}'")
-        self.step = step
-        self.op = op
 
 
 class PassManager:
@@ -46,6 +40,8 @@ class PassManager:
         self.context = context or PassContext()
         self.verify_each = verify_each
         self.instruments = instruments
+        self.current: Pass | None = None
+        self._has_matched: dict[Nested, bool] = {}
 
     def run(self, root: Op) -> bool:
         """Say whether every pass succeeded. Diagnostics are emitted, not raised."""
@@ -59,8 +55,24 @@ class PassManager:
         try:
             return self._run_steps(self.pipeline.steps, root)
         finally:
+            self.current = None
             for instrument in self.instruments:
                 instrument.after_pipeline(root)
+
+    def finish(self) -> None:
+        """Call this after the last `run`."""
+        for nested in self.idle_pipelines():
+            near = ir.did_you_mean(nested.anchor, ir.registry.all_ops().keys() - {nested.anchor})
+            if ir.registry.find_op(nested.anchor):
+                near = "; a nested pipeline sees only the ops directly inside the one before it"
+            message = f"'{nested}' ran on nothing: no '{nested.anchor}' op was found{near}"
+            print(f"pyqopt: warning: {message}", file=sys.stderr)
+        for instrument in self.instruments:
+            instrument.after_run()
+
+    def idle_pipelines(self) -> list[Nested]:
+        """The nested pipelines that were reached, and have never found an op to run on."""
+        return [nested for nested, has_matched in self._has_matched.items() if not has_matched]
 
     def _run_steps(self, steps: list[Pass | Nested], op: Op) -> bool:
         return all(self._run_step(step, op) for step in steps)
@@ -69,6 +81,7 @@ class PassManager:
         """A failure on one function does not stop the others, so that each gets its errors."""
         if isinstance(step, Nested):
             outcomes = [self._run_steps(step.steps, inner) for inner in _children(op, step.anchor)]
+            self._has_matched[step] = self._has_matched.get(step) or bool(outcomes)
         elif step.anchor in (None, op.name):
             return self._run_pass(step, op)
         else:
@@ -76,6 +89,7 @@ class PassManager:
         return all(outcomes) and self._symbols_hold(op)
 
     def _run_pass(self, step: Pass, op: Op) -> bool:
+        self.current = step
         for instrument in self.instruments:
             instrument.before_pass(step, op)
         diagnostics: list[Diagnostic] = []
@@ -84,10 +98,10 @@ class PassManager:
                 self._run_checked(step, op, diagnostics)
         except Diagnostic as error:
             diagnostics.append(error)
-        except (MemoryError, RecursionError, OSError):
+        except (MemoryError, BrokenPipeError, UsageError):
             raise
         except Exception as fault:
-            raise InternalError(step, op) from fault
+            diagnostics.append(InternalError(op.loc, f"in pass '{step.name}'", fault))
         finally:
             for diagnostic in diagnostics:
                 ir.emit(diagnostic)

@@ -7,14 +7,15 @@ from importlib import import_module
 from typing import Any, ClassVar, Self, dataclass_transform, get_args, get_origin
 
 from pyqopt.ir import Op, did_you_mean
+from pyqopt.ir.diagnostics import UsageError
 from pyqopt.rewrite.rewriter import Rewriter
 from pyqopt.syntax import LATEST_VERSION
 
 _passes: dict[str, type[Pass]] = {}
 
 
-class PipelineError(Exception):
-    """A pipeline or a pass option is wrong; no IR is involved."""
+class PipelineError(UsageError):
+    """A pipeline or a pass option is wrong."""
 
 
 class PassContext:

@@ -13,8 +13,7 @@ Metadata = dict[str, dict[str, dict[str, str]]]
 
 def attach_metadata(root: Op, metadata: Metadata) -> None:
     """Keep entries that no attribute refers to with the top-level op."""
-    if metadata:
-        vars(root)["file_metadata"] = metadata
+    vars(root)["file_metadata"] = metadata
 
 
 def metadata_of(root: Op) -> Metadata:

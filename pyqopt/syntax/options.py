@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 LATEST_VERSION = 22
 
 
@@ -34,6 +36,9 @@ class PrintOptions:
         self.elide_resources_above = elide_resources_above
         self.hex_above = hex_above
         self.version = version
+
+    def replace(self, **changes: Any) -> PrintOptions:
+        return PrintOptions(**{**vars(self), **changes})
 
     @property
     def prints_functions_alone(self) -> bool:

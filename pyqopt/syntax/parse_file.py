@@ -18,6 +18,7 @@ from pyqopt.syntax import (  # noqa: F401  (importing them registers the grammar
 from pyqopt.syntax.lexer import Source
 from pyqopt.syntax.metadata import attach_metadata
 from pyqopt.syntax.parser import Parser
+from pyqopt.syntax.reader import MAX_INTEGER_DIGITS, ParseError
 from pyqopt.syntax.scope import MAX_REGION_DEPTH
 
 _FRAMES_PER_REGION = 20
@@ -28,8 +29,16 @@ def parse_source(
 ) -> Op:
     """The file's op, not yet verified. Several ops, or one that is no module, get a module."""
     sys.setrecursionlimit(max(sys.getrecursionlimit(), MAX_REGION_DEPTH * _FRAMES_PER_REGION))
+    if 0 < sys.get_int_max_str_digits() < 2 * MAX_INTEGER_DIGITS:
+        sys.set_int_max_str_digits(2 * MAX_INTEGER_DIGITS)
     parser = Parser(source, allow_unregistered)
-    block = parser.read("file")
+    try:
+        block = parser.read("file")
+    except ParseError as error:
+        from pyqopt.syntax.causes import name_cause
+
+        name_cause(error, source, error.token, error.within)
+        raise
     root: Op | None = block.first if block.first is block.last else None
     file_loc = FileLoc(source.name, 0, 0)
     if root is not None and (root.name == "builtin.module" or not implicit_module):

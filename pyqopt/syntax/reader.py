@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any, Final, TypeVar
 
 from pyqopt.ir import Attribute, Diagnostic, Resource
 from pyqopt.syntax.lexer import TABLES, Kinds, Source, full_text, split_spelling, tokenize
@@ -22,6 +22,10 @@ _BUILDERS: dict[str, Callable[..., Any]] = {
     "first": lambda p, item: [item],
     "more": lambda p, items, item: items.append(item) or items,
 }
+
+MAX_INTEGER_DIGITS = 20_000
+_DEEPEST_STACK: Final = 6000
+"""Room for the deepest regions in generic form, at up to eleven entries each."""
 
 _EXPECTED = {
     "operation": "operation name in quotes",
@@ -108,6 +112,8 @@ class Reader:
                         return values[0]
                     raise self._unexpected(all_moves[state])
                 name, length, count, absent, builder = reduction
+                if len(states) > _DEEPEST_STACK:
+                    raise self.error("types, attributes or expressions are nested too deeply")
                 start = len(values) - count
                 parts = values[start:]
                 del values[start:], states[len(states) - length :]
@@ -244,12 +250,9 @@ class Reader:
 
     def integer_at(self, index: int) -> int:
         token = self.tokens[index]
-        try:
-            return int(token, 16 if token.startswith("0x") else 10)
-        except ValueError:
-            raise self.error(
-                "integer has too many digits; write it in hexadecimal", index
-            ) from None
+        if len(token) > MAX_INTEGER_DIGITS:
+            raise self.error(f"an integer is limited to {MAX_INTEGER_DIGITS} digits", index)
+        return int(token, 16 if token.startswith("0x") else 10)
 
     def string(self) -> str:
         if self.kind != "STRING":

@@ -8,7 +8,7 @@ from pyqopt.ir import Block, Region, Type, Value
 from pyqopt.syntax.lexer import Source
 from pyqopt.syntax.reader import Reader
 
-MAX_REGION_DEPTH = 1000
+MAX_REGION_DEPTH = 500
 
 _UNTYPED: Any = None
 

@@ -20,7 +20,7 @@ _SIMPLIFIERS: dict[str, Callable[[Op, Rewriter], None] | None] = {
 }
 
 
-class Canonicalize(Pass, name="canonicalize"):
+class Canonicalizer(Pass, name="canonicalize"):
     """Fold constants, erase dead code, and rewrite ops into their canonical forms.
 
     A pattern is named by its function in `pyqopt.passes.canonicalize`. Folds always apply.

@@ -14,7 +14,7 @@ from pyqopt.rewrite import Pass, Rewriter
 _READS, _ALLOCATES, _CLOBBERS = 1, 2, 4
 
 
-class Cse(Pass, name="cse"):
+class CSE(Pass, name="cse"):
     """Replace an op by an equal one that dominates it, and erase unused ops.
 
     Ops that read memory are shared only within a block, and only if nothing between them may

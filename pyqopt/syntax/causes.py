@@ -1,0 +1,55 @@
+"""Names the cause of a syntax error that comes from how the text was copied, not from the IR."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+
+from pyqopt.ir import Diagnostic
+from pyqopt.syntax.lexer import Source
+
+_REMOVE = "remove it, or start it with //"
+_LOG_LINE = (
+    r"\S+:\d+(:\d+)?: (fatal )?(error|warning|note|remark)|\[[\w\s/:.%,-]+\]|\d{4}-\d\d-\d\d"
+    r"|[$>] \w|[=*-]{3,}|[IWEF]\d{4} |[\w.-]+(\[\d+\])?: \S"
+)
+_IR_LINE = r"""[%"^#!{}()]|[\w$]+\.[\w$.]|(module|return|call\w*|func|constant)\b|.*[%@]\w"""
+
+
+def name_cause(error: Diagnostic, source: Source, token: int, within: int) -> None:
+    """Reword the error if the line of this token is something other than MLIR."""
+    place = source.locate(token, within)
+    line = source.text.split("\n", place.line - source.first_line + 1)[
+        place.line - source.first_line
+    ]
+    cause = _odd_character(line[place.column - 1 :][:1]) or _odd_line(line.strip())
+    starts_line = not line[: place.column - 1].strip()
+    if cause:
+        error.message, error.loc = cause, place
+        error.notes.clear()
+    elif starts_line and line.strip() and not re.match(_IR_LINE, line.strip()):
+        if error.message.startswith(("custom op", "expected operation", "unexpected char")):
+            error.message += f"; if this line is from a compiler's log and not MLIR, {_REMOVE}"
+
+
+def _odd_character(character: str) -> str | None:
+    if character == "\x1b":
+        return "this is a terminal colour code, as in a log; save the IR without colours"
+    if character == "\0" or "\udc80" <= character <= "\udcff":
+        return "this is not text, or not UTF-8; is it the right file?"
+    if character.isascii():
+        return None
+    if character == "\ufeff":
+        return "a byte-order mark (U+FEFF) stands inside the text, as when files are joined"
+    name = f"{unicodedata.name(character, 'character').lower()} (U+{ord(character):04X})"
+    if unicodedata.category(character) in ("Zs", "Cf"):
+        return f"unexpected {name}, as in text copied from a web page; use a plain space"
+    return f"unexpected {name}; outside strings and comments, MLIR is ASCII"
+
+
+def _odd_line(line: str) -> str | None:
+    if line.startswith(("```", "~~~")):
+        return f"this is a Markdown code fence, not MLIR; {_REMOVE}"
+    if re.match(_LOG_LINE, line) and not re.match(r"\[[\d\s,]*\]|\w+: (\^|\"|\{)", line):
+        return f"this looks like a line of a compiler's log, not MLIR; {_REMOVE}"
+    return None
