@@ -4,14 +4,15 @@ from __future__ import annotations
 
 from bisect import bisect_left, insort
 from collections.abc import Iterator
-from itertools import count
+from operator import itemgetter
 
 from pyqopt.ir import Use, Value
 
-Access = tuple[int, int, int, Use]
-"""The first and last moment that matter to a read or write, a tie-breaker, and the operand."""
+Access = tuple[int, int, Use]
+"""The first and last moment that matter to a read or write, and the operand."""
 
-_serials = count()
+_FEW = 16
+_START = itemgetter(0)
 
 
 class Accesses:
@@ -20,43 +21,36 @@ class Accesses:
     They are grouped by their length's order of magnitude, which bounds how far back to look.
     """
 
-    __slots__ = ("_by_reach", "size")
+    __slots__ = ("_by_reach", "all")
 
     def __init__(self) -> None:
+        self.all: list[Access] = []
         self._by_reach: dict[int, list[Access]] = {}
-        self.size = 0
 
-    def add(self, first: int, last: int, use: Use) -> None:
-        reach = 16 << ((last - first) >> 4).bit_length()
-        insort(self._by_reach.setdefault(reach, []), (first, last, next(_serials), use))
-        self.size += 1
-
-    def absorb(self, other: Accesses) -> None:
-        for reach, accesses in other._by_reach.items():
-            group = self._by_reach.setdefault(reach, [])
-            for access in accesses:
-                insort(group, access)
-        self.size += other.size
-
-    def __iter__(self) -> Iterator[Access]:
-        for group in self._by_reach.values():
-            yield from group
-
-    def overlapping(self, first: int, last: int) -> Iterator[Use]:
+    def overlapping(self, first: int, last: int) -> list[Use]:
+        if len(self.all) <= _FEW:
+            return [use for start, end, use in self.all if start <= last and end >= first]
+        self._index_new()
+        found = []
         for reach, group in self._by_reach.items():
-            end = bisect_left(group, (last + 1,))
-            for position in range(bisect_left(group, (first - reach,)), end):
-                if group[position][1] >= first:
-                    yield group[position][3]
+            low = bisect_left(group, first - reach, key=_START)
+            high = bisect_left(group, last + 1, key=_START)
+            found += [use for _, end, use in group[low:high] if end >= first]
+        return found
+
+    def _index_new(self) -> None:
+        for access in self.all[sum(map(len, self._by_reach.values())) :]:
+            reach = 16 << ((access[1] - access[0]) >> 4).bit_length()
+            insort(self._by_reach.setdefault(reach, []), access, key=_START)
 
 
 def overlapping_pairs(reads: Accesses, writes: Accesses) -> Iterator[tuple[Use, Use]]:
-    if reads.size <= writes.size:
-        for first, last, _, read in reads:
+    if len(reads.all) <= len(writes.all):
+        for first, last, read in reads.all:
             for write in writes.overlapping(first, last):
                 yield read, write
     else:
-        for first, last, _, write in writes:
+        for first, last, write in writes.all:
             for read in reads.overlapping(first, last):
                 yield read, write
 
@@ -76,12 +70,16 @@ class AliasSet:
 
     @property
     def weight(self) -> int:
-        return len(self.values) + self.reads.size + self.writes.size
+        return len(self.values) + len(self.reads.all) + len(self.writes.all)
+
+    @property
+    def first_write(self) -> Use:
+        return self.writes.all[0][2]
 
     def absorb(self, other: AliasSet) -> None:
         self.values += other.values
         self.read_only += other.read_only
         self.is_read |= other.is_read
-        self.reads.absorb(other.reads)
-        self.writes.absorb(other.writes)
+        self.reads.all += other.reads.all
+        self.writes.all += other.writes.all
         self.racing_write = self.racing_write or other.racing_write

@@ -16,7 +16,7 @@ from pyqopt.passes.bufferize.conflicts import Conflict, NotWritable, PairCheck, 
 from pyqopt.passes.bufferize.explain import conflict_notes
 from pyqopt.passes.bufferize.heuristics import HEURISTICS
 from pyqopt.passes.bufferize.order import Order
-from pyqopt.passes.bufferize.rules import Alias, Rule, is_tensor, tensor_indices
+from pyqopt.passes.bufferize.rules import Rule, is_tensor, tensor_indices
 from pyqopt.passes.bufferize.state import State
 
 
@@ -30,22 +30,25 @@ class Analysis:
         self.conflicts: dict[Use, Conflict] = {}
         """The operands that go out of place, and why, in the order that they were decided."""
         self.in_place: list[Use] = []
+        """Likewise those that stay, less the ones that are merely read."""
         self._pairs = PairCheck(state, self.order)
+        self._checks_races = state.options.check_parallel_regions and self.order.has_threads
         self._sets: dict[Value, AliasSet] = {}
         self._origins: dict[Value, Value] = {}
-        self._undecided: dict[Op, list[int]] = {}
+        self._undecided: dict[Op, list[Use]] = {}
 
         forced = self._record_accesses()
         for use in forced:
-            self._place(state.rule(use.op), use, self._sets_joined_by(state.rule(use.op), use))
+            self._place(use, self._sets_joined_by(state.rule(use.op), use), state.writes(use))
         if any(map(state.writes, forced)):
             self._check_forced_writes()
         for op in HEURISTICS[state.options.analysis_heuristic](self.order):
             rule = state.rule(op)
-            for index in self._undecided[op]:
-                self._decide(rule, Use(op, index))
+            for use in self._undecided[op]:
+                self._decide(rule, use)
         for op in self.ops:
-            self._find_equivalents(op)
+            if op.results:
+                self._find_equivalents(op)
 
     # Results.
 
@@ -67,7 +70,7 @@ class Analysis:
         return found
 
     def is_written(self, value: Value) -> bool:
-        return self.alias_set(value).writes.size > 0
+        return bool(self.alias_set(value).writes.all)
 
     def check_decisions(self) -> bool:
         """Emit an error for each op that cannot be bufferized as decided; say if there was none."""
@@ -108,11 +111,11 @@ class Analysis:
                     group = self.alias_set(value)
                     group.is_read = True
                     if definitions:
-                        group.reads.add(*self.order.lifetime(op, definitions), use)
+                        group.reads.all.append((*self.order.lifetime(op, definitions), use))
                 if rule.must_be_in_place(index):
                     forced.append(use)
                 else:
-                    undecided.append(index)
+                    undecided.append(use)
             for a, b in rule.results_that_may_overlap():
                 self._merge(list({self.alias_set(a): None, self.alias_set(b): None}))
         return forced
@@ -125,22 +128,24 @@ class Analysis:
         return groups
 
     def _decide(self, rule: Rule[Any], use: Use) -> None:
+        writes = rule.writes(use.index)
+        if not writes and not rule.aliases(use.index):
+            return
         groups = self._sets_joined_by(rule, use)
-        write = use if rule.writes(use.index) else None
-        conflict = self._conflict_in_joining(groups, write)
+        conflict = self._conflict_in_joining(groups, use if writes else None)
         if conflict is None:
-            self._place(rule, use, groups)
+            self._place(use, groups, writes)
         else:
             self.conflicts[use] = conflict
 
     def _conflict_in_joining(self, groups: list[AliasSet], write: Use | None) -> Conflict | None:
-        written = [group for group in groups if group.writes.size]
+        written = [group for group in groups if group.writes.all]
         if write is None and (not written or len(groups) == 1):
             return None
         for group in groups:
             if group.read_only:
                 values = [value for each in groups for value in each.read_only]
-                return NotWritable(values, write or next(iter(written[0].writes))[3])
+                return NotWritable(values, write or written[0].first_write)
         racing = write if write is not None and self._races(write) else None
         for group in written:
             racing = racing or group.racing_write
@@ -155,7 +160,7 @@ class Analysis:
         self, groups: list[AliasSet], written: list[AliasSet], write: Use | None
     ) -> Iterator[tuple[Use, Use]]:
         for group in groups:
-            if group.reads.size:
+            if group.reads.all:
                 if write is not None:
                     for read in group.reads.overlapping(*self.order.spans[write.op]):
                         yield read, write
@@ -164,13 +169,13 @@ class Analysis:
                         yield from overlapping_pairs(group.reads, other.writes)
 
     def _races(self, write: Use) -> bool:
-        return self.state.options.check_parallel_regions and self._pairs.races(write)
+        return self._checks_races and self._pairs.races(write)
 
-    def _place(self, rule: Rule[Any], use: Use, groups: list[AliasSet]) -> None:
+    def _place(self, use: Use, groups: list[AliasSet], writes: bool) -> None:
         self.in_place.append(use)
         merged = self._merge(groups)
-        if rule.writes(use.index):
-            merged.writes.add(*self.order.spans[use.op], use)
+        if writes:
+            merged.writes.all.append((*self.order.spans[use.op], use))
             if merged.racing_write is None and self._races(use):
                 merged.racing_write = use
 
@@ -197,8 +202,8 @@ class Analysis:
                     if (conflict := conflicts[group]) is not None:
                         raise _unavoidable(op, "cannot avoid RaW conflict", conflict)
                 group = groups[0]
-                if rule.must_be_in_place(index) and group.read_only and group.writes.size:
-                    conflict = NotWritable(group.read_only, next(iter(group.writes))[3])
+                if rule.must_be_in_place(index) and group.read_only and group.writes.all:
+                    conflict = NotWritable(group.read_only, group.first_write)
                     raise _unavoidable(op, "would write to read-only buffer", conflict)
 
     def _conflict_within(self, group: AliasSet) -> Conflict | None:
@@ -208,21 +213,20 @@ class Analysis:
         return next(filter(None, (self._pairs.conflict(*pair) for pair in pairs)), None)
 
     def _find_equivalents(self, op: Op) -> None:
-        for result in op.results:
-            if not is_tensor(result):
-                continue
-            rule = self.state.rule(op)
-            sources = rule.sources(result)
-            if rule.keeps_buffer(result, self):
-                sources = [Alias(alias.use, result) for alias in sources]
-            kept = [a for a in sources if a.is_equivalent and a.use not in self.conflicts]
-            definite = next((alias for alias in kept if alias.is_definite), None)
-            if definite is not None:
-                self._origins[result] = self.origin(definite.use.value)
-            elif kept and len(kept) == len(sources):
-                first = kept[0].use.value
-                if all(self.are_equivalent(first, alias.use.value) for alias in kept):
-                    self._origins[result] = self.origin(first)
+        rule = self.state.rule(op)
+        for result in filter(is_tensor, op.results):
+            is_kept = rule.keeps_buffer(result, self)
+            candidates: set[Value | None] = set()
+            for use, _, is_equivalent, is_definite in rule.sources(result):
+                if use in self.conflicts or not (is_equivalent or is_kept):
+                    candidates.add(None)
+                elif is_definite or is_kept:
+                    candidates = {self.origin(use.value)}
+                    break
+                else:
+                    candidates.add(self.origin(use.value))
+            if len(candidates) == 1 and (origin := candidates.pop()) is not None:
+                self._origins[result] = origin
 
 
 def _unavoidable(op: Op, problem: str, conflict: Conflict) -> Diagnostic:

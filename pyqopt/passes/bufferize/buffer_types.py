@@ -7,7 +7,6 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 from pyqopt import ir
-from pyqopt.dialects.interfaces import DestinationStyle
 from pyqopt.ir import (
     AnyMemRefType,
     Attribute,
@@ -82,7 +81,8 @@ class BufferTypes:
         known = self.known
         if value not in known:
             for each in reversed(self._unknown_chain(value)):
-                known[each] = self._state.owner_rule(each).buffer_type(each)
+                if each not in known:
+                    known[each] = self._state.owner_rule(each).buffer_type(each)
         return known[value]
 
     def strided(self, value: Value, user: Op) -> MemRefType:
@@ -93,14 +93,15 @@ class BufferTypes:
         return type
 
     def _unknown_chain(self, value: Value) -> list[Value]:
-        """`value` and the destinations behind it, which are typed first to keep recursion flat."""
-        chain = [value]
-        while isinstance(op := value.owner, DestinationStyle) and self._state.rule(op).is_known:
-            value = op.tied_init(value).value
-            if value in self.known or isinstance(value.type, AnyMemRefType):
+        """`value` and the sources behind it, which are typed first to keep recursion flat."""
+        chain = {value: None}
+        while isinstance(op := value.owner, Op) and (rule := self._state.rule(op)).is_known:
+            sources = rule.sources(value)
+            value = sources[0].use.value if sources else value
+            if value in chain or value in self.known or isinstance(value.type, AnyMemRefType):
                 break
-            chain.append(value)
-        return chain
+            chain[value] = None
+        return list(chain)
 
     def default_space(self, tensor: Type) -> Attribute | None:
         if self._state.options.use_encoding_for_memory_space and isinstance(tensor, ir.TensorType):
@@ -133,24 +134,25 @@ class BufferTypes:
                 known.popitem()
 
     def settle(
-        self, incoming: Mapping[Value, Sequence[Value]], clash: Callable[[], Diagnostic]
+        self, op: Op, incoming: Mapping[Value, Sequence[Value]], clash: Callable[[], Diagnostic]
     ) -> None:
-        """Type block arguments that may depend on themselves, given the values that flow in.
+        """Type block arguments of `op` that may depend on themselves, given what flows into them.
 
         The first value of each must not depend on that argument, or on any listed after it.
         """
-        incoming = {arg: values for arg, values in incoming.items() if arg not in self.known}
-        assumed: dict[Value, AnyMemRefType] = {}
-        with self.assuming({}):
-            for argument, values in incoming.items():
-                assumed[argument] = self.known[argument] = self.of(values[0])
+        known = self.known
+        incoming = {arg: values for arg, values in incoming.items() if arg not in known}
+        size = len(known)
+        for argument, values in incoming.items():
+            known[argument] = self.of(values[0])
         while True:
-            with self.assuming(assumed):
-                widened = {
-                    argument: common_type([assumed[argument], *map(self.of, values)], clash)
-                    for argument, values in incoming.items()
-                }
-            if widened == assumed:
-                break
-            assumed = widened
-        self.known.update(assumed)
+            widened = {
+                argument: common_type([known[argument], *map(self.of, values)], clash)
+                for argument, values in incoming.items()
+            }
+            if all(known[argument] is type for argument, type in widened.items()):
+                return
+            learned = [known.popitem() for _ in range(len(known) - size)]
+            known.update((value, type) for value, type in learned if not op.defines(value))
+            size = len(known)
+            known.update(widened)

@@ -47,8 +47,10 @@ class PairCheck:
     def conflict(self, read: Use, write: Use) -> ReadAfterWrite | None:
         state, order = self.state, self.order
         definitions = state.definitions(read.value)
-        overwritten = next((d for d in definitions if self._comes_after(write, d)), None)
-        if overwritten is None:
+        for overwritten in definitions:
+            if self._comes_after(write, overwritten):
+                break
+        else:
             return None
         repeats = [d for d in definitions if order.comes_round(write.op, read.op, d)]
         if not repeats and self._is_read_first(read, write):
@@ -63,15 +65,14 @@ class PairCheck:
 
     def _comes_after(self, write: Use, definition: Value) -> bool:
         owner, writer = definition.owner, write.op
-        if isinstance(owner, Op):
-            if self.order.precedes(writer, owner) or (
-                owner is not writer and owner.contains(writer)
-            ):
-                return False
-        elif not owner.region.contains(writer):
-            return False
         aliases = self.state.rule(writer).aliases(write.index)
-        return len(aliases) != 1 or aliases[0].value is not definition
+        if len(aliases) == 1 and aliases[0].value is definition:
+            return False
+        if isinstance(owner, Op):
+            return owner is writer or not (
+                self.order.precedes(writer, owner) or owner.contains(writer)
+            )
+        return owner.region.contains(writer)
 
     def _is_read_first(self, read: Use, write: Use) -> bool:
         if read.op is not write.op:

@@ -32,6 +32,8 @@ class Copies:
     def for_operands(self, rule: Rule[Any]) -> None:
         """Give each out-of-place operand of an op a new tensor."""
         op = rule.op
+        if self.analysis is not None and not self.analysis.conflicts:
+            return
         for index in tensor_indices(op):
             use = Use(op, index)
             if self._is_in_place(rule, use):

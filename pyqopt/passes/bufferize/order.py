@@ -12,6 +12,8 @@ from pyqopt.passes.bufferize.state import State
 
 Span = tuple[int, int]
 
+_ALWAYS = -1, 1 << 60
+
 
 def has_tensors(op: Op) -> bool:
     """Whether the op takes, gives or binds a tensor."""
@@ -37,10 +39,10 @@ def blocks_in_order(region: Region) -> Sequence[Block]:
     return list(dict.fromkeys([*reverse_post_order(region), *region.blocks]))
 
 
-def tensor_ops(roots: Sequence[Op], spans: dict[Op, Span] | None = None) -> list[Op]:
+def tensor_ops(roots: Sequence[Op], spans: dict[Op | Block, Span] | None = None) -> list[Op]:
     """The ops that have tensors, inner ones first and definitions before uses.
 
-    `spans` gains an interval for each of these and each op with regions. They nest as the ops do.
+    `spans` gains an interval for each of these, each op with regions, and each block.
     """
     found: list[Op] = []
     spans = {} if spans is None else spans
@@ -52,7 +54,8 @@ def tensor_ops(roots: Sequence[Op], spans: dict[Op, Span] | None = None) -> list
                 clock += 1
                 for region in op.regions:
                     for block in blocks_in_order(region):
-                        clock = visit(block.ops, clock)
+                        end = visit(block.ops, clock)
+                        spans[block], clock = (clock, end), end
                 spans[op] = start, clock
                 if has_tensors(op):
                     found.append(op)
@@ -76,10 +79,16 @@ def _ancestor_in(region: Region, op: Op) -> Op | None:
 class Order:
     def __init__(self, roots: Sequence[Op], state: State) -> None:
         self.state = state
-        self.spans: dict[Op, Span] = {}
+        self.spans: dict[Op | Block, Span] = {}
         self.ops = tensor_ops(roots, self.spans)
         self._paths: dict[tuple[Block, Block], tuple[Op | None, list[Block]]] = {}
-        self._reachable: dict[tuple[Block, Block], set[Block]] = {}
+        self._predecessors: dict[Block, list[Block]] = {}
+        self._leading: dict[tuple[Block, Block], set[Block]] = {}
+
+    @property
+    def has_threads(self) -> bool:
+        """Whether any of the ops lies in a parallel region."""
+        return any(map(self.parallel_region, {op.parent for op in self.ops}))
 
     def _path(self, inner: Block, outer: Block) -> tuple[Op | None, list[Block]]:
         """On the way out from `inner` to `outer`: the last loop, and the blocks that branch."""
@@ -99,16 +108,20 @@ class Order:
             path = self._paths[inner, outer] = loop, branching
         return path
 
-    def _reachable_from(self, start: Block, avoided: Block) -> set[Block]:
-        found = self._reachable.get((start, avoided))
+    def _leading_to(self, end: Block, home: Block) -> set[Block]:
+        """The blocks from which branches lead to `end` without entering `home`."""
+        found = self._leading.get((end, home))
         if found is None:
-            found = self._reachable[start, avoided] = set()
-            pending = list(start.successors)
+            if end not in self._predecessors:
+                self._predecessors.update(end.region.predecessors())
+            found = self._leading[end, home] = set()
+            pending = [end]
             while pending:
-                block = pending.pop()
-                if block is not avoided and block not in found:
-                    found.add(block)
-                    pending += block.successors
+                for block in self._predecessors[pending.pop()]:
+                    if block not in found:
+                        found.add(block)
+                        if block is not home:
+                            pending.append(block)
         return found
 
     def lifetime(self, reader: Op, definitions: Sequence[Value]) -> Span:
@@ -116,15 +129,14 @@ class Order:
         spans = self.spans
         first, last = spans[reader]
         for definition in definitions:
-            home, owner = definition.block, definition.owner
-            op = owner if isinstance(owner, Op) else owner.parent_op
-            first = min(first, spans[op][0] if op in spans else -1)
+            first = min(first, spans.get(definition.owner, _ALWAYS)[0])
+            home = definition.block
             if home is not reader.parent:
                 loop, branching = self._path(reader.block, home)
-                cyclic = [b.parent_op for b in branching if b in self._reachable_from(b, home)]
+                cyclic = [b.parent_op for b in branching if b in self._leading_to(b, home)]
                 for repeated in (loop, *cyclic):
                     if repeated is not None:
-                        last = max(last, spans[repeated][1] if repeated in spans else 1 << 60)
+                        last = max(last, spans.get(repeated, _ALWAYS)[1])
         return first, last
 
     def loop_around(self, reader: Op, definition: Value) -> Op | None:
@@ -139,7 +151,7 @@ class Order:
             return True
         for block in branching:
             peer = _ancestor_in(block.region, writer)
-            if peer is not None and block in self._reachable_from(peer.block, home):
+            if peer is not None and peer.parent in self._leading_to(block, home):
                 return True
         return False
 

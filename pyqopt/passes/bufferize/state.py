@@ -23,6 +23,16 @@ class Summary(NamedTuple):
     overlapping_results: list[tuple[int, int]]
 
 
+class _Rules(dict[Op, Rule[Any]]):
+    def __init__(self, state: State) -> None:
+        self._state = state
+
+    def __missing__(self, op: Op) -> Rule[Any]:
+        kind = bufferizable.get(op) if self._state.allows(op) else None
+        rule = self[op] = (kind or UnknownRule)(op, self._state)
+        return rule
+
+
 class State:
     """What all rules of one run share. Answers are cached, so ask before changing the IR."""
 
@@ -31,7 +41,7 @@ class State:
         self.types = BufferTypes(self)
         self.symbols = Symbols()
         self.summaries: dict[Op, Summary] = {}
-        self._rules: dict[Op, Rule[Any]] = {}
+        self.rule: Callable[[Op], Rule[Any]] = _Rules(self).__getitem__
         self._is_read: dict[Value, bool] = {}
         self._definitions: dict[Value, list[Value]] = {}
 
@@ -40,13 +50,6 @@ class State:
         if op.dialect == "func" and not options.bufferize_function_boundaries:
             return False
         return options.allows is None or options.allows(op)
-
-    def rule(self, op: Op) -> Rule[Any]:
-        rule = self._rules.get(op)
-        if rule is None:
-            kind = bufferizable.get(op) if self.allows(op) else None
-            rule = self._rules[op] = (kind or UnknownRule)(op, self)
-        return rule
 
     def owner_rule(self, value: Value) -> Rule[Any]:
         """The rule of the op that has `value` as a result or as a block argument."""

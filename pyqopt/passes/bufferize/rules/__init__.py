@@ -63,8 +63,10 @@ class Rule(Generic[SomeOp]):
         self.op = op
         self.state = state
 
-    def alias(self, index: int, value: Value, **relation: bool) -> Alias:
-        return Alias(Use(self.op, index), value, **relation)
+    def alias(
+        self, index: int, value: Value, is_equivalent: bool = True, is_definite: bool = True
+    ) -> Alias:
+        return Alias(Use(self.op, index), value, is_equivalent, is_definite)
 
     # What the analysis asks. The answers must not change while it runs.
 
@@ -99,7 +101,10 @@ class Rule(Generic[SomeOp]):
     def defines(self, result: Value) -> bool:
         """Whether the op gives the result its contents, rather than passing some on or none."""
         sources, state = self.sources(result), self.state
-        if not sources or any(state.writes(source.use) for source in sources):
+        for source in sources:
+            if state.writes(source.use):
+                return True
+        if not sources:
             return True
         return bool(self.op.regions) and any(
             self.op.defines(definition)
@@ -159,30 +164,43 @@ class Rule(Generic[SomeOp]):
 class ViewRule(Rule[SomeOp]):
     """For an op whose result is the buffer of its first operand under another type."""
 
+    is_whole = True
+    """False if the result is only a part of it."""
+
+    def __init__(self, op: SomeOp, state: State) -> None:
+        super().__init__(op, state)
+        self._view = (self.alias(0, op.results[0], self.is_whole),)
+
     def reads(self, index: int) -> bool:
         return index != 0
 
     def aliases(self, index: int) -> Sequence[Alias]:
-        return () if index else (self.alias(0, self.op.results[0]),)
+        return () if index else self._view
+
+    def sources(self, value: Value) -> Sequence[Alias]:
+        return self._view
 
 
 class DestinationRule(Rule[SomeDestinationOp]):
     """For an op that writes each result into an init. On buffers it is the same, less results."""
 
+    def __init__(self, op: SomeDestinationOp, state: State) -> None:
+        super().__init__(op, state)
+        self._inits = inits = op.init_indices
+        self._tied = [(self.alias(inits[result.index], result),) for result in op.results]
+
     def writes(self, index: int) -> bool:
-        return index in self.op.init_indices
+        return index in self._inits
 
     def aliases(self, index: int) -> Sequence[Alias]:
-        result = self.op.tied_result(index)
-        return () if result is None else (self.alias(index, result),)
+        return self._tied[index - self._inits.start] if self._tied and index in self._inits else ()
 
     def sources(self, value: Value) -> Sequence[Alias]:
-        return (Alias(self.op.tied_init(value), value),) if value.owner is self.op else ()
+        return self._tied[value.index] if value.owner is self.op else ()
 
     def bufferize(self, buffers: Buffers) -> None:
-        op = self.op
-        buffers.convert_operands(op)
-        buffers.drop_results(op, [op.tied_init(result).value for result in op.results])
+        buffers.convert_operands(self.op)
+        buffers.drop_results(self.op, [alias.use.value for (alias,) in self._tied])
 
 
 class InsertionRule(Rule[SomeOp]):

@@ -44,6 +44,7 @@ class BlocksRule(Rule[SomeOp]):
             raise self.op.error("could not infer buffer type of block argument")
         self._is_settling = True
         types.settle(
+            self.op,
             {argument: [use.value for use in uses] for argument, uses in self._incoming.items()},
             lambda: self.op.error(
                 "incoming operands of block argument have inconsistent memory spaces"

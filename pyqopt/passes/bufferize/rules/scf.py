@@ -92,6 +92,7 @@ class _Loop(Rule[SomeOp]):
         if is_tensor(wanted) and wanted not in types.known:
             flows = zip(arguments, inits, yielded, strict=True)
             types.settle(
+                self.op,
                 {argument: values for argument, *values in flows if is_tensor(argument)},
                 lambda: self.op.error(
                     "init_arg and yielded value bufferize to inconsistent memory spaces"

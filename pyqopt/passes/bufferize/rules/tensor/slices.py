@@ -1,29 +1,33 @@
 """Slices become subviews, and inserting one becomes a copy into a subview."""
 
-from collections.abc import Sequence
+from functools import cache
+from typing import TypeVar
 
 from pyqopt.analysis.constants import constant_int, same_index
 from pyqopt.dialects import memref, tensor
 from pyqopt.ir import MemRefType, Op, Pure, Value
 from pyqopt.passes.bufferize.buffers import Buffers
 from pyqopt.passes.bufferize.copies import Copies
-from pyqopt.passes.bufferize.rules import Alias, InsertionRule, ViewRule, bufferizable
+from pyqopt.passes.bufferize.rules import DestinationRule, InsertionRule, ViewRule, bufferizable
 from pyqopt.rewrite import Rewriter
 
 _Slice = tensor.ExtractSlice | tensor.InsertSliceLike
+_SomeInsert = TypeVar("_SomeInsert", bound=tensor.InsertSliceLike)
+
+_subview_type = cache(memref.subview_type)
 
 
 def _view_type(op: _Slice, whole: MemRefType) -> MemRefType:
     lists = op.static_offsets, op.static_sizes, op.static_strides
-    return memref.subview_type(whole, *lists, op.slice_type.shape)
+    return _subview_type(whole, *lists, op.slice_type.shape)
 
 
 def _view(op: _Slice, whole: Value, buffers: Buffers) -> Value:
+    """The lists are taken over as they are stored, after the tensor operands."""
     type = _view_type(op, buffers.state.types.strided(whole, op))
-    statics = op.static_offsets, op.static_sizes, op.static_strides
-    return buffers.add(
-        memref.SubView(buffers[whole], type, op.offsets, op.sizes, op.strides, *statics)
-    )
+    tensors = len(op.segments) - 3
+    operands, segments = [buffers[whole], *op.operands[tensors:]], (1, *op.segments[tensors:])
+    return buffers.add(memref.SubView.create(operands, [type], op.properties, segments=segments))
 
 
 def _are_equal(a: Value | int, b: Value | int, depth: int = 4) -> bool:
@@ -52,8 +56,7 @@ def _extents(op: _Slice) -> list[Value | int]:
 
 @bufferizable.of(tensor.ExtractSlice)
 class ExtractSlice(ViewRule[tensor.ExtractSlice]):
-    def aliases(self, index: int) -> Sequence[Alias]:
-        return (self.alias(0, self.op.results[0], is_equivalent=False),)
+    is_whole = False
 
     def buffer_type(self, value: Value) -> MemRefType:
         return _view_type(self.op, self.state.types.strided(self.op.source, self.op))
@@ -62,7 +65,7 @@ class ExtractSlice(ViewRule[tensor.ExtractSlice]):
         buffers.replace(self.op, _view(self.op, self.op.source, buffers))
 
 
-class _Insertion(InsertionRule[tensor.InsertSliceLike]):
+class _Insertion(InsertionRule[_SomeInsert]):
     def writes(self, index: int) -> bool:
         return index == 1
 
@@ -88,7 +91,7 @@ class _Insertion(InsertionRule[tensor.InsertSliceLike]):
 
 
 @bufferizable.of(tensor.InsertSlice)
-class InsertSlice(_Insertion):
+class InsertSlice(DestinationRule[tensor.InsertSlice], _Insertion[tensor.InsertSlice]):
     def reads(self, index: int) -> bool:
         """The destination is read unless the slice covers it."""
         op = self.op
@@ -99,16 +102,13 @@ class InsertSlice(_Insertion):
             or any(constant_int(stride) != 1 for stride in op.mixed_strides)
         )
 
-    def aliases(self, index: int) -> Sequence[Alias]:
-        return (self.alias(1, self.op.results[0]),) if index == 1 else ()
-
     def bufferize(self, buffers: Buffers) -> None:
         _, whole = self.copy_into_view(buffers)
         buffers.replace(self.op, whole)
 
 
 @bufferizable.of(tensor.ParallelInsertSlice)
-class ParallelInsertSlice(_Insertion):
+class ParallelInsertSlice(_Insertion[tensor.ParallelInsertSlice]):
     is_concurrent = True
 
     def is_elementwise(self, read: int, write: int) -> bool:
