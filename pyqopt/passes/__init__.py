@@ -41,10 +41,19 @@ PASSES: dict[str, str] = {
     "promote-buffers-to-stack": "buffers.stack",
     # iree/
     "iree-codegen-cleanup-buffer-alloc-view": "iree.cleanup",
+    "iree-codegen-erase-dead-alloc-and-stores": "iree.dead_allocations",
+    "iree-codegen-hoist-statically-bound-allocations": "iree.hoist_allocations",
     "iree-codegen-iree-comprehensive-bufferize": "iree.bufferize",
+    "iree-codegen-pad-dynamic-alloc": "iree.pad_dynamic_alloc",
     "iree-eliminate-empty-tensors": "iree.empty_tensors",
     # gpu/
+    "gpu-bufferize": "gpu.bufferize",
+    "gpu-bufferize-pipeline": "gpu.bufferize",
+    "gpu-privatize-accumulators": "gpu.accumulators",
+    "iree-codegen-gpu-check-resource-usage": "gpu.resource_usage",
     "iree-codegen-gpu-infer-memory-space": "gpu.infer_memory_space",
+    "iree-codegen-gpu-reuse-shared-memory-allocs": "gpu.reuse_shared_memory",
+    "iree-codegen-gpu-verify-distribution": "gpu.verify_distribution",
     # snitch/ and planning/
     "plan-memory": "planning.plan_memory",
     "quidditch-disable-variant": "snitch.disable_variant",

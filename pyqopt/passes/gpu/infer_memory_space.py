@@ -1,10 +1,9 @@
 """Chooses between private and workgroup memory for each tensor allocation."""
 
-from pyqopt.dialects import bufferization, gpu, scf
-from pyqopt.ir import DialectAttr, Op, emit
+from pyqopt.dialects import bufferization, gpu
+from pyqopt.ir import Op, emit
+from pyqopt.passes.gpu.mappings import is_dma_copy, splits_workgroup
 from pyqopt.rewrite import Pass, Rewriter
-
-_THREAD_MAPPINGS = ("gpu.thread", "gpu.warp", "iree_gpu.lane_id")
 
 
 class InferMemorySpace(Pass, name="iree-codegen-gpu-infer-memory-space", anchor="func.func"):
@@ -29,8 +28,4 @@ class InferMemorySpace(Pass, name="iree-codegen-gpu-infer-memory-space", anchor=
 
 
 def _shares_among_threads(user: Op) -> bool:
-    if isinstance(user, scf.Forall):
-        first = next(iter(user.mapping or ()), None)
-        return isinstance(first, DialectAttr) and first.name in _THREAD_MAPPINGS
-    config = user.get_attr("lowering_config") if user.name == "linalg.copy" else None
-    return isinstance(config, DialectAttr) and config.name == "iree_gpu.use_global_load_dma"
+    return splits_workgroup(user) or is_dma_copy(user)

@@ -1,0 +1,66 @@
+"""Bufferization of a GPU kernel, in which every new buffer needs an address space."""
+
+from collections.abc import Sequence
+
+from pyqopt.dialects import gpu, memref
+from pyqopt.ir import AnyMemRefType, MemRefType, Value
+from pyqopt.passes.bufferize.buffers import Buffers
+from pyqopt.passes.bufferize.options import Options, allocate_on_heap
+from pyqopt.passes.gpu.mappings import splits_workgroup
+from pyqopt.passes.iree.bufferize import IREE_OPTIONS, ComprehensiveBufferize
+from pyqopt.rewrite import Pass, option
+from pyqopt.rewrite.passes import Pipeline
+
+
+def _allocate(buffers: Buffers, type: MemRefType, sizes: Sequence[Value]) -> Value:
+    if type.space not in (gpu.PRIVATE, gpu.WORKGROUP, gpu.GLOBAL):
+        op = buffers.op
+        raise op.error(f"needs a new buffer of type '{type}', which has no GPU memory space").hint(
+            op.loc,
+            "let it work on a 'tensor.empty' or a 'bufferization.alloc_tensor'; "
+            "the 'explain' option says why it needs the buffer",
+        )
+    return allocate_on_heap(buffers, type, sizes)
+
+
+def _copy(buffers: Buffers, source: Value[AnyMemRefType], target: Value[AnyMemRefType]) -> None:
+    """Where the threads have split up, each copies its own piece and none may wait for the rest."""
+    copy = buffers.insert(memref.Copy(source, target))
+    is_shared = gpu.WORKGROUP in (source.type.space, target.type.space)
+    if is_shared and not any(map(splits_workgroup, copy.ancestors())):
+        buffers.insert(gpu.Barrier())
+        with buffers.before(copy):
+            buffers.insert(gpu.Barrier())
+
+
+class GpuBufferize(ComprehensiveBufferize, name="gpu-bufferize"):
+    """Put the body of a kernel on buffers, and fail at any that has no GPU memory space.
+
+    Copies are `memref.copy`. One that the whole workgroup does on its shared memory comes between
+    two barriers.
+    """
+
+    def target_options(self) -> Options:
+        return IREE_OPTIONS._replace(allocate=_allocate, copy=_copy)
+
+
+class GpuBufferizePipeline(Pipeline, name="gpu-bufferize-pipeline"):
+    """Choose private or workgroup memory for each tensor of a kernel, bufferize, and clean up."""
+
+    explain: bool = option(default=False, help="Say why each buffer is allocated or copied.")
+
+    def steps(self) -> Sequence[Pass | str]:
+        return [
+            "gpu-privatize-accumulators",
+            "iree-eliminate-empty-tensors",
+            "empty-tensor-to-alloc-tensor",
+            "iree-codegen-gpu-infer-memory-space",
+            GpuBufferize(explain=True) if self.explain else GpuBufferize(),
+            "resolve-shaped-type-result-dims",
+            "canonicalize",
+            "cse",
+            "canonicalize",
+            "iree-codegen-cleanup-buffer-alloc-view",
+            "canonicalize",
+            "cse",
+        ]

@@ -1,0 +1,120 @@
+"""Overlays workgroup buffers that are in use at different times."""
+
+from math import lcm
+from typing import NamedTuple
+
+from pyqopt import ir
+from pyqopt.analysis.aliases import BufferAliases
+from pyqopt.analysis.effects import own_effects
+from pyqopt.dialects import gpu, memref, scf
+from pyqopt.ir import Block, MemRefType, Op
+from pyqopt.memory.problem import align_up
+from pyqopt.passes.gpu.mappings import splits_workgroup
+from pyqopt.passes.gpu.resource_usage import workgroup_allocations
+from pyqopt.rewrite import Pass, Rewriter
+
+
+class _Lifetime(NamedTuple):
+    """`first` and `last` are the ops of the allocation's block that hold those accesses."""
+
+    alloc: memref.Alloc
+    first: Op
+    last: Op
+    frees: list[Op]
+
+
+class ReuseSharedMemoryAllocs(
+    Pass, name="iree-codegen-gpu-reuse-shared-memory-allocs", anchor="func.func"
+):
+    """Let workgroup buffers of one block share memory, with a barrier wherever it changes hands.
+
+    Buffers whose lifetimes overlap form a group. All groups start at the first byte of one
+    allocation. A buffer stays apart if its size is dynamic or it outlives its block.
+    """
+
+    def run(self, root: Op, rw: Rewriter) -> None:
+        aliases = BufferAliases(root)
+        by_block: dict[Block, list[_Lifetime]] = {}
+        for alloc in workgroup_allocations(root):
+            if _is_run_by_all_threads(alloc, root) and (lifetime := _lifetime(alloc, aliases)):
+                by_block.setdefault(alloc.block, []).append(lifetime)
+        for block, lifetimes in by_block.items():
+            groups = _overlapping_groups(lifetimes)
+            if len(groups) > 1:
+                # In a loop, the first group takes over from the last.
+                runs_once = block.is_entry and block.parent_op is root
+                for group in groups[1:] if runs_once else groups:
+                    rw.before(min((each.first for each in group), key=lambda op: op.order))
+                    rw.insert(gpu.Barrier(ir.ArrayAttr([gpu.WORKGROUP])))
+                _overlay(groups, rw)
+
+
+def _is_run_by_all_threads(op: Op, function: Op) -> bool:
+    """Otherwise a barrier next to it may never be reached by some."""
+    outer = op.parent_op
+    while isinstance(outer, scf.For | scf.Forall) and not splits_workgroup(outer):
+        outer = outer.parent_op
+    return outer is function
+
+
+def _lifetime(alloc: memref.Alloc, aliases: BufferAliases) -> _Lifetime | None:
+    buffer, block = alloc.result, alloc.block
+    if buffer.type.layout is not None or not buffer.type.static_bytes or not block.is_terminated:
+        return None
+    accesses, frees = [], []
+    for value in aliases.derived(buffer):
+        for user in value.users:
+            holder = block.ancestor_of(user)
+            if holder is None or holder is block.terminator:
+                return None
+            if isinstance(user, memref.Dealloc | memref.Realloc):
+                if value is not buffer or user.results:
+                    return None
+                frees.append(user)
+            elif own_effects(user) != []:
+                accesses.append(holder)
+    if escapes := aliases.escapes(buffer):
+        accesses += [*filter(None, map(block.ancestor_of, escapes)), block.terminator]
+    if not accesses:
+        return None
+    accesses.sort(key=lambda op: op.order)
+    return _Lifetime(alloc, accesses[0], accesses[-1], frees)
+
+
+def _overlapping_groups(lifetimes: list[_Lifetime]) -> list[list[_Lifetime]]:
+    """In the order of their lifetimes; within each, in the order of allocation."""
+    groups: list[list[_Lifetime]] = []
+    end = 0
+    for each in sorted(lifetimes, key=lambda each: each.first.order):
+        if not groups or each.first.order > end:
+            groups.append([])
+            end = each.last.order
+        groups[-1].append(each)
+        end = max(end, each.last.order)
+    return [sorted(group, key=lambda each: each.alloc.order) for group in groups]
+
+
+def _overlay(groups: list[list[_Lifetime]], rw: Rewriter) -> None:
+    placed: list[tuple[_Lifetime, int]] = []
+    size = 0
+    for group in groups:
+        end = 0
+        for each in group:
+            type = each.alloc.result.type
+            offset = align_up(end, lcm(each.alloc.alignment or 1, ir.byte_size(type.element) or 1))
+            placed.append((each, offset))
+            end = offset + (type.static_bytes or 0)
+        size = max(size, end)
+    allocs = [each.alloc for each, _ in placed]
+    rw.before(min(allocs, key=lambda op: op.order))
+    alignment = max(alloc.alignment or 0 for alloc in allocs) or None
+    bytes_type = MemRefType([size], ir.IntegerType(8), None, gpu.WORKGROUP)
+    arena = rw.add(memref.Alloc(bytes_type, (), (), alignment))
+    frees = [free for each, _ in placed for free in each.frees]
+    if frees:
+        rw.before(arena.block.terminator)
+        rw.insert(memref.Dealloc(arena))
+        rw.erase_together(frees)
+    for each, offset in placed:
+        rw.before(each.alloc)
+        rw.replace(each.alloc, memref.View(arena, rw.index(offset), [], each.alloc.result.type))

@@ -1,0 +1,51 @@
+"""Checks that a kernel writes shared memory only where each thread has its own work."""
+
+import re
+
+from pyqopt.analysis.effects import Write, own_effects
+from pyqopt.dialects import gpu, scf
+from pyqopt.ir import AnyMemRefType, DialectAttr, Op
+from pyqopt.passes.gpu.mappings import LANE, THREAD, WARP, is_dma_copy, is_mapped_to
+from pyqopt.rewrite import Pass, Rewriter
+
+
+class VerifyDistribution(Pass, name="iree-codegen-gpu-verify-distribution", anchor="func.func"):
+    """Fail if memory that is not private is written outside a thread- or lane-mapped forall.
+
+    Every `scf.forall` needs a mapping, and a lane-mapped one needs a warp-mapped one around it.
+    The function needs a `translation_info`; a workgroup of one thread may do anything.
+    """
+
+    def run(self, root: Op, rw: Rewriter) -> None:
+        info = root.get_attr("translation_info")
+        if not isinstance(info, DialectAttr) or info.name != "iree_codegen.translation_info":
+            raise root.error("requires a workgroup size attribute.")
+        listed = re.search(r"\bworkgroup_size\s*=\s*\[([^\]]*)\]", info.body)
+        if listed and any(size.strip() not in ("", "1") for size in listed[1].split(",")):
+            _check(root)
+
+
+def _check(op: Op) -> None:
+    if isinstance(op, scf.Forall):
+        if not op.mapping:
+            raise op.error("requires a mapping attribute.")
+        if is_mapped_to(op, LANE) and not any(is_mapped_to(o, WARP) for o in op.ancestors()):
+            raise op.error(
+                "lane distributed scf.forall must have a parent subgroup distributed loop."
+            )
+        if is_mapped_to(op, THREAD, LANE):
+            return
+    elif _writes_shared_memory(op) and not is_dma_copy(op):
+        raise op.error(
+            "write affecting operations on shared resources are restricted to lane or thread "
+            "distributed contexts."
+        )
+    for region in op.regions:
+        for block in region.blocks:
+            for inner in block.ops:
+                _check(inner)
+
+
+def _writes_shared_memory(op: Op) -> bool:
+    written = [e.value.type for e in own_effects(op) or () if isinstance(e, Write) and e.value]
+    return any(isinstance(t, AnyMemRefType) and t.space is not gpu.PRIVATE for t in written)
