@@ -1,0 +1,112 @@
+"""The buffer passes keep the meaning of random programs, and free each buffer exactly once."""
+
+import os
+from collections import Counter
+from functools import cache
+
+import pytest
+from support import buffer_flow, programs, reference
+
+from pyqopt import ir
+from pyqopt.interp.calls import as_module, find_function
+from pyqopt.interp.check import check_pipeline
+from pyqopt.interp.check.subject import Subject
+from pyqopt.interp.machine import Settings
+from pyqopt.rewrite.manager import PassManager
+from pyqopt.rewrite.pipeline import parse_pipeline
+from pyqopt.syntax import print_ir
+
+SEEDS = range(int(os.environ.get("PYQOPT_SEEDS", "12")))
+
+BUFFERIZE = "one-shot-bufferize{bufferize-function-boundaries allow-return-allocs-from-loops}"
+DEALLOCATE = "buffer-deallocation-pipeline"
+PLACE = "func.func(buffer-hoisting,buffer-loop-hoisting,promote-buffers-to-stack)"
+TIGHTEN = "func.func(optimize-allocation-liveness,buffer-loop-hoisting)"
+OUT_PARAMS = "buffer-results-to-out-params"
+
+
+def checked(text, pipeline, seed):
+    """What the pipeline makes of a program, once it has been run against the original."""
+    module = as_module(text)
+    original, function = (find_function(each, "main") for each in (as_module(text), module))
+    subject = Subject(original, function, Settings(), seed)
+    with ir.collect_diagnostics() as errors:
+        PassManager(parse_pipeline(f"builtin.module({pipeline})")).run(module)
+    if errors:
+        raise errors[0]
+    if mismatch := subject.compare(check_leaks=True):
+        check_pipeline(text, pipeline, seed=seed, check_leaks=True)  # Names the pass at fault.
+        pytest.fail(f"seed {seed}: {mismatch}")
+    assert subject.trials, f"seed {seed}"
+    assert subject.skip_reason is None, f"seed {seed}"
+    return print_ir(module)
+
+
+def costs(text):
+    clones = text.count("bufferization.clone ")
+    return Counter(
+        allocations=text.count("memref.alloc(") + clones, copies=text.count("memref.copy ") + clones
+    )
+
+
+@cache
+def bufferized(seed, out_params=OUT_PARAMS):
+    """The pipeline and its costs. Some results cannot be out-parameters, here as in mlir-opt."""
+    text, pipeline = programs.generate(seed, "tensor"), f"{BUFFERIZE},{out_params},{DEALLOCATE}"
+    try:
+        return pipeline, costs(checked(text, pipeline, seed))
+    except ir.Diagnostic as error:
+        if not error.message.startswith("cannot create out param"):
+            raise
+    pipeline = f"{BUFFERIZE},{DEALLOCATE}"
+    return pipeline, costs(checked(text, pipeline, seed))
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_bufferized_programs_keep_their_meaning(seed):
+    bufferized(seed)
+
+
+@reference.needs(reference.OPT)
+def test_no_more_allocations_and_copies_than_upstream():
+    ours, theirs, compared = Counter(), Counter(), 0
+    for seed in SEEDS:
+        pipeline, cost = bufferized(seed)
+        flags = "--mlir-disable-threading", f"--pass-pipeline=builtin.module({pipeline})"
+        try:
+            printed = reference.run_tool(
+                reference.OPT, *flags, text=programs.generate(seed, "tensor")
+            )
+        except reference.ToolError:
+            continue
+        ours, theirs, compared = ours + cost, theirs + costs(printed), compared + 1
+    print(f"{compared} programs: {dict(ours)}, against {dict(theirs)}")
+    assert compared >= 0.8 * len(SEEDS)
+    assert ours <= theirs
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_out_parameters_can_stand_for_allocations(seed):
+    options = "hoist-static-allocs hoist-dynamic-allocs modify-public-functions"
+    bufferized(seed, f"canonicalize,{OUT_PARAMS}{{{options}}}")
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_placement_keeps_the_meaning(seed):
+    small = PLACE.replace("to-stack", "to-stack{max-alloc-size-in-bytes=24}")
+    checked(programs.generate(seed, "tensor"), f"{BUFFERIZE},{small},{DEALLOCATE},{TIGHTEN}", seed)
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.parametrize(
+    "pipeline",
+    [
+        "ownership-based-buffer-deallocation",
+        f"{DEALLOCATE},convert-bufferization-to-memref",
+        f"{DEALLOCATE}{{private-function-dynamic-ownership}}",
+        f"{PLACE},{DEALLOCATE},{TIGHTEN}",
+    ],
+    ids=["ownership", "pipeline", "dynamic", "placement"],
+)
+def test_flowing_buffers_are_freed_once(pipeline, seed):
+    checked(buffer_flow.generate(seed), pipeline, seed)
