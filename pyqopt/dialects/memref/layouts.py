@@ -173,10 +173,12 @@ def collapsed_layout(
         strides.append(stride)
         for dim in reversed(group[1:]):
             stride, outer = multiply_extents(stride, shape[dim]), layout.strides[dim - 1]
+            if shape[dim - 1] == 1:
+                continue
             if DYNAMIC in (stride, outer):
                 if strict:
                     return None
-            elif shape[dim - 1] != 1 and stride != outer:
+            elif stride != outer:
                 return None
     return StridedLayout(strides, layout.offset)
 
