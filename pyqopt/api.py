@@ -11,7 +11,7 @@ from pyqopt.plugins import load_installed_plugins
 from pyqopt.rewrite.manager import Instrument, PassManager
 from pyqopt.rewrite.passes import Pass, PassContext
 from pyqopt.rewrite.pipeline import Nested, expand
-from pyqopt.syntax import LATEST_VERSION, Source, parse_source
+from pyqopt.syntax import LATEST_VERSION, Source, parse_source, verify_parsed
 from pyqopt.syntax.decoding import clean_text, decode
 
 
@@ -30,7 +30,7 @@ def parse(
         with open(source, "rb") as file:
             text = decode(file.read(), name)
     module = parse_source(Source(text, name), allow_unregistered=allow_unregistered)
-    ir.verify(module)
+    verify_parsed(module)
     return module
 
 

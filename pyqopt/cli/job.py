@@ -9,7 +9,15 @@ from pyqopt import ir, plugins
 from pyqopt.cli.arguments import Arguments
 from pyqopt.ir import Diagnostic, Op
 from pyqopt.ir.diagnostics import InternalError, UsageError
-from pyqopt.syntax import LATEST_VERSION, Printer, PrintOptions, Source, parse_source, print_ir
+from pyqopt.syntax import (
+    LATEST_VERSION,
+    PrintOptions,
+    Source,
+    parse_source,
+    print_ir,
+    print_pieces,
+    verify_parsed,
+)
 
 if TYPE_CHECKING:
     from pyqopt.cli.memory_report import MemoryReport
@@ -87,7 +95,7 @@ class Job:
         self._stage = "parsing"
         root = self._parse(source)
         self._stage = "verifying"
-        ir.verify(root)
+        verify_parsed(root)
         if self.arguments.is_on("verify-roundtrip"):
             self._verify_roundtrip(root)
         succeeded = self.manager is None or self._run_passes(self.manager, root)
@@ -97,7 +105,7 @@ class Job:
         if not succeeded:
             return None
         self._stage = "printing"
-        pieces = Printer(root, self.print_options).file(root, end="\n")
+        pieces = print_pieces(root, self.print_options, end="\n")
         for instrument in self.manager.instruments if self.manager else ():
             instrument.after_printing()
         return pieces

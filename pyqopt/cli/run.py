@@ -30,7 +30,7 @@ from pyqopt.interp.text import read_value, spell_printed, spell_value
 from pyqopt.interp.values import Data
 from pyqopt.ir import Type
 from pyqopt.ir.diagnostics import UsageError
-from pyqopt.syntax import parse_source
+from pyqopt.syntax import parse_source, verify_parsed
 
 _POSITIVE, _NATURAL = click.IntRange(min=1), click.IntRange(min=0)
 
@@ -90,7 +90,7 @@ def main(file: str, **options: Any) -> None:
         source = read_source(file)
         try:
             root = parse_source(source, allow_unregistered=options["allow_unregistered_dialect"])
-            ir.verify(root)
+            verify_parsed(root)
             _run(find_function(root, options["function"]), options)
         except ir.Diagnostic as error:
             Reporter(source).report(error)

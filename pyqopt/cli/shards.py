@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING
 
 from pyqopt import ir
 from pyqopt.cli.workers import Task, Workers, core_count
-from pyqopt.syntax import Printer, PrintOptions, Source, parse_attribute, print_ir
+from pyqopt.syntax import Printer, PrintOptions, Source, parse_attribute, print_ir, verify_parsed
 from pyqopt.syntax.aliases import DEFERRED_MARK, AliasingSpeller
 from pyqopt.syntax.naming import Names
 
@@ -109,7 +109,7 @@ def _work(
         raise _NotIndependent("an alias is defined between functions")
     with ir.collect_diagnostics() as diagnostics:
         root = parse(source := Source(head + body + tail))
-        ir.verify(root)
+        verify_parsed(root)
         functions, attributes = root.regions[0].block.ops, dict(root.attributes)
         symbols = list(ir.Symbols().table(root))
         if not tail and root.loc is not ir.FileLoc(source.name, 0, 0):

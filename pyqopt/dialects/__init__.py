@@ -31,6 +31,9 @@ DIALECTS = {
 CHECKS_ATTRIBUTES = frozenset({"bufferization"})
 """Dialects with a `verify_attribute` function, for attributes whose names have their prefix."""
 
+SUPERSEDED_OPS = frozenset({"linalg.elemwise_unary", "linalg.elemwise_binary"})
+"""Declared ops of older versions, which `legacy` replaces where MLIR 22 has their like."""
+
 OPEN_DIALECTS = frozenset(
     """
     acc amdgpu amx arm_neon arm_sme arm_sve async complex dlti emitc gpu index irdl llvm

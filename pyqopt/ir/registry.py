@@ -29,6 +29,16 @@ def _catalogue() -> Any:
     return import_module("pyqopt.dialects")
 
 
+def other_versions() -> Any:
+    """The package that knows how other versions of MLIR spell things."""
+    return import_module("pyqopt.dialects.legacy")
+
+
+def is_superseded(name: str) -> bool:
+    """Whether a declared op is one of an older MLIR, and may be read as a newer one."""
+    return name in _catalogue().SUPERSEDED_OPS
+
+
 def register_op(op_class: type[Op]) -> None:
     _ops[op_class.name] = op_class
     _dialects_with_ops.add(op_class.dialect)

@@ -4,9 +4,9 @@ from pyqopt.syntax.format_elements import join_mixed, split_mixed
 from pyqopt.syntax.formats import Format, declared_format
 from pyqopt.syntax.lexer import Source
 from pyqopt.syntax.options import LATEST_VERSION, PrintOptions
-from pyqopt.syntax.parse_file import parse_attribute, parse_source, text_parser
+from pyqopt.syntax.parse_file import parse_attribute, parse_source, text_parser, verify_parsed
 from pyqopt.syntax.parser import Argument, Parser, ensure_terminator
-from pyqopt.syntax.printer import Printer, print_ir
+from pyqopt.syntax.printer import Printer, print_ir, print_pieces
 
 __all__ = [
     "LATEST_VERSION",
@@ -22,6 +22,8 @@ __all__ = [
     "parse_attribute",
     "parse_source",
     "print_ir",
+    "print_pieces",
     "split_mixed",
     "text_parser",
+    "verify_parsed",
 ]

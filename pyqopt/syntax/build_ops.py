@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import Any
 
 from pyqopt import ir
-from pyqopt.ir import Attribute, Block, LocationAttr, Op, Region, Type, registry
+from pyqopt.ir import Attribute, Block, Diagnostic, LocationAttr, Op, Region, Type, registry
 from pyqopt.ir.locations import TokenLoc
 from pyqopt.syntax.build_elements import define_resource
 from pyqopt.syntax.formats import parser_for
@@ -79,7 +79,13 @@ def _generic_class(p: Parser, token: int) -> type[Op]:
         raise p.error("operation name is empty or has a null character", token)
     op_class = ir.op_class(name)
     dialect = op_class.dialect
-    if not (op_class.is_registered or p.allow_unregistered or registry.is_open_dialect(dialect)):
+    if registry.is_superseded(name) or (
+        not op_class.is_registered
+        and dialect in registry.dialect_names()
+        and registry.other_versions().is_op_name(name)
+    ):
+        p.needs_upgrade = True
+    elif not (op_class.is_registered or p.allow_unregistered or registry.is_open_dialect(dialect)):
         if registry.is_known_dialect(dialect):
             raise p.error(
                 f"unregistered operation '{name}' found in dialect ('{dialect}') that does not "
@@ -127,20 +133,34 @@ def _sort_attributes(
 @rule
 def custom_form(p: Parser, name: int) -> Op:
     outer_dialect = p.default_dialect
-    known: tuple[str, Callable[[Parser], Op]] | None
+    known: tuple[str, Callable[[Parser], Op], str] | None
     known = p.op_classes.get((outer_dialect, p.tokens[name]))
-    p.default_dialect, parse = known or _custom_class(p, name)
-    op = parse(p)
+    p.default_dialect, parse, declared_name = known or _custom_class(p, name)
+    scope = p.scope
+    try:
+        op = parse(p)
+    except Diagnostic:
+        # A fault inside one of its regions is not a matter of this op's spelling.
+        if not declared_name or p.scope is not scope:
+            raise
+        other: Op | None = registry.other_versions().reparse(p, declared_name, name + 1)
+        if other is None:
+            raise
+        op = other
     p.default_dialect = outer_dialect
     op.loc = TokenLoc(p.source, name)
     return op
 
 
-def _custom_class(p: Parser, token: int) -> tuple[str, Callable[[Parser], Op]]:
+def _custom_class(p: Parser, token: int) -> tuple[str, Callable[[Parser], Op], str]:
+    """An op's default dialect, its parser, and its full name if MLIR 22 has it."""
     name = p.tokens[token]
     prefixes = [""] if "." in name else [f"{p.default_dialect}.", "builtin.", "func."]
     op_class = next(filter(None, (registry.find_op(prefix + name) for prefix in prefixes)), None)
     if op_class is None:
+        former: Callable[[Parser], Op] | None = registry.other_versions().parser_for(name)
+        if former is not None:
+            return "", former, ""
         names = [*registry.all_ops(), "module", "return", "call"]
         raise p.error(f"custom op '{name}' is unknown{ir.did_you_mean(name, names)}", token).hint(
             p.loc_at(token),
@@ -150,8 +170,11 @@ def _custom_class(p: Parser, token: int) -> tuple[str, Callable[[Parser], Op]]:
     parse = parser_for(op_class)
     if parse is None:
         raise p.error(f"custom op '{name}' has no custom assembly form", token)
-    p.op_classes[p.default_dialect, name] = op_class.default_dialect, parse
-    return op_class.default_dialect, parse
+    if registry.is_superseded(op_class.name):
+        p.needs_upgrade = True
+    known = op_class.default_dialect, parse, op_class.name
+    p.op_classes[p.default_dialect, name] = known
+    return known
 
 
 @rule

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import sys
 
-from pyqopt.ir import Attribute, Diagnostic, FileLoc, Op, Region, op_class
+from pyqopt.ir import Attribute, Diagnostic, FileLoc, Op, Region, op_class, registry, verify
 from pyqopt.ir.opaque import Aliases
 from pyqopt.syntax import (  # noqa: F401  (importing them registers the grammar's builders)
     build_affine,
@@ -39,6 +39,8 @@ def parse_source(
 
         name_cause(error, source, error.token, error.within)
         raise
+    if parser.needs_upgrade:
+        registry.other_versions().upgrade(block.ops)
     root: Op | None = block.first if block.first is block.last else None
     file_loc = FileLoc(source.name, 0, 0)
     if root is not None and (root.name == "builtin.module" or not implicit_module):
@@ -51,6 +53,21 @@ def parse_source(
         )
     attach_metadata(root, parser.metadata)
     return root
+
+
+def verify_parsed(root: Op) -> None:
+    """Verify IR that was just read, after upgrading any op that only another version allows."""
+    try:
+        verify(root)
+        return
+    except Diagnostic as error:
+        if not registry.other_versions().upgrade([root]):
+            raise
+        first = error
+    try:
+        verify(root)
+    except Diagnostic as error:
+        raise (first if error.loc is first.loc else error) from None
 
 
 def parse_attribute(text: str, aliases: Aliases = ()) -> Attribute:

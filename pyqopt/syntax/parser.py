@@ -43,6 +43,8 @@ class Parser(ScopedReader):
         self.affine_operands: tuple[list[Value], list[Value]] | None = None
         self.op_classes: dict[Any, Any] = {}
         self.metadata: dict[str, dict[str, dict[str, str]]] = {}
+        self.needs_upgrade = False
+        """Whether an op may be as another version of MLIR has it."""
 
     # Operands.
 

@@ -15,7 +15,7 @@ from pyqopt.syntax.build_ops import RAW_PROPERTIES
 from pyqopt.syntax.formats import printer_for
 from pyqopt.syntax.metadata import spell_metadata
 from pyqopt.syntax.naming import Names
-from pyqopt.syntax.options import PrintOptions
+from pyqopt.syntax.options import LATEST_VERSION, PrintOptions
 
 _UNKNOWN_VALUE = "<<UNKNOWN SSA VALUE>>"
 
@@ -238,6 +238,15 @@ class Printer(AliasingSpeller):
         return chain.from_iterable(map(self.pieces, (before, body, "\n", after, metadata, end)))
 
 
+def print_pieces(root: Op, options: PrintOptions, end: str = "") -> Iterator[str]:
+    """The pieces of a whole file. Raises `Diagnostic` at an op that `options.version` lacks."""
+    if options.version == LATEST_VERSION:
+        return Printer(root, options).file(root, end)
+    with registry.other_versions().downgraded(root) as copy:
+        pieces = Printer(copy, options).file(copy, end)
+    return pieces
+
+
 def print_ir(root: Op, options: PrintOptions | None = None, **flags: Any) -> str:
     """The text of an op and all inside it. `flags` are the arguments of `PrintOptions`."""
-    return "".join(Printer(root, options or PrintOptions(**flags)).file(root))
+    return "".join(print_pieces(root, options or PrintOptions(**flags)))
