@@ -48,9 +48,8 @@ def pass_help(name: str) -> str:
         page.write_text(inspect.getdoc(pass_class) or "")
     rows = []
     for key, option in pass_class.options.items():
-        choices = f" One of: {', '.join(option.choices)}." if option.choices else ""
         default = "" if option.default is None else f"={option.spell(option.default)}"
-        rows.append((key + default, option.help + choices))
+        rows.append((key + default, option.description))
     if rows:
         with page.section("Options, with their defaults"):
             page.write_dl(rows)

@@ -77,7 +77,11 @@ def emit(diagnostic: Diagnostic) -> None:
 
 def did_you_mean(word: str, known: Iterable[str], prefix: str = "") -> str:
     """A clause that suggests the nearest spelling, or "" if none is near."""
-    from difflib import get_close_matches
+    from difflib import SequenceMatcher
 
-    near = get_close_matches(word, sorted(known), n=1, cutoff=0.7)
-    return f"; did you mean '{prefix}{near[0]}'?" if near else ""
+    def likeness(name: str) -> float:
+        swaps_letters = sorted(name) == sorted(word)
+        return 1 if swaps_letters else SequenceMatcher(None, name, word[:200]).ratio()
+
+    near = max(sorted(known), key=likeness, default=None)
+    return f"; did you mean '{prefix}{near}'?" if near and likeness(near) >= 0.7 else ""

@@ -44,6 +44,10 @@ class Option:
         self.is_list = get_origin(annotation) is tuple
         self.type = (*get_args(annotation), annotation)[0]
 
+    @property
+    def description(self) -> str:
+        return f"{self.help} One of: {', '.join(self.choices)}." if self.choices else self.help
+
     def parse(self, text: str) -> Any:
         """One value, or one item of a list."""
         if self.type is bool:

@@ -1,0 +1,102 @@
+"""Plug-ins, the Python API, and what start-up imports."""
+
+import os
+import pty
+import subprocess
+import sys
+
+import pytest
+from support.commands import KERNEL, environment
+from support.commands import pyqopt as run
+
+import pyqopt
+
+MARK = """
+import pyqopt
+class Mark(pyqopt.Pass, name="mark", anchor="func.func"):
+    "Mark each function."
+    text: str = pyqopt.option(default="seen", help="The mark.")
+    def run(self, root, rw):
+        root.attributes["mark"] = pyqopt.parse_attribute(f'"{self.text}"')
+"""
+
+
+def test_an_installed_package_adds_a_pass(tmp_path):
+    (tmp_path / "marker.py").write_text(MARK)
+    info = tmp_path / "marker-1.0.dist-info"
+    info.mkdir()
+    (info / "METADATA").write_text("Metadata-Version: 2.1\nName: marker\nVersion: 1.0\n")
+    (info / "entry_points.txt").write_text("[pyqopt.plugins]\nmarker = marker\n")
+    installed = {"PYTHONPATH": str(tmp_path)}
+    assert 'mark = "here"' in run(KERNEL, "--mark=text=here", env=installed).out
+    assert "Mark each function." in run("--list-passes", env=installed).out
+    assert "unknown command line argument '--mark'" in run(KERNEL, "--mark").err
+
+
+@pytest.mark.parametrize(
+    ("source", "message"),
+    [("\n\n1 / 0\n", "ZeroDivisionError: division by zero at {}:3"), ("def (", "SyntaxError")],
+)
+def test_a_broken_plugin_is_a_plain_error(source, message, tmp_path):
+    plugin = tmp_path / "broken.py"
+    plugin.write_text(source)
+    done = run(KERNEL, f"--load-pass-plugin={plugin}")
+    assert done.returncode == 1
+    assert f"cannot load plug-in '{plugin}': {message.format(plugin)}" in done.err
+
+
+def test_a_plain_run_imports_nothing_heavy():
+    command = [
+        sys.executable,
+        "-X",
+        "importtime",
+        "-m",
+        "pyqopt",
+        KERNEL,
+        "--canonicalize",
+        "--cse",
+    ]
+    for _ in range(2):  # The first run may have to compile the grammar.
+        log = subprocess.run(command, capture_output=True, text=True, check=True, cwd="/").stderr
+    imported = {line.split("|")[-1].strip() for line in log.splitlines()}
+    assert "pyqopt.syntax" in imported
+    assert not imported & {"numpy", "rich", "click", "lark", "importlib.metadata", "dataclasses"}
+
+
+def test_a_terminal_gets_progress_and_colour(tmp_path):
+    plugin = tmp_path / "slow.py"
+    plugin.write_text(MARK + "        import time; time.sleep(1.3)\n")
+    words = [KERNEL, f"--load-pass-plugin={plugin}", "--mark", "--print-ir-diff", "-o", os.devnull]
+    screen, terminal = pty.openpty()
+    env = environment(TERM="xterm", NO_COLOR="")
+    process = subprocess.Popen(["pyqopt", *words], stderr=terminal, env=env)
+    os.close(terminal)
+    shown = b""
+    with pytest.raises(OSError):
+        while True:
+            shown += os.read(screen, 4096) or os.read(-1, 1)
+    os.close(screen)
+    assert process.wait() == 0
+    assert b"pyqopt: mark (1 s)" in shown or b"pyqopt: mark (2 s)" in shown
+    assert b"\x1b[32m+func.func" in shown
+    piped = run(*words).err
+    assert "\x1b" not in piped
+    assert "pyqopt: mark" not in piped
+
+
+def test_every_public_name_loads():
+    assert all(getattr(pyqopt, name) is not None for name in pyqopt.__all__)
+    assert pyqopt.canonicalize.__class__ is pyqopt.PatternSet
+    assert not hasattr(pyqopt, "absent")
+
+
+def test_api_errors():
+    with pytest.raises(pyqopt.Diagnostic, match=r"k\.mlir:2:1: error: custom op 'arith\.adi'"):
+        pyqopt.parse("\narith.adi", name="k.mlir")
+    module = pyqopt.parse(KERNEL)
+    with pytest.raises(pyqopt.PipelineError, match="did you mean 'cse'"):
+        pyqopt.run_pipeline(module, "csee")
+    with pytest.raises(pyqopt.Diagnostic, match="did not converge"):
+        pyqopt.run_pipeline(
+            module, "builtin.module(canonicalize{max-iterations=1 test-convergence})"
+        )

@@ -1,0 +1,71 @@
+"""A large file spread over cores gives what one core gives, or is left to one core."""
+
+import pytest
+from support.commands import KERNEL
+
+import pyqopt
+from pyqopt.cli import shards
+from pyqopt.rewrite.manager import PassManager
+from pyqopt.rewrite.pipeline import Nested, parse_steps
+from pyqopt.syntax import PrintOptions, parse_source
+
+
+@pytest.fixture(autouse=True)
+def three_small_shards(monkeypatch):
+    monkeypatch.setattr(shards, "core_count", lambda: 3)
+    monkeypatch.setattr(shards, "_SHARD_CHARACTERS", 100)
+
+
+def functions(count=15):
+    def function(n):
+        return f"""
+func.func @f{n}(%i: index {{a.m = affine_map<(d0) -> (d0 + {20 - n})>}}) -> index {{
+  %j = affine.apply affine_map<(d0) -> (d0 + {n % 7 + 5})>(%i)
+  "test.a"() {{s = affine_set<(d0) : (d0 >= {n % 2})>, l = loc("n"("f":{n % 3}:1))}} : () -> ()
+  return %j : index
+}}
+"""
+
+    kernel = KERNEL.read_text()
+    return [function(n) + kernel.replace("@k0", f"@k{n}") for n in range(count)]
+
+
+def sharded(text, passes="", **flags):
+    manager = PassManager(Nested("any", parse_steps(passes))) if passes else None
+    pieces = shards.process_in_shards(text, parse_source, manager, PrintOptions(**flags))
+    return pieces and "".join(pieces)
+
+
+@pytest.mark.parametrize("flags", [{}, {"generic": True}, {"local_scope": True}])
+@pytest.mark.parametrize("passes", ["", "canonicalize,func.func(cse)"])
+@pytest.mark.parametrize("form", ["bare", "custom", "generic"])
+def test_output_is_that_of_one_core(form, passes, flags):
+    text = "".join(functions())
+    if form != "bare":
+        text = pyqopt.print_ir(pyqopt.parse(text), generic=form == "generic")
+    whole = pyqopt.run_pipeline(pyqopt.parse(text), passes)
+    assert sharded(text, passes, **flags) == pyqopt.print_ir(whole, **flags) + "\n"
+
+
+@pytest.mark.parametrize(
+    ("position", "inserted"),
+    [
+        (15, "func.func private @f0()\n"),
+        (15, "func.func @caller(%i: index) {\n  call @f0(%i) : (index) -> index\n  return\n}\n"),
+        (0, 'memref.global "private" @g : memref<f32>\n'),
+        (8, "%top = arith.constant 0 : index\n"),
+        (2, "#late = 1\n"),
+        (14, "func.func @broken() {\n}\n"),
+    ],
+    ids=["same name", "call", "global", "value", "alias", "error"],
+)
+def test_anything_unusual_is_left_to_one_core(position, inserted):
+    parts = functions()
+    parts.insert(position, inserted)
+    assert sharded("".join(parts)) is None
+
+
+def test_passes_that_look_at_the_module_are_left_to_one_core():
+    assert sharded("".join(functions()), "symbol-dce") is None
+    constant = "func.func @c{}() -> tensor<i1> {{\n  %c = arith.constant dense<true> : tensor<i1>\n  return %c : tensor<i1>\n}}\n"  # noqa: E501
+    assert sharded("".join(map(constant.format, range(20))), "one-shot-bufferize") is None
