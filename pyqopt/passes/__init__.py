@@ -56,6 +56,13 @@ PASSES: dict[str, str] = {
     "iree-codegen-gpu-verify-distribution": "gpu.verify_distribution",
     # snitch/ and planning/
     "plan-memory": "planning.plan_memory",
+    "quidditch-form-microkernels": "snitch.form_microkernels",
+    "quidditch-pad-to-tiling-config": "snitch.pad_to_config",
+    "quidditch-pipeline-copy-compute": "snitch.pipeline_copies",
+    "quidditch-promote-allocs-to-l1": "snitch.promote",
+    "quidditch-promote-operands-to-l1": "snitch.promote",
+    "quidditch-promote-pads-to-l1": "snitch.promote",
+    "quidditch-tensor-tile": "snitch.tensor_tile",
     "quidditch-disable-variant": "snitch.disable_variant",
     "quidditch-lower-forall-op": "snitch.lower_forall",
     "quidditch-lower-pipeline-op": "snitch.lower_pipeline",
@@ -66,5 +73,6 @@ PASSES: dict[str, str] = {
     "eliminate-redundant-buffers": "snitch.redundant_buffers",
     "quidditch-lower-l1-allocations": "planning.lower_l1_allocations",
     # specialize/
+    "split-sym-dim": "specialize.split_sym_dim",
 }
 """Each pass's name, and the module under this package that defines it."""
