@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from pyqopt import ir
-from pyqopt.dialects.slices import SliceLike
+from pyqopt.dialects.slices import SliceLike, dropped_dims
 from pyqopt.ir import Attr, IndexType, Op, Operand, Operands, Result, TensorType, Value, field
 from pyqopt.syntax import text_parser
 from pyqopt.syntax.codecs import INTS
@@ -90,6 +90,13 @@ class TensorAccess(SliceLike):
         dispatch = dispatch_tensor(self.binding.type)
         assert dispatch is not None
         return dispatch.tensor
+
+    @property
+    def kept_dims(self) -> list[int] | None:
+        """For each dimension of the tensor, that of the binding; None if the sizes do not fit."""
+        sizes, shape = self.static_sizes, self.tensor.type.shape
+        dropped = [] if ir.compatible_extents(sizes, shape) else dropped_dims(sizes, shape)
+        return None if dropped is None else [d for d in range(len(sizes)) if d not in dropped]
 
     def verify(self) -> None:
         verify_dynamic_dims(self, self.binding.type, self.binding_dims)

@@ -14,7 +14,6 @@ from pyqopt.passes.bufferize.rules import InsertionRule, is_tensor
 from pyqopt.passes.bufferize.state import State
 from pyqopt.rewrite import Pass, PatternSet, Rewriter, apply_patterns
 
-
 _to_alloc_tensor = PatternSet()
 
 
@@ -43,10 +42,12 @@ class EliminateEmptyTensors(Pass, name="eliminate-empty-tensors"):
         eliminate_empty_tensors(root, options, rw)
 
 
-def eliminate_empty_tensors(root: Op, options: Options, rw: Rewriter) -> None:
+def eliminate_empty_tensors(
+    root: Op, options: Options, rw: Rewriter, check_decisions: bool = False
+) -> None:
     state, dominance = State(options), ir.Dominance()
     for unit in analyze(root, state):
-        if unit.analysis is not None:
+        if unit.analysis is not None and (not check_decisions or unit.analysis.check_decisions()):
             for op in unit.analysis.ops:
                 if isinstance(rule := state.rule(op), InsertionRule):
                     _compute_in_destination(rule, unit.analysis, dominance, rw)
@@ -80,7 +81,7 @@ def _compute_in_destination(
 
 
 def _earliest_anchor(use: Use, needed: list[Value], dominance: ir.Dominance) -> Op | None:
-    """An op before the use at which all of `needed` exist: the empty one, or one right after them."""
+    """An op before the use at which `needed` exist: the empty one, or one right after them."""
     following = [v.owner.next if isinstance(v.owner, Op) else v.owner.first for v in needed]
     for anchor in (use.value.op, *following):
         if (

@@ -8,13 +8,13 @@ from operator import mul
 from pyqopt import ir
 from pyqopt.analysis.binding_slices import is_whole
 from pyqopt.analysis.constants import constant_int
-from pyqopt.dialects import hal, memref, tensor
+from pyqopt.dialects import affine, arith, hal, memref, tensor, util
 from pyqopt.dialects.dispatch_tensors import TensorAccess, TensorLoad, TensorStore, with_tensor
 from pyqopt.dialects.slices import Mixed
 from pyqopt.ir import AffineSymbol, Op, TensorType, Value
 from pyqopt.rewrite import Pass, PatternSet, Rewriter, apply_patterns
 from pyqopt.rewrite.affine import affine_apply
-from pyqopt.syntax import join_mixed
+from pyqopt.syntax import join_mixed, split_mixed
 
 Groups = Sequence[Sequence[int]]
 
@@ -97,6 +97,10 @@ def reshape_loaded_binding(op: tensor.CollapseShape | tensor.ExpandShape, rw: Re
     subspan = _subspan_of(load)
     if subspan is None:
         return
+    # A store can take an expansion without having to divide dynamic sizes.
+    is_stored = all(isinstance(user, TensorStore) and is_whole(user) for user in op.result.users)
+    if isinstance(op, tensor.ExpandShape) and not type.is_static and is_stored:
+        return
     sizes = _binding_sizes(load, subspan)
     if isinstance(op, tensor.CollapseShape):
         rw.before(subspan)
@@ -140,10 +144,51 @@ def reshape_stored_binding(op: TensorStore, rw: Rewriter) -> None:
     rw.replace(op, op.of(reshape.src, binding, dynamic, **lists))
 
 
+def _is_multiple(item: Value | int, factor: int) -> bool:
+    if (known := constant_int(item)) is not None:
+        return known % factor == 0
+    assert isinstance(item, Value)
+    match item.owner:
+        case affine.Apply() as apply:
+            return apply.map.results[0].known_divisor % factor == 0
+        case arith.MulI() as product:
+            return any(_is_multiple(constant_int(each) or 1, factor) for each in product.operands)
+        case util.AssumeInt() as promise if facts := promise.facts(item.index):
+            return all((each.get("udiv") or 1) % factor == 0 for each in facts)
+    return factor == 1
+
+
+@_patterns.on(TensorStore)
+def expand_partly_stored_binding(op: TensorStore, rw: Rewriter) -> None:
+    """store(collapse(x), at a multiple of x's rows) -> store(x, into the expanded binding)."""
+    collapse, subspan = op.value.owner, _subspan_of(op)
+    if not isinstance(collapse, tensor.CollapseShape) or subspan is None:
+        return
+    piece, groups = collapse.src.type, collapse.reassociation
+    if not piece.is_static or not piece.num_elements or piece.encoding is not None or not groups:
+        return
+    rows = [prod(piece.shape[dim] for dim in group[1:]) for group in groups]
+    extents = _binding_sizes(op, subspan)
+    if any(constant_int(stride) != 1 for stride in op.mixed_strides) or not all(
+        map(_is_multiple, [*extents, *op.mixed_offsets], rows * 2)
+    ):
+        return
+    offsets: list[Value | int] = [0] * piece.rank
+    sizes: list[Value | int] = list(piece.shape)
+    for group, row, offset, extent in zip(groups, rows, op.mixed_offsets, extents, strict=True):
+        offsets[group[0]] = affine_apply(rw, AffineSymbol(0) // row, symbols=[offset])
+        with rw.before(subspan):
+            sizes[group[0]] = affine_apply(rw, AffineSymbol(0) // row, symbols=[extent])
+    with rw.before(subspan):
+        binding, dynamic, _ = _rebind(subspan, piece.with_shape(split_mixed(sizes)[1]), sizes, rw)
+    lists = {"offsets": offsets, "sizes": piece.shape, "strides": [1] * piece.rank}
+    rw.replace(op, op.of(collapse.src, binding, dynamic, **lists))
+
+
 class CleanupBufferAllocView(
     Pass, name="iree-codegen-cleanup-buffer-alloc-view", anchor="func.func"
 ):
-    """Fold reshapes into the loads and stores of whole bindings, and erase unused allocations."""
+    """Fold reshapes into the loads and stores of bindings, and erase unused allocations."""
 
     def run(self, root: Op, rw: Rewriter) -> None:
         apply_patterns(root, _patterns)

@@ -87,4 +87,4 @@ class EliminateEmptyTensors(Pass, name="iree-eliminate-empty-tensors", anchor="f
             _give_each_use_its_own(empty, rw)
         from_loops = self.allow_return_allocs_from_loops
         options = IREE_OPTIONS._replace(allow_return_allocs_from_loops=from_loops)
-        eliminate_empty_tensors(root, options, rw)
+        eliminate_empty_tensors(root, options, rw, check_decisions=True)

@@ -5,11 +5,8 @@ from weakref import WeakKeyDictionary
 
 from pyqopt import ir
 from pyqopt.analysis.binding_slices import are_same_slice, is_whole
-from pyqopt.analysis.constants import constant_int
 from pyqopt.dialects import hal, memref
 from pyqopt.dialects.dispatch_tensors import TensorAccess, TensorLoad, TensorStore
-from pyqopt.dialects.memref.layouts import static_extents
-from pyqopt.dialects.slices import dropped_dims
 from pyqopt.ir import AnyMemRefType, MemRefType, Op, Value
 from pyqopt.passes.bufferize.binding_views import Sharing, plan_loads
 from pyqopt.passes.bufferize.buffers import Buffers
@@ -29,43 +26,29 @@ def _subspan(op: TensorAccess, state: State) -> Subspan:
     return rule
 
 
-def _sizes(op: TensorAccess) -> list[Value | int]:
+def _static_sizes(op: TensorAccess) -> list[int]:
     """The sizes of the slice, static exactly where the tensor's type has them."""
-    shape = op.tensor.type.shape
-    known = [size if (n := constant_int(size)) is None else n for size in op.mixed_sizes]
-    if len(known) == len(shape):
-        dropped: Sequence[int] | None = ()
-    else:
-        dropped = dropped_dims(op.static_sizes, shape)
-        dropped = dropped or dropped_dims(static_extents(known), shape)
-    if dropped is None:
+    if op.kept_dims is None:
         raise op.error(f"has sizes that do not fit '{op.tensor.type}'")
-    kept = iter(shape)
-    statics = [1 if dim in dropped else next(kept) for dim in range(len(known))]
-    return [
-        size if static == ir.DYNAMIC else static
-        for size, static in zip(op.mixed_sizes, statics, strict=True)
-    ]
+    sizes = dict(zip(op.kept_dims, op.tensor.type.shape, strict=True))
+    return [sizes.get(dim, 1) for dim in range(op.bound_type.rank)]
 
 
 def _view_type(op: TensorAccess, state: State) -> MemRefType:
     whole, shape = _subspan(op, state).memref_type, op.tensor.type.shape
     if is_whole(op) and whole.shape == shape:
         return whole
-    sizes = _sizes(op)
-    if len(sizes) == len(shape):
-        return memref.subview_type(whole, op.mixed_offsets, shape, op.mixed_strides)
-    return memref.subview_type(whole, op.mixed_offsets, sizes, op.mixed_strides, shape)
+    return memref.subview_type(
+        whole, op.static_offsets, _static_sizes(op), op.static_strides, shape
+    )
 
 
 def _view(op: TensorAccess, buffers: Buffers) -> Value[MemRefType]:
     whole, type = _subspan(op, buffers.state).buffer(buffers), _view_type(op, buffers.state)
     if type is whole.type and is_whole(op):
         return whole
-    sizes = _sizes(op)
-    if len(sizes) == type.rank:
-        for dim in type.dynamic_dims:
-            sizes[dim] = buffers.index(sizes[dim])
+    pairs = zip(_static_sizes(op), op.mixed_sizes, strict=True)
+    sizes = [buffers.index(size) if static == ir.DYNAMIC else static for static, size in pairs]
     lists = {"offsets": op.mixed_offsets, "sizes": sizes, "strides": op.mixed_strides}
     return buffers.add(memref.SubView.of(whole, type, **lists))
 
