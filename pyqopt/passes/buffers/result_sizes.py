@@ -2,18 +2,19 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from pyqopt import ir
 from pyqopt.analysis.constants import constant_int
 from pyqopt.analysis.effects import is_effect_free, is_speculatable
-from pyqopt.dialects import func, memref
+from pyqopt.dialects import arith, func, memref
 from pyqopt.dialects.interfaces import RegionBranch
 from pyqopt.ir import Op, Value
 from pyqopt.rewrite import Rewriter
 
 Size = int | Value | tuple[Value, int]
-"""A constant, an index value of the callee, or a dimension of one of its arguments."""
+"""A constant, an index value of the callee, or a dimension of one of its buffers."""
 
 
 class ResultSizes:
@@ -29,63 +30,48 @@ class ResultSizes:
         if not isinstance(type, ir.MemRefType):
             return None
         returned = [each.operands[index] for each in self.function.returns]
-        sizes = [self._common_size(returned, dim, set()) for dim in type.dynamic_dims]
+        sizes = [self._common_size((each, dim) for each in returned) for dim in type.dynamic_dims]
         known = [size for size in sizes if size is not None]
         return known if len(known) == len(sizes) else None
 
-    def _common_size(self, buffers: list[Value], dim: int, seen: set[Value]) -> Size | None:
-        sizes = {self._size(buffer, dim, seen) for buffer in buffers if buffer not in seen}
-        return sizes.pop() if len(sizes) == 1 else None
+    def _common_size(self, sizes: Iterable[Size]) -> Size | None:
+        """Follow the sizes back as far as they go, round loops too; all must end at the same."""
+        pending = list(sizes)
+        seen, ends = set(pending), []
+        for size in pending:
+            sources = self._sources(size)
+            if sources is None:
+                ends.append(size)
+            for source in sources or ():
+                if source not in seen:
+                    seen.add(source)
+                    pending.append(source)
+        return ends[0] if len(ends) == 1 and self._is_known_to_caller(ends[0]) else None
 
-    def _size(self, buffer: Value, dim: int, seen: set[Value]) -> Size | None:
-        type, op = buffer.type, buffer.owner
-        if not isinstance(type, ir.MemRefType):
+    def _sources(self, size: Size) -> Sequence[Size] | None:
+        """The sizes of which this one is a mere copy."""
+        if isinstance(size, tuple):
+            return _dimension_sources(*size)
+        if isinstance(size, int):
             return None
-        if type.shape[dim] != ir.DYNAMIC:
-            return type.shape[dim]
-        if buffer in self.function.body.arguments:
-            return buffer, dim
-        if isinstance(op, memref.AllocLike):
-            return self._normalized(op.dynamic_sizes[type.dynamic_dims.index(dim)])
-        if isinstance(op, memref.SubView):
-            dynamic = [size for size in op.mixed_sizes if isinstance(size, Value)]
-            return self._normalized(dynamic[type.dynamic_dims.index(dim)])
-        if isinstance(op, memref.Cast | memref.MemorySpaceCast):
-            return self._size(op.source, dim, seen)
-        holder = buffer.op or buffer.block.parent_op
-        if isinstance(holder, RegionBranch):
-            return self._size_through(holder, buffer, dim, seen)
-        return None
+        if (source := constant_int(size)) is not None:
+            return [source]
+        return [dimension] if (dimension := _dimension_read_by(size.op)) else None
 
-    def _size_through(
-        self, holder: RegionBranch, buffer: Value, dim: int, seen: set[Value]
-    ) -> Size | None:
-        """What flows round a loop unchanged has the size of what enters it."""
-        flows = holder.flows()
-        sources = [use.value for use, target in flows if target is buffer]
-        twins = {target for use, target in flows if use.value in sources}
-        entering = [use.value for use, target in flows if target in twins]
-        return self._common_size(entering, dim, seen | twins)
-
-    def _normalized(self, size: Value) -> Size | None:
-        """Equal sizes get one spelling, so that they can be compared."""
-        op = size.owner
-        if isinstance(op, memref.Dim) and (dim := constant_int(op.index)) is not None:
-            if 0 <= dim < getattr(op.source.type, "rank", 0):
-                return self._size(op.source, dim, set())
-        if (constant := constant_int(size)) is not None:
-            return constant
-        return size if self._is_repeatable(size) else None
+    def _is_known_to_caller(self, size: Size) -> bool:
+        if isinstance(size, tuple):
+            return size[0] in self.function.body.arguments
+        return isinstance(size, int) or self._is_repeatable(size)
 
     def _is_repeatable(self, value: Value) -> bool:
         if value not in self._repeatable:
-            op = value.owner
-            self._repeatable[value] = isinstance(op, Op) and self._can_repeat(op)
+            self._repeatable[value] = False  # For a size that is computed from itself in a loop.
+            self._repeatable[value] = value.op is not None and self._can_repeat(value.op)
         return self._repeatable[value]
 
     def _can_repeat(self, op: Op) -> bool:
-        if isinstance(op, memref.Dim) and constant_int(op.index) is not None:
-            return self._normalized(op.result) is not None
+        if dimension := _dimension_read_by(op):
+            return self._common_size([dimension]) is not None
         always_runs = op.parent is self.function.body.block
         is_scalar = not any(isinstance(type, ir.ContainerType) for type in op.result_types)
         return (
@@ -106,8 +92,8 @@ class ResultSizes:
             else:
                 op = size.owner
                 assert isinstance(op, Op)
-                if isinstance(op, memref.Dim) and constant_int(op.index) is not None:
-                    known = self._normalized(size)
+                if dimension := _dimension_read_by(op):
+                    known = self._common_size([dimension])
                     assert known is not None
                     mapping[size] = self.in_caller(known, mapping, rw)
                 else:
@@ -116,3 +102,29 @@ class ResultSizes:
                     rw.clone(op, mapping)
         computed: Value = mapping[size]
         return computed
+
+
+def _dimension_read_by(op: Op | None) -> tuple[Value, int] | None:
+    if isinstance(op, memref.Dim) and (dim := constant_int(op.index)) is not None:
+        return op.source, dim
+    return None
+
+
+def _dimension_sources(buffer: Value, dim: int) -> Sequence[Size] | None:
+    type, op = buffer.type, buffer.owner
+    if not isinstance(type, ir.MemRefType) or not 0 <= dim < type.rank:
+        return None
+    if type.shape[dim] != ir.DYNAMIC:
+        return [type.shape[dim]]
+    if isinstance(op, memref.AllocLike):
+        return [op.dynamic_sizes[type.dynamic_dims.index(dim)]]
+    if isinstance(op, memref.SubView):
+        return [op.sizes[type.dynamic_dims.index(dim)]]
+    if isinstance(op, memref.Cast | memref.MemorySpaceCast):
+        return [(op.source, dim)]
+    if isinstance(op, arith.Select):
+        return [(op.true_value, dim), (op.false_value, dim)]
+    holder = buffer.op or buffer.block.parent_op
+    if isinstance(holder, RegionBranch):
+        return [(use.value, dim) for use, target in holder.flows() if target is buffer] or None
+    return None

@@ -110,3 +110,14 @@ def test_placement_keeps_the_meaning(seed):
 )
 def test_flowing_buffers_are_freed_once(pipeline, seed):
     checked(buffer_flow.generate(seed), pipeline, seed)
+
+
+def test_a_buffer_is_freed_when_only_its_second_entry_is_owned():
+    text = """func.func @main(%x: i32) -> i32 {
+      %true = arith.constant true
+      %false = arith.constant false
+      %a = memref.alloc() : memref<i32>
+      bufferization.dealloc (%a, %a : memref<i32>, memref<i32>) if (%false, %true)
+      return %x : i32
+    }"""
+    assert "@dealloc_helper" in checked(text, "bufferization-lower-deallocations", 0)
