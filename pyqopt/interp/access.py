@@ -16,8 +16,8 @@ from pyqopt.interp.values import Data, check_indices, check_slice, static_shape
 
 def load(buffer: Buffer, indices: Sequence[Any]) -> Data:
     """One element; or, where some indices are arrays, one for each of their positions."""
-    if all(isinstance(index, int) for index in indices):
-        return buffer.at(indices).read()
+    if np.ndarray not in map(type, indices):
+        return buffer.load(indices)
     box, inside = bounding_box(buffer, indices)
     return box.read()[inside]
 

@@ -166,7 +166,7 @@ def evaluate_load(op: affine.Load, frame: Frame) -> Data:
 
 @evaluate.of(affine.Store)
 def evaluate_store(op: affine.Store, frame: Frame) -> None:
-    frame.buffer(op.memref).at(_mapped(frame, op.map, op.indices)).write(frame.data(op.value))
+    frame.buffer(op.memref).store(_mapped(frame, op.map, op.indices), frame.data(op.value))
 
 
 def _vector(op: affine.VectorLoad | affine.VectorStore, type: ir.Type, frame: Frame) -> Buffer:

@@ -48,9 +48,24 @@ def operands_of(op: Op, frame: Frame) -> list[Data]:
     return operands
 
 
-@evaluate.of(FloatUnary, FloatBinary, Cast, arith.CmpF)
+@evaluate.of(FloatUnary, Cast, arith.CmpF)
 def evaluate_elementwise(op: Op, frame: Frame) -> Data:
     return apply_named(op.name, op, frame)
+
+
+def _bare_kernel(op: FloatBinary) -> Callable[..., Any] | None:
+    """The numpy function that is all there is to the op, as for most in a scalar loop."""
+    is_plain = op.result.type in (ir.F32, ir.F64) and not op.fastmath
+    return kernels.CORRECTLY_ROUNDED.get(op.name) if is_plain else None
+
+
+@evaluate.of(FloatBinary)
+def evaluate_float_binary(op: FloatBinary, frame: Frame) -> Data:
+    if kernel := frame.machine.once(op, _bare_kernel):
+        a, b = map(frame.data, op.operands)
+        if a.undefined is None and b.undefined is None:
+            return Data(kernel(a.array, b.array))
+    return evaluate_elementwise(op, frame)
 
 
 def apply_named(name: str, op: Op, frame: Frame) -> Data:
@@ -99,6 +114,22 @@ def _width(value: ir.Value) -> int:
     return ir.bit_width(element_type(value.type)) or 0
 
 
+def _operand_width(op: Op) -> int:
+    return _width(op.operands[0])
+
+
+def _plain_integers(op: Op, frame: Frame) -> list[int | None]:
+    """Each operand as a Python integer, if it is a defined scalar."""
+    operands = frame.all(op.operands)
+    for position, found in enumerate(operands):
+        if not isinstance(found, int):
+            value = op.operands[position]
+            is_plain = not (data := frame.data(value)).shape and data.undefined is None
+            is_scalar = is_plain and not isinstance(value.type, ir.ContainerType)
+            operands[position] = frame.integer(value) if is_scalar else None
+    return operands
+
+
 def _broken_promise(op: IntegerBinary) -> Callable[[int, int], bool] | None:
     """Tells the operands for which the op's `nsw`, `nuw` or `exact` does not hold."""
     name, width = op.name, _width(op.result)
@@ -115,9 +146,9 @@ def _broken_promise(op: IntegerBinary) -> Callable[[int, int], bool] | None:
 @evaluate.of(IntegerBinary)
 def evaluate_integer_binary(op: IntegerBinary, frame: Frame) -> int | Data:
     is_broken = frame.machine.once(op, _broken_promise)
-    a, b = frame.all(op.operands)
-    if isinstance(a, int) and isinstance(b, int) and not is_broken:
-        width = _width(op.result)
+    a, b = _plain_integers(op, frame)
+    if a is not None and b is not None and not is_broken:
+        width = frame.machine.once(op, _operand_width)
         try:
             exact = integers.BINARY[op.name](a, b, width)
         except UndefinedBehavior as reason:
@@ -130,9 +161,9 @@ def evaluate_integer_binary(op: IntegerBinary, frame: Frame) -> int | Data:
 
 @evaluate.of(arith.CmpI)
 def evaluate_cmpi(op: arith.CmpI, frame: Frame) -> int | Data:
-    a, b = frame.all(op.operands)
-    if isinstance(a, int) and isinstance(b, int):
-        return -integers.compare(op.predicate, a, b, _width(op.lhs))
+    a, b = _plain_integers(op, frame)
+    if a is not None and b is not None:
+        return -integers.compare(op.predicate, a, b, frame.machine.once(op, _operand_width))
     return evaluate_elementwise(op, frame)
 
 

@@ -58,6 +58,12 @@ def fills_dtype(element: Type) -> bool:
     return dtype.kind != "O" and bit_width(element) in (None, 8 * dtype.itemsize)
 
 
+@cache
+def is_native(element: Type) -> bool:
+    """Whether it is a number that numpy holds bit for bit."""
+    return bit_width(element) in (8, 16, 32, 64) and fills_dtype(element)
+
+
 def _width(element: Type) -> int:
     width = bit_width(element)
     if width is None:

@@ -94,7 +94,7 @@ def _minimum(a: Array, b: Array, pick: Callable[..., Any] = np.minimum) -> Any:
     return -_maximum(-a, -b, lambda x, y: -pick(-x, -y))
 
 
-_CORRECTLY_ROUNDED: dict[str, Callable[..., Any]] = {
+CORRECTLY_ROUNDED: dict[str, Callable[..., Any]] = {
     "arith.addf": np.add,
     "arith.subf": np.subtract,
     "arith.mulf": np.multiply,
@@ -210,8 +210,8 @@ def _on_floats(
         return wide.astype(dtype), None
     if type.width < 32:
         arrays = [array.astype(np.float32) for array in arrays]
-    if name in _CORRECTLY_ROUNDED:
-        return np.asarray(_CORRECTLY_ROUNDED[name](*arrays)).astype(dtype, copy=False), None
+    if name in CORRECTLY_ROUNDED:
+        return np.asarray(CORRECTLY_ROUNDED[name](*arrays)).astype(dtype, copy=False), None
     if name == "arith.cmpf":
         return _compare_floats(predicate, arrays[0], arrays[1]), None
     if name in ("arith.fptosi", "arith.fptoui") and dtype.kind != "O":

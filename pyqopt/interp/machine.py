@@ -82,7 +82,9 @@ def as_data(value: Any, type: Type) -> Data:
         return value
     if isinstance(value, int):
         dtype = elements.dtype_of(type)
-        return Data(elements.from_numbers(value, type) if dtype.kind == "u" else dtype.type(value))
+        return Data(
+            elements.from_numbers(value, type) if dtype.kind == "u" else np.array(value, dtype)
+        )
     _refuse(value, type)
 
 
@@ -142,12 +144,13 @@ class Machine:
         count = math.prod(max(size, 1) for size in shape)
         self.memory.check_room(count * elements.dtype_of(element).itemsize)
 
-    def hold(self, data: Data) -> None:
-        """Count a large value against both budgets."""
-        self.spend(data.array.size // ELEMENTS_PER_STEP)
-        owner = data.array if data.array.base is None else data.array.base
-        if isinstance(owner, np.ndarray):
-            self.memory.charge_while_alive(owner)
+    def hold(self, value: object) -> None:
+        """Count a value against both budgets, if it is a large one."""
+        if isinstance(value, Data) and (array := value.array).size > ELEMENTS_PER_STEP:
+            self.spend(array.size // ELEMENTS_PER_STEP)
+            owner = array if array.base is None else array.base
+            if isinstance(owner, np.ndarray):
+                self.memory.charge_while_alive(owner)
 
     def may_round_differently(self, type: Type) -> None:
         if isinstance(element := ir.element_type(type), ir.FloatType):
@@ -161,9 +164,10 @@ class Machine:
 
     def once(self, op: Op, derive: Callable[[Any], Fact]) -> Fact:
         """`derive(op)`, worked out only the first time that the op runs."""
-        if (op, derive) not in self._facts:
-            self._facts[op, derive] = derive(op)
-        known: Fact = self._facts[op, derive]
+        try:
+            known: Fact = self._facts[op, derive]
+        except KeyError:
+            known = self._facts[op, derive] = derive(op)
         return known
 
     @contextmanager
@@ -234,8 +238,12 @@ class Frame:
 
     def indices(self, values: Iterable[Value]) -> list[Any]:
         """Integers; in a vectorised body, some may be arrays."""
-        found = [self.data(value).defined("an index") for value in values]
-        return [array if array.ndim else int(array) for array in found]
+        found = self.all(values)
+        for position, index in enumerate(found):
+            if not isinstance(index, int):
+                array = as_data(index, ir.INDEX).defined("an index")
+                found[position] = array if array.ndim else int(array)
+        return found
 
     def slice(self, op: SliceLike) -> tuple[list[int], list[int], list[int]]:
         offsets, sizes, strides = self.machine.once(op, _slice_lists)
@@ -275,7 +283,9 @@ class Frame:
         machine = self.machine
         try:
             machine.op = op
-            machine.spend(1)
+            machine.steps += 1
+            if machine.steps > machine.settings.max_steps:
+                machine.check_steps(0)
             if evaluator is None:
                 raise Unsupported("has no meaning that can be run")
             try:
@@ -283,12 +293,13 @@ class Frame:
             except Divergence:
                 assert machine.cluster is not None
                 results = machine.cluster.run_on_each_core(op, self)
-            if op.results:
-                results = results if isinstance(results, list) else [results]
-                for value, result in zip(op.results, results, strict=True):
-                    self.values[value] = result
-                    if isinstance(result, Data) and result.array.size > ELEMENTS_PER_STEP:
-                        machine.hold(result)
+            if isinstance(results, list):
+                self.values.update(zip(op.results, results, strict=False))
+                for result in results:
+                    machine.hold(result)
+            elif op.results:
+                self.values[op.results[0]] = results
+                machine.hold(results)
         except Stop as stop:
             stop.at(op)
             if not (isinstance(stop, Fault) and self._is_speculative(op)):

@@ -337,6 +337,36 @@ class Buffer:
         for watcher in arena.memory.watchers:
             watcher.on_access(self, is_write)
 
+    def _plain_element(self, indices: Sequence[int]) -> Array | None:
+        """A view of a defined element, if that is all that an access to it needs."""
+        arena, element = self.arena, self.element
+        if arena.memory.watchers or arena.ended_by or not elements.is_native(element):
+            return None
+        position = self.offset
+        for index, size, stride in zip(indices, self.shape, self.strides, strict=True):
+            if not 0 <= index < size:
+                return None
+            position += index * stride
+        dtype = elements.dtype_of(element)
+        start = self.base + position * dtype.itemsize
+        end = start + dtype.itemsize
+        if start < 0 or end > arena.bytes.size:
+            return None
+        if arena.undefined is not None and any(arena.undefined.data[start:end]):
+            return None
+        return np.ndarray((), dtype, arena.bytes, start)
+
+    def load(self, indices: Sequence[int]) -> Data:
+        plain = self._plain_element(indices)
+        return self.at(indices).read() if plain is None else Data(plain.copy())
+
+    def store(self, indices: Sequence[int], data: Data) -> None:
+        plain = self._plain_element(indices)
+        if plain is None or data.undefined is not None or self.arena.is_constant:
+            self.at(indices).write(data)
+        else:
+            plain[()], self.arena.is_written = data.array, True
+
     def read(self) -> Data:
         view = self.of_scalars()
         view.announce(is_write=False)

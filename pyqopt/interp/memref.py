@@ -94,7 +94,7 @@ def evaluate_load(op: memref.Load, frame: Frame) -> Data:
 
 @evaluate.of(memref.Store)
 def evaluate_store(op: memref.Store, frame: Frame) -> None:
-    frame.buffer(op.memref).at(frame.integers(op.indices)).write(frame.data(op.value))
+    frame.buffer(op.memref).store(frame.integers(op.indices), frame.data(op.value))
 
 
 @evaluate.of(memref.Copy)

@@ -18,7 +18,7 @@ from pyqopt.ir import Op
 _ORIGINAL_STEPS = 300_000
 """The budget of the original on one input; a later version gets all of `Settings.max_steps`."""
 _ENOUGH_STEPS = 15_000
-"""Once two inputs have taken this many, no more are added."""
+"""Once two inputs have taken this many, no more are added; one must take eight times as many."""
 _MOST_FAILURES = {Fault: 16, OutOfBudget: 3, Unsupported: 3}
 
 
@@ -100,7 +100,8 @@ class Subject:
                     failures.append(stop)
                     if sum(type(f) is type(stop) for f in failures) >= _MOST_FAILURES[type(stop)]:
                         return self._conclude(failures)
-            if len(self.trials) >= 2 and sum(t.steps for t in self.trials) > _ENOUGH_STEPS:
+            spent = sum(trial.steps for trial in self.trials)
+            if spent > (_ENOUGH_STEPS if len(self.trials) > 1 else 8 * _ENOUGH_STEPS):
                 break
         return self._conclude(failures)
 

@@ -181,7 +181,7 @@ class _Cells:
 
 def _element(operand: Any, index: Sequence[int]) -> Any:
     if isinstance(operand, Buffer):
-        return operand.at(index).read()
+        return operand.load(index)
     check_indices(index, operand.array.shape)
     return operand.read(index) if isinstance(operand, _Cells) else operand[tuple(index)]
 
@@ -203,7 +203,7 @@ def _loop_nest(op: linalg.Structured, nest: _Nest, ranges: Shape, frame: Frame) 
         for number, value in enumerate(frame.run(op.body, arguments), first):
             target, data = operands[number], as_data(value, op.body.arguments[number].type)
             if isinstance(target, Buffer):
-                target.at(indices[number]).write(data)
+                target.store(indices[number], data)
             else:
                 target.write(indices[number], data)
     return [Data(cells.array, cells.mask) for cells in operands[first:]] if op.results else []
