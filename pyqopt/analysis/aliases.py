@@ -96,6 +96,20 @@ class BufferAliases:
         """
         return [op for value in self.derived(buffer) for op in self._escapes.get(value, ())]
 
+    def leading_to(self, values: Iterable[Value]) -> set[Value]:
+        """The given values, and all from which one of them may be derived."""
+        found = set(values)
+        pending = list(found)
+        while pending:
+            new = set(self._sources.get(pending.pop(), ())) - found
+            found |= new
+            pending += new
+        return found
+
+    def escaping_by(self, counts: Callable[[Op], bool]) -> set[Value]:
+        """All buffers with an op among their `escapes` that counts."""
+        return self.leading_to(v for v, ops in self._escapes.items() if any(map(counts, ops)))
+
     def is_private(self, origin: Value) -> bool:
         """Whether it is an allocation that only the values derived from it can reach."""
         if origin not in self._is_private:

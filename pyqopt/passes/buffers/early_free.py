@@ -19,23 +19,23 @@ class OptimizeAllocationLiveness(Pass, name="optimize-allocation-liveness", anch
         if not freed:
             return
         liveness = BufferLiveness(root)
-        moves = []
+        reach, moves = Reach(root, liveness.aliases), []
         for buffer in [result for op in root.walk() for result in op.results if result in freed]:
-            reach = Reach(buffer, liveness.aliases)
-            if (free := reach.plain_free) and not reach.is_kept:
-                moves.append((free, _last_use(reach, free, liveness)))
+            if buffer not in reach.kept and (free := reach.plain_free(buffer)):
+                users = [op for op in reach.users(buffer) if op is not free]
+                moves.append((free, _last_use(users, free, liveness)))
         for free, last in moves:
             if last is not None:
                 rw.move_after(free, last)
 
 
-def _last_use(reach: Reach, free: Op, liveness: BufferLiveness) -> Op | None:
+def _last_use(users: list[Op], free: Op, liveness: BufferLiveness) -> Op | None:
     """The op of the free's block that ends the last use, if that comes before the free."""
-    peers = [free.block.ancestor_of(user) for user in reach.users]
+    peers = [free.block.ancestor_of(user) for user in users]
     earlier = [peer for peer in peers if peer is not None and peer.is_before(free)]
     if not peers or len(earlier) < len(peers):
         return None
-    pending = [span.end for op in reach.users for span in liveness.in_flight.spans_after(op)]
+    pending = [span.end for op in users for span in liveness.in_flight.spans_after(op)]
     done = max(pending, default=0)
     last = max(earlier, key=lambda peer: peer.order)
     while liveness.timeline.spans[last].end < done:

@@ -7,7 +7,7 @@ from pyqopt.analysis.liveness import BufferLiveness
 from pyqopt.analysis.liveness.timeline import may_repeat, overlaps_iterations
 from pyqopt.dialects import memref
 from pyqopt.dialects.interfaces import LoopLike, RegionBranch
-from pyqopt.ir import Block, Op
+from pyqopt.ir import Block, Op, Value
 from pyqopt.ir.dominance import Dominance
 from pyqopt.passes.buffers.cycles import has_cycle, is_on_cycle
 from pyqopt.passes.buffers.reach import Reach
@@ -22,17 +22,14 @@ class BufferHoisting(Pass, name="buffer-hoisting", anchor="func.func"):
     """
 
     def run(self, root: Op, rw: Rewriter) -> None:
-        aliases, ladder = BufferAliases(root), _Ladder()
-        for alloc in root.walk(memref.Alloc):
-            if alloc.parent is root.regions[0].block:
-                continue
-            reach = Reach(alloc.memref, aliases)
-            if reach.frees:
-                continue
-            blocks = {each.block for each in reach.values} | {each.block for each in reach.users}
-            while not ladder.dominates_all(alloc.block, blocks):
-                anchor = ladder.step_above(alloc.block)
-                if anchor is None or any(size.block is alloc.block for size in alloc.operands):
+        allocs = [op for op in root.walk(memref.Alloc) if op.parent is not root.regions[0].block]
+        if not allocs:
+            return
+        reach, ladder = Reach(root, BufferAliases(root)), _Ladder()
+        for alloc in allocs:
+            while alloc.memref not in reach.freed and (anchor := ladder.step_above(alloc.block)):
+                is_sized_here = any(size.block is alloc.block for size in alloc.operands)
+                if is_sized_here or ladder.dominates_aliases(alloc.memref, reach.aliases):
                     break
                 rw.move_before(alloc, anchor)
 
@@ -42,8 +39,17 @@ class _Ladder:
         self._dominance = Dominance()
         self._has_cycle = cache(has_cycle)
 
-    def dominates_all(self, block: Block, others: set[Block]) -> bool:
-        return all(self._dominance.block_dominates(block, other) for other in others)
+    def dominates_aliases(self, buffer: Value, aliases: BufferAliases) -> bool:
+        """Whether its block dominates theirs. The search ends at the first that it does not."""
+        pending, seen = [buffer], {buffer}
+        for value in pending:
+            for _, alias in aliases.flows_from(value):
+                if not self._dominance.block_dominates(buffer.block, alias.block):
+                    return False
+                if alias not in seen:
+                    seen.add(alias)
+                    pending.append(alias)
+        return True
 
     def step_above(self, block: Block) -> Op | None:
         """The nearest op outside `block` that runs before each run of it."""
@@ -72,29 +78,31 @@ class BufferLoopHoisting(Pass, name="buffer-loop-hoisting", anchor="func.func"):
         if not allocs:
             return
         liveness = BufferLiveness(root)
+        reach = Reach(root, liveness.aliases)
         for alloc in allocs:
-            reach = Reach(alloc.memref, liveness.aliases)
-            free = reach.plain_free
-            if reach.is_kept or (reach.frees and not free) or _is_busy(alloc, reach, liveness):
+            buffer = alloc.memref
+            free = reach.plain_free(buffer)
+            if buffer in reach.kept or (buffer in reach.freed and not free):
                 continue
-            while (loop := alloc.parent_op) and _can_leave(loop, alloc, reach):
+            if _is_busy(alloc, reach.users(buffer), liveness):
+                continue
+            aliases = liveness.aliases.derived(buffer)
+            while (loop := alloc.parent_op) and _can_leave(loop, alloc, aliases):
                 rw.move_before(alloc, loop)
                 if free:
                     rw.move_after(free, loop)
 
 
-def _is_busy(alloc: Op, reach: Reach, liveness: BufferLiveness) -> bool:
+def _is_busy(alloc: Op, users: list[Op], liveness: BufferLiveness) -> bool:
     """Whether a transfer may still be using the buffer when the next one is made."""
     made = liveness.timeline.spans[alloc].start
-    return any(
-        span.holds(made) for op in reach.users for span in liveness.in_flight.spans_after(op)
-    )
+    return any(span.holds(made) for op in users for span in liveness.in_flight.spans_after(op))
 
 
-def _can_leave(loop: Op, alloc: Op, reach: Reach) -> bool:
+def _can_leave(loop: Op, alloc: Op, aliases: list[Value]) -> bool:
     if not (isinstance(loop, LoopLike) and isinstance(loop, RegionBranch)):
         return False
     if overlaps_iterations(loop) or any(map(loop.defines, alloc.operands)):
         return False
     carried = {*loop.results, *(each for region in loop.regions for each in region.arguments)}
-    return carried.isdisjoint(reach.values)
+    return carried.isdisjoint(aliases)

@@ -1,4 +1,4 @@
-"""How far the buffer of one allocation reaches, for the passes that move allocations and frees.
+"""How far buffers reach, for the passes that move allocations and frees.
 
 A call or an unknown op may return a buffer that it is given, but is trusted neither to free it
 nor to keep it for later. The deallocation passes hold functions to the same convention.
@@ -6,38 +6,38 @@ nor to keep it for later. The deallocation passes hold functions to the same con
 
 from __future__ import annotations
 
-from pyqopt.analysis.aliases import BufferAliases, buffer_effects, may_hide_buffer
-from pyqopt.analysis.effects import Free, own_effects
+from pyqopt.analysis.aliases import BufferAliases, may_hide_buffer
+from pyqopt.analysis.effects import own_effects
 from pyqopt.dialects import bufferization, memref
 from pyqopt.ir import Op, Value
+from pyqopt.passes.buffers.deallocation.preconditions import freed_buffers
 
 
 class Reach:
-    """`values` may stand for the buffer, `frees` may free it, and `users` do anything else."""
+    """A snapshot of what may become of the buffers inside `root`, through any of their aliases."""
 
-    def __init__(self, buffer: Value, aliases: BufferAliases) -> None:
-        self.buffer = buffer
-        self.values = aliases.derived(buffer)
-        touching = dict.fromkeys(user for value in self.values for user in value.users)
-        values = set(self.values)
-        self.frees = [op for op in touching if _may_free(op, values)]
-        self.users = [op for op in touching if op not in self.frees]
-        self.is_kept = any(map(_keeps_buffer, aliases.escapes(buffer)))
-        """Whether it is returned or stored, or its address taken."""
+    def __init__(self, root: Op, aliases: BufferAliases) -> None:
+        self.aliases = aliases
+        self.freed = aliases.leading_to(value for op in root.walk() for value in _freed_by(op))
+        self.kept = aliases.escaping_by(_keeps_buffer)
+        """Those that are returned or stored, or whose address is taken."""
 
-    @property
-    def plain_free(self) -> Op | None:
+    def users(self, buffer: Value) -> list[Op]:
+        values = self.aliases.derived(buffer)
+        return list(dict.fromkeys(user for value in values for user in value.users))
+
+    def plain_free(self, buffer: Value) -> Op | None:
         """The only free, if that is a `memref.dealloc` in the block of the allocation."""
-        match self.frees:
-            case [memref.Dealloc() as free] if free.memref is self.buffer:
-                return free if free.parent is self.buffer.block else None
+        if any(alias in self.freed for _, alias in self.aliases.flows_from(buffer)):
+            return None
+        match [user for user in buffer.users if buffer in _freed_by(user)]:
+            case [memref.Dealloc() as free] if free.parent is buffer.block:
+                return free
         return None
 
 
-def _may_free(op: Op, values: set[Value]) -> bool:
-    return isinstance(op, bufferization.Dealloc) or any(
-        isinstance(effect, Free) and effect.value in values for effect in buffer_effects(op)
-    )
+def _freed_by(op: Op) -> list[Value]:
+    return list(op.memrefs) if isinstance(op, bufferization.Dealloc) else freed_buffers(op)
 
 
 def _keeps_buffer(escape: Op) -> bool:

@@ -7,7 +7,7 @@ from pyqopt import ir
 from pyqopt.analysis.aliases import BufferAliases
 from pyqopt.analysis.liveness.timeline import may_repeat
 from pyqopt.dialects import memref
-from pyqopt.ir import Op, Region
+from pyqopt.ir import Op, Region, Value
 from pyqopt.passes.buffers.cycles import has_cycle, is_on_cycle
 from pyqopt.passes.buffers.reach import Reach
 from pyqopt.rewrite import Pass, Rewriter, option
@@ -28,10 +28,10 @@ class PromoteBuffersToStack(Pass, name="promote-buffers-to-stack", anchor="func.
         small = [alloc for alloc in root.walk(memref.Alloc) if self._is_small(alloc)]
         if not small:
             return
-        aliases, frames = BufferAliases(root), _Frames()
+        reach = Reach(root, BufferAliases(root))
+        frames, pinned = _Frames(reach.aliases), reach.freed | reach.kept
         for alloc in small:
-            frame, reach = frames.around(alloc), Reach(alloc.memref, aliases)
-            if frame and not (reach.frees or reach.is_kept or _leaves(frame, reach)):
+            if alloc.memref not in pinned and frames.can_hold(alloc):
                 alloca = memref.Alloca.create(
                     alloc.operands, alloc.result_types, alloc.properties, segments=alloc.segments
                 )
@@ -56,10 +56,15 @@ def _index_bytes(op: Op) -> int | None:
 
 
 class _Frames:
-    def __init__(self) -> None:
+    def __init__(self, aliases: BufferAliases) -> None:
         self._has_cycle = cache(has_cycle)
+        self._leaving = cache(lambda frame: aliases.leading_to(_passed_out_of(frame)))
 
-    def around(self, op: Op) -> Region | None:
+    def can_hold(self, alloc: memref.Alloc) -> bool:
+        frame = self._around(alloc)
+        return frame is not None and alloc.memref not in self._leaving(frame)
+
+    def _around(self, op: Op) -> Region | None:
         """The region whose end would free a stack buffer made by `op`, if it makes only one."""
         for holder in op.ancestors():
             block = op.block
@@ -73,8 +78,6 @@ class _Frames:
         return None
 
 
-def _leaves(frame: Region, reach: Reach) -> bool:
-    return any(
-        op.block.parent is frame and op.has(ir.Terminator) and not op.successors
-        for op in reach.users
-    )
+def _passed_out_of(region: Region) -> list[Value]:
+    exits = [block.last for block in region.blocks if block.last and not block.successors]
+    return [value for op in exits for value in op.operands]

@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Hashable, Sequence
+from functools import cache
+from itertools import chain
 from typing import NamedTuple
 
 from pyqopt.analysis.aliases import BufferAliases, is_allocation
@@ -28,6 +31,8 @@ class Sharing:
 
     def __init__(self, root: Op) -> None:
         self._aliases = BufferAliases(root)
+        self._exposed = self._aliases.escaping_by(_may_hand_back)
+        self._is_allocation = cache(is_allocation)
         self._known: dict[Value, _Origins] = {}
 
     def identity(self, buffer: Value) -> Value:
@@ -45,6 +50,14 @@ class Sharing:
             for buffer in buffers
         ]
 
+    def are_alone(self, buffers: Sequence[Value]) -> list[bool]:
+        """For each buffer, whether it is sure to share its allocation with none of the others."""
+        origins = [self._origins(buffer) for buffer in buffers]
+        counts = Counter(chain.from_iterable(each.marks for each in origins))
+        return [
+            all(counts[mark] == (mark in each.marks) for mark in each.seeks) for each in origins
+        ]
+
     def _origins(self, buffer: Value) -> _Origins:
         if buffer not in self._known:
             self._known[buffer] = self._trace(buffer)
@@ -59,11 +72,9 @@ class Sharing:
         origins = self._aliases.origins(buffer)
         marks: set[Hashable] = {*origins, buffer}
         for origin in origins:
-            if not is_allocation(origin):
+            if not self._is_allocation(origin):
                 marks.update([_FOREIGN] if _predates_function(origin) else [_FOREIGN, _OPAQUE])
-            elif origin is not buffer:
-                marks.update(self._origins(origin).marks)
-            elif not all(map(_hands_nothing_back, self._aliases.escapes(origin))):
+            elif origin in self._exposed:
                 marks.add(_EXPOSED)
         opposite: dict[Hashable, Hashable] = {_OPAQUE: _EXPOSED, _EXPOSED: _OPAQUE}
         is_certain = len(origins) == 1 and _OPAQUE not in marks
@@ -80,5 +91,5 @@ def _predates_function(origin: Value) -> bool:
     return origin.block.is_entry and isinstance(origin.block.parent_op, func.Func)
 
 
-def _hands_nothing_back(op: Op) -> bool:
-    return isinstance(op, bufferization.Dealloc | func.Return)
+def _may_hand_back(op: Op) -> bool:
+    return not isinstance(op, bufferization.Dealloc | func.Return)

@@ -65,10 +65,9 @@ def _independent_groups(
     entries: list[int], freed: Sequence[Value], sharing: Sharing
 ) -> list[list[int]]:
     """One group for each buffer that aliases no other, and one for all the rest."""
-    buffers = _at(freed, entries)
-    rivals = dict(zip(entries, sharing.candidates(buffers, buffers), strict=True))
-    rest = [entry for entry in entries if len(rivals[entry]) > 1]
-    return [[entry] for entry in entries if len(rivals[entry]) == 1] + ([rest] if rest else [])
+    is_alone = dict(zip(entries, sharing.are_alone(_at(freed, entries)), strict=True))
+    rest = [entry for entry in entries if not is_alone[entry]]
+    return [[entry] for entry in entries if is_alone[entry]] + ([rest] if rest else [])
 
 
 def _at(values: Sequence[Value], positions: list[int]) -> list[Value]:
