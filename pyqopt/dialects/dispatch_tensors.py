@@ -9,7 +9,7 @@ from typing import NamedTuple
 from pyqopt import ir
 from pyqopt.dialects.slices import SliceLike, dropped_dims
 from pyqopt.ir import Attr, IndexType, Op, Operand, Operands, Result, TensorType, Value, field
-from pyqopt.syntax import text_parser
+from pyqopt.syntax import split_mixed, text_parser
 from pyqopt.syntax.codecs import INTS
 
 
@@ -94,7 +94,7 @@ class TensorAccess(SliceLike):
     @property
     def kept_dims(self) -> list[int] | None:
         """For each dimension of the tensor, that of the binding; None if the sizes do not fit."""
-        sizes, shape = self.static_sizes, self.tensor.type.shape
+        sizes, shape = split_mixed(self.mixed_sizes)[1], self.tensor.type.shape
         dropped = [] if ir.compatible_extents(sizes, shape) else dropped_dims(sizes, shape)
         return None if dropped is None else [d for d in range(len(sizes)) if d not in dropped]
 

@@ -34,13 +34,11 @@ class _Span(NamedTuple):
 
 
 def plan_loads(function: Op, state: State) -> dict[Op, Sharing]:
-    """The sharing of every load in the function."""
+    """The sharing of the loads in the function; one that is left out is a read-only view."""
     ops = list(function.walk())
     plan: dict[Op, Sharing] = {}
     users: dict[object, list[Op]] = {}
     for op in ops:
-        if isinstance(op, TensorLoad):
-            plan[op] = Sharing.READ_ONLY_VIEW
         for operand in op.operands:
             dispatch = dispatch_tensor(operand.type)
             if dispatch is not None and dispatch.access != "readonly":

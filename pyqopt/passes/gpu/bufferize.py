@@ -1,9 +1,10 @@
 """Bufferization of a GPU kernel, in which every new buffer needs an address space."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from pyqopt.dialects import gpu, memref
-from pyqopt.ir import AnyMemRefType, MemRefType, Value
+from pyqopt.ir import MemRefType, Value
 from pyqopt.passes.bufferize.buffers import Buffers
 from pyqopt.passes.bufferize.options import Options, allocate_on_heap
 from pyqopt.passes.gpu.mappings import splits_workgroup
@@ -23,7 +24,7 @@ def _allocate(buffers: Buffers, type: MemRefType, sizes: Sequence[Value]) -> Val
     return allocate_on_heap(buffers, type, sizes)
 
 
-def _copy(buffers: Buffers, source: Value[AnyMemRefType], target: Value[AnyMemRefType]) -> None:
+def _copy(buffers: Buffers, source: Value[Any], target: Value[Any]) -> None:
     """Where the threads have split up, each copies its own piece and none may wait for the rest."""
     copy = buffers.insert(memref.Copy(source, target))
     is_shared = gpu.WORKGROUP in (source.type.space, target.type.space)

@@ -61,7 +61,8 @@ def _lifetime(alloc: memref.Alloc, aliases: BufferAliases) -> _Lifetime | None:
     buffer, block = alloc.result, alloc.block
     if buffer.type.layout is not None or not buffer.type.static_bytes or not block.is_terminated:
         return None
-    accesses, frees = [], []
+    accesses: list[Op] = []
+    frees: list[Op] = []
     for value in aliases.derived(buffer):
         for user in value.users:
             holder = block.ancestor_of(user)

@@ -116,7 +116,11 @@ def reshape_loaded_binding(op: tensor.CollapseShape | tensor.ExpandShape, rw: Re
     binding, dynamic, sizes = _rebind(subspan, type, sizes, rw)
     # A store may come between the load and the reshape.
     rw.before(load)
-    lists = {"offsets": [0] * type.rank, "sizes": sizes, "strides": [1] * type.rank}
+    lists: dict[str, Mixed] = {
+        "offsets": [0] * type.rank,
+        "sizes": sizes,
+        "strides": [1] * type.rank,
+    }
     rw.replace(op, rw.add(load.of(binding, dynamic, type, **lists)))
 
 
@@ -140,7 +144,11 @@ def reshape_stored_binding(op: TensorStore, rw: Rewriter) -> None:
             else _expanded(sizes, type.shape, groups, rw)
         )
         binding, dynamic, sizes = _rebind(subspan, type, sizes, rw)
-    lists = {"offsets": [0] * type.rank, "sizes": sizes, "strides": [1] * type.rank}
+    lists: dict[str, Mixed] = {
+        "offsets": [0] * type.rank,
+        "sizes": sizes,
+        "strides": [1] * type.rank,
+    }
     rw.replace(op, op.of(reshape.src, binding, dynamic, **lists))
 
 
@@ -181,7 +189,11 @@ def expand_partly_stored_binding(op: TensorStore, rw: Rewriter) -> None:
             sizes[group[0]] = affine_apply(rw, AffineSymbol(0) // row, symbols=[extent])
     with rw.before(subspan):
         binding, dynamic, _ = _rebind(subspan, piece.with_shape(split_mixed(sizes)[1]), sizes, rw)
-    lists = {"offsets": offsets, "sizes": piece.shape, "strides": [1] * piece.rank}
+    lists: dict[str, Mixed] = {
+        "offsets": offsets,
+        "sizes": piece.shape,
+        "strides": [1] * piece.rank,
+    }
     rw.replace(op, op.of(collapse.src, binding, dynamic, **lists))
 
 

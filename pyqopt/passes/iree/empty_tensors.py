@@ -64,7 +64,7 @@ def insert_into_padding(op: tensor.Pad, rw: Rewriter) -> None:
     rw.replace(op, whole)
 
 
-def _give_each_use_its_own(empty: tensor.Empty, rw: Rewriter) -> None:
+def give_each_use_its_own(empty: tensor.Empty, rw: Rewriter) -> None:
     rw.before(empty)
     for user, index in empty.result.uses[1:]:
         rw.set_operand(user, index, rw.add(empty.clone()))
@@ -84,7 +84,7 @@ class EliminateEmptyTensors(Pass, name="iree-eliminate-empty-tensors", anchor="f
     def run(self, root: Op, rw: Rewriter) -> None:
         apply_patterns(root, _to_destination_style)
         for empty in root.walk(tensor.Empty):
-            _give_each_use_its_own(empty, rw)
+            give_each_use_its_own(empty, rw)
         from_loops = self.allow_return_allocs_from_loops
         options = IREE_OPTIONS._replace(allow_return_allocs_from_loops=from_loops)
         eliminate_empty_tensors(root, options, rw, check_decisions=True)

@@ -79,10 +79,10 @@ def same_type_view(op: memref.AllocLike, whole: Value[MemRefType], rw: Rewriter)
     return rw.add(memref.ReinterpretCast.of(whole, type, offsets=[0], sizes=sizes, strides=strides))
 
 
-def retyped_views(buffer: Value, type: MemRefType) -> dict[Value, MemRefType] | None:
+def retyped_views(buffer: Value[MemRefType], type: MemRefType) -> dict[Value, MemRefType] | None:
     """The types that views get if the buffer's layout changes; None if a user cannot take that."""
     types: dict[Value, MemRefType] = {}
-    pending = [(buffer, type)]
+    pending: list[tuple[Value, MemRefType]] = [(buffer, type)]
     for value, new in pending:
         for user in value.users if new is not value.type else ():
             view: MemRefType | None = None

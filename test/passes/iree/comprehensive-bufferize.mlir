@@ -53,6 +53,23 @@ func.func @swap_halves() {
   return
 }
 
+// Written in place, the reversal would overwrite the half that it has yet to read.
+// CHECK-LABEL: @reverse
+// CHECK: %[[NEW:.+]] = memref.alloc() : memref<8xf32>
+// CHECK-NEXT: linalg.generic {{.*}} outs(%[[NEW]] :
+func.func @reverse() {
+  %io = hal.interface.binding.subspan set(0) binding(0) type(storage_buffer) : !io
+  %old = iree_tensor_ext.dispatch.tensor.load %io, offsets = [0], sizes = [8], strides = [1] : !io -> tensor<8xf32>
+  %empty = tensor.empty() : tensor<8xf32>
+  %new = linalg.generic {indexing_maps = [affine_map<(i) -> (7 - i)>, affine_map<(i) -> (i)>], iterator_types = ["parallel"]}
+      ins(%old : tensor<8xf32>) outs(%empty : tensor<8xf32>) {
+  ^bb0(%in: f32, %out: f32):
+    linalg.yield %in : f32
+  } -> tensor<8xf32>
+  iree_tensor_ext.dispatch.tensor.store %new, %io, offsets = [0], sizes = [8], strides = [1] : tensor<8xf32> -> !io
+  return
+}
+
 // CHECK-LABEL: @never_stored
 // CHECK: %[[COPY:.+]] = memref.alloc() : memref<8xf32>
 // CHECK: memref.store %{{.+}}, %[[COPY]]

@@ -97,6 +97,9 @@ class Dispatch:
                 self.store(tile, offsets)
             else:
                 tiles.append(self.loop(tiles, offsets, depth))
+        if self.random.random() < 0.5:
+            source = self.load(offsets)
+            tiles.append(self.update(source, self.load(offsets)))
         self.store(tiles[-1], offsets)
         return tiles
 

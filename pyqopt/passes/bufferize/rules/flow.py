@@ -38,9 +38,7 @@ def _view_type(op: TensorAccess, state: State) -> MemRefType:
     whole, shape = _subspan(op, state).memref_type, op.tensor.type.shape
     if is_whole(op) and whole.shape == shape:
         return whole
-    return memref.subview_type(
-        whole, op.static_offsets, _static_sizes(op), op.static_strides, shape
-    )
+    return memref.subview_type(whole, op.mixed_offsets, _static_sizes(op), op.mixed_strides, shape)
 
 
 def _view(op: TensorAccess, buffers: Buffers) -> Value[MemRefType]:
@@ -67,6 +65,8 @@ class Load(Rule[TensorLoad]):
         plan = _plans.setdefault(self.state, {})
         if self.op not in plan:
             scope = next(op for op in self.op.ancestors() if op.has(ir.IsolatedFromAbove))
+            # Planning asks other rules, which may want the memory space of a load meanwhile.
+            plan.update(dict.fromkeys(scope.walk(TensorLoad), Sharing.READ_ONLY_VIEW))
             plan.update(plan_loads(scope, self.state))
         return plan[self.op]
 
