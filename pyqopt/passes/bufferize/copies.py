@@ -38,7 +38,7 @@ class Copies:
             use = Use(op, index)
             if self._is_in_place(rule, use):
                 continue
-            cause = conflict_cause(use, self.analysis and self.analysis.conflicts[use])
+            cause = conflict_cause(use, self.analysis.conflicts[use] if self.analysis else None)
             is_defined = self.analysis is None or bool(self.state.definitions(use.value))
             keeps_contents = is_defined and self.state.needs_contents(rule, index)
             view = self._only_view(rule, index)
@@ -80,7 +80,7 @@ class Copies:
         self.causes[new] = op, cause
         return self.rw.add(new)
 
-    def _sizes(self, value: Value[ir.TensorType]) -> list[Value]:
+    def _sizes(self, value: Value[Any]) -> list[Value]:
         """Taken from the defining op's operands if possible, so as not to keep the tensor alive."""
         rw, dynamic = self.rw, value.type.dynamic_dims
         sizes = shapes.reified_sizes(rw, value) if dynamic else []

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from functools import cache
 from typing import Any, NamedTuple
 
 from pyqopt.dialects import func
@@ -42,6 +43,7 @@ class State:
         self.symbols = Symbols()
         self.summaries: dict[Op, Summary] = {}
         self.rule: Callable[[Op], Rule[Any]] = _Rules(self).__getitem__
+        self.may_give_read_only = cache(self._may_give_read_only)
         self._is_read: dict[Value, bool] = {}
         self._definitions: dict[Value, list[Value]] = {}
 
@@ -96,7 +98,7 @@ class State:
                         views += [alias.value for alias in rule.aliases(index)]
         return views
 
-    def may_give_read_only(self, function: Op) -> bool:
+    def _may_give_read_only(self, function: Op) -> bool:
         """For a function with no summary: whether it or a callee makes a read-only tensor."""
         pending, seen = [function], {function}
         while pending:

@@ -6,9 +6,23 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from pyqopt.dialects.interfaces import BlockBranch
-from pyqopt.ir import AnyMemRefType, Use, Value
+from pyqopt.ir import AnyMemRefType, Op, Use, Value
+from pyqopt.passes.bufferize.buffers import Buffers
 from pyqopt.passes.bufferize.order import blocks_in_order
 from pyqopt.passes.bufferize.rules import Alias, Rule, SomeOp, is_tensor
+
+
+def _passed(branch: Op | None) -> list[tuple[Use, Value]]:
+    """A branch's operands, each with the block argument that it becomes."""
+    if not isinstance(branch, BlockBranch):
+        return []
+    return [
+        (Use(branch, index), argument)
+        for number, block in enumerate(branch.successors)
+        for index, argument in zip(
+            branch.successor_operand_indices(number), block.arguments, strict=True
+        )
+    ]
 
 
 class BlocksRule(Rule[SomeOp]):
@@ -23,13 +37,9 @@ class BlocksRule(Rule[SomeOp]):
         incoming: dict[Value, list[Use]] = {}
         for region in self.op.regions:
             for block in blocks_in_order(region):
-                branch = block.last
-                if isinstance(branch, BlockBranch):
-                    for number, successor in enumerate(branch.successors):
-                        indices = branch.successor_operand_indices(number)
-                        for index, argument in zip(indices, successor.arguments, strict=True):
-                            if is_tensor(argument):
-                                incoming.setdefault(argument, []).append(Use(branch, index))
+                for use, argument in _passed(block.last):
+                    if is_tensor(argument):
+                        incoming.setdefault(argument, []).append(use)
         return incoming
 
     def sources(self, value: Value) -> Sequence[Alias]:
@@ -52,3 +62,12 @@ class BlocksRule(Rule[SomeOp]):
         )
         self._is_settling = False
         return types.of(value)
+
+    def bufferize(self, buffers: Buffers) -> None:
+        buffers.retype_results(self.op)
+        for branch in {use.op: None for uses in self._incoming.values() for use in uses}:
+            types = branch.operand_types
+            for use, argument in _passed(branch):
+                types[use.index] = argument.type
+            buffers.before(branch)
+            buffers.convert_operands(branch, types)

@@ -28,11 +28,4 @@ class Branch(Rule[BlockBranch]):
         return holder is not None and self.state.rule(holder).is_known
 
     def bufferize(self, buffers: Buffers) -> None:
-        op = self.op
-        if self.takes_buffers:
-            types = op.operand_types
-            for number, block in enumerate(op.successors):
-                indices = op.successor_operand_indices(number)
-                for index, argument in zip(indices, block.arguments, strict=True):
-                    types[index] = buffers[argument].type
-            buffers.convert_operands(op, types)
+        """That op converts the operands, together with those arguments."""

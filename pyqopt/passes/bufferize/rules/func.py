@@ -52,7 +52,7 @@ class Func(BlocksRule[func.Func]):
 
     def bufferize(self, buffers: Buffers) -> None:
         op = self.op
-        buffers.retype_results(op)
+        super().bufferize(buffers)
         declared = op.function_type.results
         results = [
             self._convert_result(index, type, buffers) for index, type in enumerate(declared)
@@ -78,7 +78,7 @@ class Func(BlocksRule[func.Func]):
         spaces = {type.space if buffer is None else buffer.type.space for buffer in found}
         if infers and len(spaces) == 1:
             type = type.with_space(spaces.pop())
-        values = []
+        values: list[Value] = []
         for each, buffer in zip(returns, found, strict=True):
             buffers.op = each
             buffers.before(each)
@@ -123,7 +123,7 @@ class Call(Rule[func.Call]):
 
     @cached_property
     def summary(self) -> Summary | None:
-        return self.callee and self.state.summaries.get(self.callee)
+        return self.state.summaries.get(self.callee) if self.callee else None
 
     def reads(self, index: int) -> bool:
         return self.summary is None or index in self.summary.read

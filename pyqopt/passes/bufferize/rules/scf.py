@@ -73,9 +73,6 @@ class Choice(BlocksRule[_Choice]):
             lambda: Diagnostic(op.loc, f"inconsistent memory space on {arms}"),
         )
 
-    def bufferize(self, buffers: Buffers) -> None:
-        buffers.retype_results(self.op)
-
 
 class _Loop(Rule[SomeOp]):
     def writes(self, index: int) -> bool:

@@ -1,8 +1,10 @@
 """The ops that make a new tensor, and so a new buffer."""
 
+from collections.abc import Sequence
 from itertools import product
 
 from pyqopt import ir
+from pyqopt.analysis.constants import constant_int
 from pyqopt.dialects import bufferization, memref, tensor
 from pyqopt.ir import AffineSymbol, AnyMemRefType, Block, Region, Value
 from pyqopt.passes.bufferize.buffer_types import dense_type
@@ -12,7 +14,7 @@ from pyqopt.rewrite import shapes
 
 
 class _Fresh(Rule[SomeOp]):
-    def allocate(self, buffers: Buffers, sizes: list[Value]) -> Value[ir.MemRefType]:
+    def allocate(self, buffers: Buffers, sizes: Sequence[Value]) -> Value[ir.MemRefType]:
         return buffers.allocate(self.buffer_type(self.op.results[0]), sizes)
 
     def allocate_for_operands(self, buffers: Buffers) -> Value[ir.MemRefType]:
@@ -99,7 +101,8 @@ class Pad(_Fresh[tensor.Pad]):
         op = self.op
         padded = buffers[self.fill(buffers, self.allocate_for_operands(buffers), op.body.block)]
         source = buffers[op.source]
-        inside = buffers.add(memref.SubView.build(padded, op.mixed_low, buffers.sizes(source)))
+        offsets = [low if (known := constant_int(low)) is None else known for low in op.mixed_low]
+        inside = buffers.add(memref.SubView.build(padded, offsets, buffers.sizes(source)))
         buffers.copy(source, inside, f"'{op.name}' makes a new tensor")
         buffers.replace(op, padded)
 
