@@ -153,16 +153,23 @@ def normalize(function: func.Func, declared: Declarations) -> Shapes:
 
     Sizes and tables that a linalg body holds move in front of the op, where later steps see them.
     """
-    shapes, body, rw = Shapes(function, declared), function.body.block, Rewriter()
+    body, rw = function.body.block, Rewriter()
+    for top in body.ops:
+        for op in _payload(top):
+            if op.has(ConstantLike) and isinstance(op.results[0].type, TensorType):
+                rw.move_before(op, top)
+    shapes = Shapes(function, declared)
     code = shapes.formula_code(rw, lambda value: value)
     for top in body.ops:
         rw.before(top)
-        for op in top.body.block.ops if isinstance(top, linalg.Structured) else [top]:
+        for op in [top, *_payload(top)]:
             axis = axis_read_by(op)
             if axis and axis.value.block is body and (op is not top or axis.value.op):
                 size = code.value(shapes.formulas(axis.value)[axis.number])
                 shapes.facts.indices.setdefault(size, shapes.facts.shape(axis.value)[axis.number])
                 rw.replace(op, size)
-            elif op.has(ConstantLike) and isinstance(op.results[0].type, TensorType):
-                rw.move_before(op, top)
     return shapes
+
+
+def _payload(op: Op) -> list[Op]:
+    return op.body.block.ops if isinstance(op, linalg.Structured) else []

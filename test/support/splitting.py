@@ -1,0 +1,72 @@
+"""Runs `split-sym-dim`, and holds its output to the original."""
+
+import re
+from typing import NamedTuple
+from unittest import mock
+
+import numpy as np
+
+from pyqopt import ir
+from pyqopt.dialects import func
+from pyqopt.interp import Settings, run_function
+from pyqopt.interp.machine import Frame
+from pyqopt.rewrite.manager import PassManager
+from pyqopt.rewrite.pipeline import parse_pipeline
+from pyqopt.syntax import Source, parse_source, print_ir
+
+
+def parse(text):
+    module = parse_source(Source(text))
+    ir.verify(module)
+    return module
+
+
+class Split(NamedTuple):
+    module: ir.Op
+    diagnostics: list
+    succeeded: bool
+
+    @property
+    def text(self):
+        return print_ir(self.module)
+
+    def messages(self, severity):
+        return [each.message for each in self.diagnostics if each.severity == severity]
+
+    def counts(self, function="main"):
+        """The four numbers that the pass reports."""
+        (summary,) = [m for m in self.messages("remark") if m.startswith(f"@{function}:")]
+        return {key: int(number) for key, number in re.findall(r"(\w+)=(\d+)", summary)}
+
+    def clones(self, function="main"):
+        marked = [each for each in self.module.walk(func.Func) if "sym.clone" in each.attributes]
+        return [each for each in marked if each.sym_name.startswith(f"{function}_b")]
+
+    def run(self, arguments, function="main"):
+        """The results, and the names of the clones entered."""
+        with mock.patch.object(Frame, "call", autospec=True, side_effect=Frame.call) as call:
+            results = results_of(self.module, arguments, function)
+        callees = [each.args[1] for each in call.call_args_list]
+        return results, [each.sym_name for each in callees if "sym.clone" in each.attributes]
+
+
+def split(text, options="", then=""):
+    module = parse(text)
+    steps = ",".join(filter(None, [f"split-sym-dim{{remarks {options}}}", then]))
+    with ir.collect_diagnostics() as diagnostics:
+        succeeded = PassManager(parse_pipeline(f"builtin.module({steps})")).run(module)
+    return Split(module, diagnostics, succeeded)
+
+
+def results_of(module, arguments, function="main"):
+    return run_function(module, arguments, function, settings=Settings(sums_in_order=True)).results
+
+
+def assert_same(actual, expected, context=""):
+    """Integers exactly, floats up to rounding."""
+    assert [each.shape for each in actual] == [each.shape for each in expected], context
+    for got, wanted in zip(actual, expected, strict=True):
+        if wanted.dtype.kind == "f":
+            np.testing.assert_allclose(got, wanted, rtol=1e-5, atol=1e-5, err_msg=context)
+        else:
+            np.testing.assert_array_equal(got, wanted, err_msg=context)
