@@ -45,6 +45,8 @@ def points(frame: Frame, ranges: Sequence[range]) -> Iterator[tuple[int, ...]]:
 def parallel_points(frame: Frame, ranges: Sequence[range]) -> Iterator[tuple[int, ...]]:
     """Like `points`, but two iterations that conflict in memory are a fault."""
     with frame.machine.parallel_loop() as races:
+        # Bufferization lets all iterations write to a tensor that nothing reads.
+        races.allows_unread_writes = frame.machine.settings.allows_speculation
         for point in points(frame, ranges):
             races.actor = f"iteration {list(point)}"
             yield point

@@ -155,6 +155,8 @@ class Arena:
         self.is_constant = False
         self.is_written = False
         self.ended_by: Op | None = None
+        self.race: Fault | None = None
+        """A race between two writes, which counts once something reads this memory."""
 
     def extend(self, more: Array, is_defined: bool) -> None:
         """Add bytes at the end, for memory whose size shows only as it is used."""
@@ -334,13 +336,15 @@ class Buffer:
             )
         if is_write and arena.is_constant:
             raise Fault("writes to a constant")
+        if arena.race and not is_write:
+            raise arena.race
         for watcher in arena.memory.watchers:
             watcher.on_access(self, is_write)
 
     def _plain_element(self, indices: Sequence[int]) -> Array | None:
         """A view of a defined element, if that is all that an access to it needs."""
         arena, element = self.arena, self.element
-        if arena.memory.watchers or arena.ended_by or not elements.is_native(element):
+        if arena.memory.watchers or arena.ended_by or arena.race or not elements.is_native(element):
             return None
         position = self.offset
         for index, size, stride in zip(indices, self.shape, self.strides, strict=True):

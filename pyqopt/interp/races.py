@@ -9,7 +9,7 @@ import numpy as np
 
 from pyqopt.interp.elements import Array
 from pyqopt.interp.faults import Fault
-from pyqopt.interp.memory import Arena, Buffer
+from pyqopt.interp.memory import Arena, Buffer, Owner
 from pyqopt.ir import Op
 
 
@@ -32,6 +32,8 @@ class RaceDetector:
     def __init__(self, current_op: Callable[[], Op], clause: str) -> None:
         self.actor: str | None = None
         """Who is running; None while nothing runs beside it."""
+        self.allows_unread_writes = False
+        """Whether writes may conflict in an argument that is never read again."""
         self._current_op = current_op
         self._clause = clause
         self._accesses: list[tuple[str, Op]] = []
@@ -61,22 +63,29 @@ class RaceDetector:
         own = logs[not is_write]
         for other in logs if is_write else logs[:1]:
             if other.latest >= self._first:
-                self._check(buffer.view_of(other.stamps), own.verb, other.verb)
+                race = self._race(buffer.view_of(other.stamps), own.verb, other.verb)
+                may_wait = self.allows_unread_writes and arena.owner is Owner.CALLER
+                if race and not (may_wait and other is own):
+                    raise race
+                arena.race = arena.race or (race and race.at(op))
         own.latest = self._first + len(self._accesses)
         self._accesses.append((self.actor, op))
         stamps = buffer.view_of(own.stamps)
         np.copyto(stamps, own.latest, where=is_write or stamps < self._first)
 
-    def _check(self, stamps: Array, verb: str, other_verb: str) -> None:
+    def _race(self, stamps: Array, verb: str, other_verb: str) -> Fault | None:
         latest = stamps.max()
         if latest < self._first:
-            return
+            return None
         for number in (
             [latest] if stamps.min() == latest else np.unique(stamps[stamps >= self._first])
         ):
             actor, op = self._accesses[number - self._first]
             if actor != self.actor:
-                raise Fault(
+                fault = Fault(
                     f"has a data race: {self.actor} {verb} memory that {actor} {other_verb}"
                     f"{self._clause}"
-                ).hint(op.loc, "the other access is here")
+                )
+                fault.hint(op.loc, "the other access is here")
+                return fault
+        return None

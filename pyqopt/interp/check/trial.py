@@ -147,6 +147,8 @@ class _Version:
         for index, value in enumerate(call.arguments[: len(before.arguments)]):
             old = before.arguments[index]
             if isinstance(value, Buffer) and not (isinstance(old, Buffer) and old.arena.ended_by):
+                if value.arena.race and index not in self._trial.arguments:
+                    continue  # It was a tensor, so only a result can show what is in it now.
                 now = call.argument(index)
                 if expected := self._trial.arguments.get(index):
                     pairs.append((f"argument {index}", expected, now, self._types[index]))
