@@ -58,7 +58,7 @@ FLAGS = [
     Flag("mlir-print-local-scope", "Print attributes in place, without aliases."),
     Flag("mlir-print-debuginfo", "Print locations."),
     Flag("mlir-print-skip-regions", "Print {...} for each region."),
-    Flag("mlir-print-unique-ssa-ids", "Never use a value's name twice."),
+    Flag("mlir-print-unique-ssa-ids", "Number values through the whole file, not by region."),
     Flag("mlir-use-nameloc-as-prefix", "Name values after their name locations."),
     Flag("keep-names", "Keep the input's value names where the values survive."),
     Flag("mlir-elide-elementsattrs-if-larger", "Leave out constants of more elements.", "N"),

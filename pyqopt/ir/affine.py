@@ -326,7 +326,9 @@ def _spell(expr: AffineExpr, dims: Sequence[str], symbols: Sequence[str], tight:
         case AffineBinary("+", lhs, AffineBinary("*", rhs, AffineConstant(-1))):
             is_sum = isinstance(rhs, AffineBinary) and rhs.kind == "+"
             text = f"{part(lhs, False)} - {part(rhs, is_sum)}"
-        case AffineBinary("+", lhs, AffineBinary("*", rhs, AffineConstant(factor))) if factor < -1:
+        case AffineBinary("+", lhs, AffineBinary("*", rhs, AffineConstant(factor))) if (
+            factor < -1 and -factor in _INT64
+        ):
             text = f"{part(lhs, False)} - {part(rhs, True)} * {-factor}"
         case AffineBinary("+", lhs, AffineConstant(value)) if value < 0:
             text = f"{part(lhs, False)} - {-value}"

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import Self
 
 from pyqopt.ir.interned import Attribute, Speller, Type, bare_or_quoted, quote
-from pyqopt.ir.types import F64, I1, I64, FloatType, IndexType, IntegerType
+from pyqopt.ir.types import F64, I1, I64, FloatType, IndexType, IntegerType, bit_width
 
 
 def wrap_integer(value: int, type: IntegerType | IndexType) -> int:
@@ -142,7 +142,8 @@ class DenseArrayAttr(Attribute):
         if isinstance(element, FloatType):
             texts = [element.format.spell(bits) for bits in self.values]
         else:
-            texts = [spell_integer(value, element) for value in self.values]
+            shown = I1 if bit_width(element) == 1 else element
+            texts = [spell_integer(value, shown) for value in self.values]
         values = f": {', '.join(texts)}" if texts else ""
         return f"array<{element.spell(out)}{values}>"
 

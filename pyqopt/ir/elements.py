@@ -68,9 +68,7 @@ class DenseAttr(ElementsAttr):
 
     def __new__(cls, data: bytes, type: ShapedType) -> Self:
         size = byte_size(type.element) or 1
-        if 0 in type.shape:
-            data = b""
-        elif data.startswith(memoryview(data)[size:]):
+        if data.startswith(memoryview(data)[size:]):
             data = data[:size]
         return cls.intern(data, type)
 

@@ -134,13 +134,19 @@ class FloatFormat:
             significand, exponent = self.exact(bits)
             digits, power = _decimal_digits(significand, exponent, 6)
             text = f"{sign}{digits[0]}.{digits[1:]:0<6}e{power + len(digits) - 1:+03}"
-            if self.encode(float(text)) == bits:
+            is_nearest = self.width <= 64 or self._round_decimal(sign, digits, power) == bits
+            if is_nearest and self.encode(float(text)) == bits:
                 return text
             count = 2 + self.precision * 59 // 196
             text = sign + _place_point(*_decimal_digits(significand, exponent, count), count)
             if "." in text and self.encode(float(text)) == bits:
                 return text
         return f"0x{bits:X}"
+
+    def _round_decimal(self, sign: str, digits: str, power: int) -> int:
+        """A literal is read as a double, which for a wider format need not be its nearest value."""
+        numerator, denominator = int(digits) * 10 ** max(power, 0), 10 ** max(-power, 0)
+        return self.encode_ratio(bool(sign), numerator, denominator)
 
 
 def _decimal_digits(significand: int, exponent: int, count: int) -> tuple[str, int]:

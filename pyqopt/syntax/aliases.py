@@ -132,10 +132,17 @@ class AliasingSpeller(Speller):
                 while owners.setdefault(alias.name, alias.attribute) is not alias.attribute:
                     alias.name = self._next_name(alias.stem)
         is_unchanged = before == [alias.name for alias in self._aliases.values()]
-        if is_unchanged and self._spelled_out.isdisjoint(self._aliases):
+        renumbers = bool(self._distinct_numbers and self._aliases)
+        if is_unchanged and not renumbers and self._spelled_out.isdisjoint(self._aliases):
             return False
         self._texts.clear()
         self._trailing_texts.clear()
+        if renumbers:
+            # Distinct attributes are numbered as they stand in the text, where aliases come first.
+            self._distinct_numbers.clear()
+            for alias in self._aliases.values():
+                if alias.comes_first:
+                    self._define(alias)
         return True
 
     def alias_definitions(self) -> tuple[str, str]:

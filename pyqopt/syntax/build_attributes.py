@@ -91,10 +91,10 @@ def array_attribute(p: Reader, items: list[Attribute] | None) -> Attribute:
 def dense_array(p: Reader, element: Type, numbers: list[Number] | None) -> Attribute:
     if not isinstance(element, ir.IntegerType | ir.FloatType):
         raise p.error(f"expected integer or float type, got: '{element}'", p.pos - 1)
-    if element is not ir.I1 and element.width % 8:
+    if element.width != 1 and element.width % 8:
         raise p.error("element type bitwidth must be a multiple of 8", p.pos - 1)
     for number in numbers or ():
-        if element is ir.I1 and p.kinds[p.tokens[max(number, ~number)]] != "BOOLEAN":
+        if element.width == 1 and p.kinds[p.tokens[max(number, ~number)]] != "BOOLEAN":
             raise p.error("expected 'true' or 'false' values for i1 type", max(number, ~number))
     return ir.DenseArrayAttr([number_value(p, each, element) for each in numbers or ()], element)
 

@@ -90,18 +90,19 @@ def _dense(
     return DenseAttr(pack_bits([number_value(p, e, scalar) for e in elements], scalar), type)
 
 
-def _hex_data(p: Reader, token: int) -> bytes:
+def _hex_data(p: Reader, token: int, complaint: str) -> bytes:
     text = p.text_at(token)
     try:
         if text.startswith('"0x'):
             return a2b_hex(text[3:-1])
     except ValueError:
         pass
-    raise p.error("expected string containing hex digits starting with `0x`", token)
+    raise p.error(complaint, token)
 
 
 def _from_hex(p: Reader, token: int, type: ShapedType) -> DenseAttr:
-    data, count = _hex_data(p, token), math.prod(type.shape)
+    data = _hex_data(p, token, "expected string containing hex digits starting with `0x`")
+    count = math.prod(type.shape)
     size, width = ir.byte_size(type.element) or 1, ir.bit_width(scalar_part(type.element)) or 0
     if ir.bit_width(type.element) == 1:
         if data in (b"\x00", b"\xff"):
@@ -157,15 +158,16 @@ def resource_elements(p: Reader, name: int) -> Untyped:
     return lambda type: ir.DenseResourceAttr(resource, type)
 
 
-def define_resource(p: Reader, name: int, token: int) -> None:
+def read_blob(p: Reader, name: int, token: int) -> bytes:
     """A blob is its alignment, in four bytes, and then its data."""
-    blob = _hex_data(p, token)
+    complaint = f"expected hex string blob for key '{p.name_at(name)}'"
+    blob = _hex_data(p, token, complaint)
     alignment = int.from_bytes(blob[:4], "little")
     if len(blob) < 4 or alignment & alignment - 1:
-        raise p.error(
-            f"expected hex string blob for key '{p.name_at(name)}' to encode alignment in first "
-            "4 bytes, as a power of 2",
-            token,
-        )
-    resource = _resource(p, name)
-    resource.alignment, resource.data = alignment, blob[4:]
+        raise p.error(f"{complaint} to encode alignment in first 4 bytes, as a power of 2", token)
+    return blob
+
+
+def define_resource(p: Reader, name: int, token: int) -> None:
+    blob, resource = read_blob(p, name, token), _resource(p, name)
+    resource.alignment, resource.data = int.from_bytes(blob[:4], "little"), blob[4:]

@@ -8,7 +8,7 @@ from typing import Any
 from pyqopt import ir
 from pyqopt.ir import Attribute, Block, Diagnostic, LocationAttr, Op, Region, Type, registry
 from pyqopt.ir.locations import TokenLoc
-from pyqopt.syntax.build_elements import define_resource
+from pyqopt.syntax.build_elements import define_resource, read_blob
 from pyqopt.syntax.formats import parser_for
 from pyqopt.syntax.parser import Argument, Parser
 from pyqopt.syntax.reader import rule
@@ -46,9 +46,11 @@ def generic_operation(
     properties: Attribute | None,
     regions: list[Region] | None,
     attributes: ir.DictionaryAttr | None,
-    type: ir.FunctionType,
+    type: Type,
     location: LocationAttr | None,
 ) -> None:
+    if not isinstance(type, ir.FunctionType):
+        raise p.error("expected function type", p.pos - 1)
     op_class: Any = p.op_classes.get(p.tokens[name]) or _generic_class(p, name)
     inputs, count = type.inputs, len(operand_tokens) if operand_tokens else 0
     if count != len(inputs):
@@ -79,7 +81,7 @@ def _generic_class(p: Parser, token: int) -> type[Op]:
         raise p.error("operation name is empty or has a null character", token)
     op_class = ir.op_class(name)
     dialect = op_class.dialect
-    if registry.is_superseded(name) or (
+    if registry.is_renumbered(name) or (
         not op_class.is_registered
         and dialect in registry.dialect_names()
         and registry.other_versions().is_op_name(name)
@@ -127,12 +129,17 @@ def _sort_attributes(
                 segments = sizes.values
             elif isinstance(sizes, ir.DenseAttr) and sizes.type.shape < (99,):
                 segments = tuple(int(size.value) for size in sizes.elements())
+    if op_class.is_registered and (
+        "operandSegmentSizes" in discardable or inherent.keys() - op_class.schema.properties.keys()
+    ):
+        p.needs_upgrade = True
     return inherent, discardable, segments
 
 
 @rule
 def custom_form(p: Parser, name: int) -> Op:
-    outer_dialect = p.default_dialect
+    outer_dialect, outer_name = p.default_dialect, p.op_name
+    p.op_name = name
     known: tuple[str, Callable[[Parser], Op], str] | None
     known = p.op_classes.get((outer_dialect, p.tokens[name]))
     p.default_dialect, parse, declared_name = known or _custom_class(p, name)
@@ -140,14 +147,14 @@ def custom_form(p: Parser, name: int) -> Op:
     try:
         op = parse(p)
     except Diagnostic:
-        # A fault inside one of its regions is not a matter of this op's spelling.
-        if not declared_name or p.scope is not scope:
+        # Once a region has been read, the op is past the point where versions differ.
+        if not declared_name or p.scope is not scope or p.last_region_end > name:
             raise
         other: Op | None = registry.other_versions().reparse(p, declared_name, name + 1)
         if other is None:
             raise
         op = other
-    p.default_dialect = outer_dialect
+    p.default_dialect, p.op_name = outer_dialect, outer_name
     op.loc = TokenLoc(p.source, name)
     return op
 
@@ -158,7 +165,7 @@ def _custom_class(p: Parser, token: int) -> tuple[str, Callable[[Parser], Op], s
     prefixes = [""] if "." in name else [f"{p.default_dialect}.", "builtin.", "func."]
     op_class = next(filter(None, (registry.find_op(prefix + name) for prefix in prefixes)), None)
     if op_class is None:
-        former: Callable[[Parser], Op] | None = registry.other_versions().parser_for(name)
+        former: Callable[[Parser], Op] | None = registry.other_versions().parser_for(p, name)
         if former is not None:
             return "", former, ""
         names = [*registry.all_ops(), "module", "return", "call"]
@@ -170,8 +177,6 @@ def _custom_class(p: Parser, token: int) -> tuple[str, Callable[[Parser], Op], s
     parse = parser_for(op_class)
     if parse is None:
         raise p.error(f"custom op '{name}' has no custom assembly form", token)
-    if registry.is_superseded(op_class.name):
-        p.needs_upgrade = True
     known = op_class.default_dialect, parse, op_class.name
     p.op_classes[p.default_dialect, name] = known
     return known
@@ -268,7 +273,7 @@ def metadata_entry(p: Parser, name: int, value: int | list[MetadataEntry] | None
 
 @rule
 def metadata(p: Parser, sections: list[MetadataEntry] | None) -> None:
-    """Builtin blobs go to their resources; other entries are kept as written."""
+    """Builtin blobs go to their resources; other entries are kept as text."""
     for section, groups in sections or ():
         title = p.name_at(section)
         if title not in ("dialect_resources", "external_resources"):
@@ -285,7 +290,13 @@ def metadata(p: Parser, sections: list[MetadataEntry] | None) -> None:
                     define_resource(p, key, value)
                 else:
                     kept = p.metadata.setdefault(title, {}).setdefault(owner, {})
-                    kept[p.name_at(key)] = p.text_at(value)
+                    kept[p.name_at(key)] = _resource_text(p, key, value, is_dialect)
+
+
+def _resource_text(p: Parser, key: int, value: int, must_be_blob: bool) -> str:
+    if must_be_blob or p.text_at(value).startswith('"0x'):
+        return f'"0x{read_blob(p, key, value).hex().upper()}"'
+    return p.tokens[value] if p.tokens[value][0] != '"' else ir.quote(p.name_at(value))
 
 
 def _nested_entries(p: Parser, value: int | list[MetadataEntry]) -> list[MetadataEntry]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
-from pyqopt.ir import Block, NameLoc, Op, Region, Value
+from pyqopt.ir import Block, CallSiteLoc, FusedLoc, Location, NameLoc, Op, Region, Value
 from pyqopt.syntax.options import PrintOptions
 
 
@@ -64,8 +64,7 @@ class Names:
                 op = op.next
         for inner in reversed(nested):
             self._name_region(inner)
-        if not self._options.unique_ids:
-            self._taken.difference_update(claimed)
+        self._taken.difference_update(claimed)
         if not self._is_unique:
             self._next_number, self._next_argument, self._next_conflict = counters
 
@@ -75,10 +74,10 @@ class Names:
             hints = region.parent.argument_names(region)
         for index, argument in enumerate(block.arguments):
             name = self._source_name(argument) if self._uses_source_names else ""
-            if not name and index < len(hints) and hints[index]:
-                name = self._claim(hints[index])
-            if not name and is_entry:
-                name = self._claim(f"arg{self._next_argument}")
+            if index < len(hints) and hints[index]:
+                name = name or self._claim(hints[index])
+            elif is_entry:
+                name = name or self._claim(f"arg{self._next_argument}")
                 self._next_argument += 1
             self.values[argument] = name or self._number()
 
@@ -93,7 +92,7 @@ class Names:
         names = [""] * len(results)
         if self._options.keep_names and results[0].name:
             names = [self._source_name(result) if result.name else "" for result in results]
-        elif self._options.nameloc_prefix and isinstance(op.loc, NameLoc):
+        elif self._options.nameloc_prefix and _name_in(op.loc):
             for index in range(len(results)):
                 if index == 0 or (index < len(hints) and hints[index]):
                     names[index] = self._source_name(results[index])
@@ -116,10 +115,8 @@ class Names:
             if name not in self._taken:
                 return self._take(name)
             return self._number() if name[1].isdigit() else self._claim(name[1:])
-        loc = value.loc
-        if self._options.nameloc_prefix and isinstance(loc, NameLoc) and loc.name:
-            return self._claim(loc.name)
-        return ""
+        name = _name_in(value.loc) if self._options.nameloc_prefix else ""
+        return name and self._claim(name)
 
     def _number(self) -> str:
         while True:
@@ -139,6 +136,15 @@ class Names:
         self._taken.add(name)
         self._claimed.append(name)
         return name
+
+
+def _name_in(loc: Location) -> str:
+    """The name of the first name location in `loc`."""
+    if isinstance(loc, CallSiteLoc):
+        return _name_in(loc.callee) or _name_in(loc.caller)
+    if isinstance(loc, FusedLoc):
+        return next(filter(None, map(_name_in, loc.parts)), "")
+    return loc.name if isinstance(loc, NameLoc) else ""
 
 
 def _source_names(root: Op) -> set[str]:

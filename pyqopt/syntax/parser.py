@@ -38,6 +38,8 @@ class Parser(ScopedReader):
     def __init__(self, source: Source, allow_unregistered: bool = False) -> None:
         super().__init__(source, allow_unregistered)
         self.default_dialect = "builtin"
+        self.op_name = 0
+        """The token that names the op whose custom syntax is being read."""
         self.entry_arguments: Sequence[Argument] = ()
         self.affine_names: dict[str, ir.AffineExpr] = {}
         self.affine_operands: tuple[list[Value], list[Value]] | None = None
@@ -45,6 +47,8 @@ class Parser(ScopedReader):
         self.metadata: dict[str, dict[str, dict[str, str]]] = {}
         self.needs_upgrade = False
         """Whether an op may be as another version of MLIR has it."""
+        self.is_older = False
+        """Whether an op was spelled as only versions before 22 do."""
 
     # Operands.
 
@@ -269,13 +273,12 @@ class Parser(ScopedReader):
         terminator: builtins.type[Op] | None = None,
     ) -> Region:
         """`{...}`, whose entry block has `arguments`; `terminator` is added if it has none."""
-        start = self.pos
-        if self.tokens[start] != "{":
+        if self.tokens[self.pos] != "{":
             raise self.expected("'{' to begin a region")
         self.entry_arguments = arguments
         region: Region = self.read("region")
         if terminator is not None:
-            ensure_terminator(region, terminator, TokenLoc(self.source, start))
+            ensure_terminator(region, terminator, TokenLoc(self.source, self.op_name))
         return region
 
 

@@ -51,9 +51,11 @@ def load_tables() -> dict[str, Any]:
     for path in paths:
         try:
             with open(path, "rb") as file:
-                stored_key, tables = marshal.loads(file.read())
-            if stored_key == key:
-                return dict(tables)
+                checksum, data = file.read(4), file.read()
+            if checksum == _checksum(data):
+                stored_key, tables = marshal.loads(data)
+                if stored_key == key:
+                    return dict(tables)
         except (OSError, EOFError, ValueError, TypeError):
             continue
     from pyqopt.syntax.table_compiler import compile_tables
@@ -63,6 +65,11 @@ def load_tables() -> dict[str, Any]:
     return dict(tables)
 
 
+def _checksum(data: bytes) -> bytes:
+    """Damaged tables could still load, and then misread the input."""
+    return zlib.crc32(data).to_bytes(4)
+
+
 def _store(data: bytes, paths: list[str]) -> None:
     """Use the first place that can be written. The rename keeps concurrent starts safe."""
     for path in paths:
@@ -70,7 +77,7 @@ def _store(data: bytes, paths: list[str]) -> None:
         try:
             os.makedirs(os.path.dirname(path), exist_ok=True)
             with open(partial, "wb") as file:
-                file.write(data)
+                file.write(_checksum(data) + data)
             os.replace(partial, path)
             return
         except OSError:

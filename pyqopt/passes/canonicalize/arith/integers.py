@@ -166,6 +166,7 @@ def drop_unused_high_part(op: arith.AddUIExtended | arith.MulExtended, rw: Rewri
 @canonicalize.on(arith.MulSIExtended)
 def multiply_by_one(op: arith.MulSIExtended, rw: Rewriter) -> None:
     """signed x * 1 -> (x, sign of x)."""
-    if integer_of(op.rhs) == 1 and (zero := filled(0, op.lhs.type)):
+    is_extensible = ir.element_type(op.lhs.type) is not ir.INDEX
+    if is_extensible and integer_of(op.rhs) == 1 and (zero := filled(0, op.lhs.type)):
         negative = rw.add(arith.CmpI("slt", op.lhs, rw.constant(zero)))
         rw.replace(op, [op.lhs, rw.add(arith.ExtSI(negative, op.lhs.type))])
