@@ -100,6 +100,14 @@ func.func @unknown_op(%m: memref<4xf32>) {
 
 // -----
 
+func.func @unregistered_op_without_buffers() {
+  // expected-error @below {{ops with unknown memory side effects are not supported}}
+  "test.anything"() : () -> ()
+  return
+}
+
+// -----
+
 // expected-error @below {{Only structured control-flow loops are supported.}}
 func.func @cycle(%m: memref<4xf32>, %c: i1) {
   cf.br ^again

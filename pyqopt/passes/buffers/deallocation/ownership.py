@@ -20,7 +20,7 @@ from pyqopt.passes.buffers.deallocation.preconditions import (
     buffers,
     check_function,
     freed_buffers,
-    handles_buffers,
+    may_handle_buffers,
 )
 from pyqopt.rewrite import Pass, Rewriter, option
 
@@ -41,7 +41,7 @@ class OwnershipBasedBufferDeallocation(Pass, name="ownership-based-buffer-deallo
         functions = [
             function
             for function in root.walk(func.Func)
-            if not function.is_declaration and any(map(handles_buffers, function.walk()))
+            if not function.is_declaration and any(map(may_handle_buffers, function.walk()))
         ]
         for function in functions:
             check_function(function)
@@ -120,7 +120,8 @@ class _Block:
         for op in ops:
             self._visit(op)
         if last is None:
-            self._leave_unmarked_end()
+            self.rw.at_end(block)
+            self._free_all_but([])
             return
         self._visit_regions(last)
         self.rw.before(last)
@@ -212,15 +213,6 @@ class _Block:
         if not self.owned and not retained:
             return []
         return self.rw.insert(bufferization.Dealloc.build(*self._owned_bases(), retained)).results
-
-    def _leave_unmarked_end(self) -> None:
-        """The last op of a block in an unknown op may be its terminator."""
-        last = self.block.last
-        if last is None or last.is_registered:
-            self.rw.at_end(self.block)
-        else:
-            self.rw.before(last)
-        self._free_all_but([])
 
     def _leave_region(self, last: Op) -> None:
         holder = self.block.parent_op

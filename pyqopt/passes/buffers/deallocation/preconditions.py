@@ -20,9 +20,9 @@ def buffers(values: Iterable[Value]) -> list[Value]:
     return [value for value in values if isinstance(value.type, AnyMemRefType)]
 
 
-def handles_buffers(op: Op) -> bool:
+def may_handle_buffers(op: Op) -> bool:
     arguments = [argument for region in op.regions for argument in region.arguments]
-    return bool(buffers([*op.operands, *op.results, *arguments]))
+    return not op.is_registered or bool(buffers([*op.operands, *op.results, *arguments]))
 
 
 def freed_buffers(op: Op) -> list[Value]:
@@ -34,10 +34,10 @@ def check_function(function: func.Func) -> None:
     for op in function.walk():
         if any(len(region.blocks) > 1 and has_cycle(region) for region in op.regions):
             raise Diagnostic(function.loc, "Only structured control-flow loops are supported.")
+        if not isinstance(op, func.Func | Call) and may_handle_buffers(op):
+            _check_op(op)
         if op.successors:
             _check_branch(op)
-        if not isinstance(op, func.Func | Call) and handles_buffers(op):
-            _check_op(op)
 
 
 def _check_branch(op: Op) -> None:

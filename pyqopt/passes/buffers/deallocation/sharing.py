@@ -64,10 +64,10 @@ class Sharing:
         return self._known[buffer]
 
     def _trace(self, buffer: Value) -> _Origins:
-        base = buffer
-        while isinstance(view := base.owner, ViewLike) and view.view_source is not buffer:
-            base = view.view_source
-        if base is not buffer:
+        base, views = buffer, {buffer}
+        while isinstance(view := base.owner, ViewLike) and view.view_source not in views:
+            views.add(base := view.view_source)
+        if not isinstance(base.owner, ViewLike) and base is not buffer:
             return self._origins(base)
         origins = self._aliases.origins(buffer)
         marks: set[Hashable] = {*origins, buffer}
