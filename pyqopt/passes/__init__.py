@@ -56,6 +56,11 @@ PASSES: dict[str, str] = {
     "iree-codegen-gpu-verify-distribution": "gpu.verify_distribution",
     # snitch/ and planning/
     "plan-memory": "planning.plan_memory",
+    "quidditch-bufferize": "snitch.bufferize",
+    "quidditch-configure-for-snitch": "snitch.configure.configure",
+    "quidditch-eliminate-empty-tensors": "snitch.bufferize",
+    "quidditch-l1-pipeline": "snitch.l1_pipeline",
+    "quidditch-prepare-kernel": "snitch.prepare",
     "quidditch-form-microkernels": "snitch.form_microkernels",
     "quidditch-pad-to-tiling-config": "snitch.pad_to_config",
     "quidditch-pipeline-copy-compute": "snitch.pipeline_copies",

@@ -1,0 +1,85 @@
+"""Bufferization for Snitch. Unlike IREE's, it converts function signatures too."""
+
+from collections.abc import Sequence
+
+from pyqopt import ir
+from pyqopt.analysis.aliases import BufferAliases
+from pyqopt.dialects import dma, func, memref, tensor
+from pyqopt.dialects.quidditch_snitch import L1
+from pyqopt.ir import MemRefType, Op, Value
+from pyqopt.passes.bufferize.buffers import Buffers
+from pyqopt.passes.bufferize.driver import bufferize
+from pyqopt.passes.bufferize.empty_tensors import eliminate_empty_tensors
+from pyqopt.passes.bufferize.options import IDENTITY_LAYOUT, Options, allocate_on_heap
+from pyqopt.passes.bufferize.rules.dma import start_transfer
+from pyqopt.passes.iree.empty_tensors import give_each_use_its_own
+from pyqopt.rewrite import Pass, Rewriter
+
+_OPTIONS = Options(
+    bufferize_function_boundaries=True, function_boundary_type_conversion=IDENTITY_LAYOUT
+)
+
+
+def _function_holders(root: Op) -> list[Op]:
+    holders = dict.fromkeys(function.parent_op for function in root.walk(func.Func))
+    return [holder for holder in holders if holder is not None]
+
+
+class EliminateEmptyTensors(
+    Pass, name="quidditch-eliminate-empty-tensors", anchor="builtin.module"
+):
+    """Let loops that fill a `tensor.empty` tile by tile write to its final place instead."""
+
+    def run(self, root: Op, rw: Rewriter) -> None:
+        for empty in root.walk(tensor.Empty):
+            give_each_use_its_own(empty, rw)
+        for holder in _function_holders(root):
+            eliminate_empty_tensors(holder, _OPTIONS, rw)
+
+
+class SnitchBufferize(Pass, name="quidditch-bufferize", anchor="builtin.module"):
+    """One-Shot Bufferize for Snitch: L1 buffers are allocas, and copies are DMA transfers.
+
+    Tensor arguments and results become buffers in main memory, with the identity layout. A
+    temporary in main memory is freed at the end of its block.
+    """
+
+    def run(self, root: Op, rw: Rewriter) -> None:
+        on_heap: list[Value] = []
+
+        def allocate(buffers: Buffers, type: MemRefType, sizes: Sequence[Value]) -> Value:
+            if type.space is not L1:
+                on_heap.append(allocate_on_heap(buffers, type, sizes))
+                return on_heap[-1]
+            if sizes:
+                raise ir.Diagnostic(
+                    buffers.op.loc,
+                    f"a tensor of dynamic shape cannot be placed in L1: '{type.with_space(None)}'",
+                ).hint(buffers.op.loc, "give the kernel static shapes first")
+            return buffers.add(memref.Alloca(type, (), (), buffers.options.buffer_alignment))
+
+        options = _OPTIONS._replace(allocate=allocate, copy=_transfer)
+        if all([bufferize(holder, options) for holder in _function_holders(root)]):
+            _free_temporaries(on_heap, rw)
+
+
+def _transfer(buffers: Buffers, source: Value, target: Value) -> None:
+    if not isinstance(source.type, MemRefType):
+        raise buffers.op.error("needs a transfer of a buffer of unknown rank")
+    buffers.insert(dma.WaitForTransfer(start_transfer(buffers, source, target)))
+
+
+def _free_temporaries(buffers: Sequence[Value], rw: Rewriter) -> None:
+    aliases: dict[Op, BufferAliases] = {}
+    for buffer in buffers:
+        block, function = buffer.block, buffer.op and buffer.op.enclosing(func.Func)
+        if function is None or len(block.region.blocks) > 1:
+            continue
+        if function not in aliases:
+            aliases[function] = BufferAliases(function)
+        found, end = aliases[function], block.terminator
+        if not found.escapes(buffer) and not any(
+            end in each.users for each in found.derived(buffer)
+        ):
+            rw.before(end)
+            rw.insert(memref.Dealloc(buffer))

@@ -1,0 +1,115 @@
+"""The passes that take a configured kernel from tensors to its place in L1, and trial runs."""
+
+from typing import NamedTuple
+
+from pyqopt import ir
+from pyqopt.dialects import builtin, func
+from pyqopt.dialects import quidditch_snitch as snitch
+from pyqopt.ir import Op
+from pyqopt.passes.planning.lower_l1_allocations import LowerL1Allocations
+from pyqopt.passes.snitch.prepare import set_compute_cores
+from pyqopt.rewrite import Pass, PassContext
+from pyqopt.rewrite.manager import PassManager
+from pyqopt.rewrite.pipeline import Nested, expand
+
+DEFAULT_L1_BYTES = 100_000
+
+_CLEAN = "canonicalize", "cse"
+_TILE_PADS = (
+    "iree-codegen-fuse-tensor-pad-with-consumer",
+    "iree-codegen-concretize-pad-result-shape",
+)
+
+
+def translation(place_in_l1: Pass) -> list[Pass | str]:
+    return [
+        "quidditch-pad-to-tiling-config{skip-streamed}",
+        "quidditch-remove-trivial-loops",
+        *_CLEAN,
+        *_TILE_PADS,
+        "quidditch-tensor-tile{tiling-level=l1 peel}",
+        *_TILE_PADS,
+        "quidditch-promote-pads-to-l1",
+        "quidditch-promote-operands-to-l1",
+        *_CLEAN,
+        "loop-invariant-code-motion",
+        "quidditch-pipeline-copy-compute",
+        "quidditch-tensor-tile{tiling-level=thread peel}",
+        *_CLEAN,
+        "quidditch-form-microkernels",
+        "quidditch-eliminate-empty-tensors",
+        "empty-tensor-to-alloc-tensor",
+        "quidditch-promote-allocs-to-l1{skip-streamed}",
+        *_CLEAN,
+        "quidditch-bufferize",
+        *_CLEAN,
+        "iree-codegen-cleanup-buffer-alloc-view",
+        "quidditch-lower-pipeline-op",
+        "quidditch-lower-forall-op",
+        "scf-for-loop-canonicalization",
+        *_CLEAN,
+        "canonicalize",
+        place_in_l1,
+        "quidditch-relu-to-max",
+        *_CLEAN,
+        "loop-invariant-code-motion",
+        "linalg-generalize-named-ops",
+        "quidditch-remove-trivial-loops",
+        "quidditch-specialize-dma-code",
+        "quidditch-snitch-legalize-dma-operations",
+        *_CLEAN,
+    ]
+
+
+class Cluster(NamedTuple):
+    """What a kernel is compiled for."""
+
+    l1_bytes: int
+    cores: int
+    alignment: int = 0
+
+
+class Trial(NamedTuple):
+    compiles: bool
+    l1_bytes: int | None
+    """What the plan needs; None if the kernel failed before it had one."""
+
+
+def standalone_copy(function: func.Func, cores: int) -> func.Func:
+    """A copy in a module of its own, with declarations of what it refers to."""
+    copy, symbols = function.clone(), ir.Symbols()
+    members: dict[Op, Op] = {function: copy}
+    for op in function.walk():
+        for reference in ir.symbol_references(op):
+            symbol = symbols.lookup(op, reference.root)
+            if symbol is not None and symbol not in members:
+                members[symbol] = _declaration(symbol)
+    builtin.Module(ir.Region(ir.Block(ops=members.values())))
+    if snitch.compute_cores(copy) is None:
+        set_compute_cores(copy, snitch.compute_cores(function) or cores)
+    return copy
+
+
+def _declaration(symbol: Op) -> Op:
+    if not isinstance(symbol, func.Func):
+        return symbol.clone()
+    declared = symbol.clone(regions=False)
+    declared.sym_visibility, declared.arg_attrs, declared.attributes = "private", None, {}
+    return declared
+
+
+def try_compiling(function: func.Func, cluster: Cluster) -> Trial:
+    """Compile a copy of a configured function, silently."""
+    module = standalone_copy(function, cluster.cores).parent_op
+    assert module is not None
+    place = LowerL1Allocations(
+        l1_memory_bytes=cluster.l1_bytes, alignment=cluster.alignment, assert_compiled=True
+    )
+    steps = [
+        each for step in ["quidditch-prepare-kernel", *translation(place)] for each in expand(step)
+    ]
+    context = PassContext()
+    with ir.collect_diagnostics():
+        compiles = PassManager(Nested(module.name, steps), context, verify_each=False).run(module)
+    plans = context.memory_plans
+    return Trial(compiles, plans[0].bytes_used if plans else 0 if compiles else None)

@@ -1,0 +1,78 @@
+"""The `quidditch-l1-pipeline` pipeline."""
+
+from collections.abc import Sequence
+
+from pyqopt import ir
+from pyqopt.dialects import func
+from pyqopt.ir import Op
+from pyqopt.passes.planning.lower_l1_allocations import LowerL1Allocations
+from pyqopt.passes.snitch.configure.advice import Advisor
+from pyqopt.passes.snitch.configure.configure import ConfigureForSnitch
+from pyqopt.passes.snitch.flow import DEFAULT_L1_BYTES, translation
+from pyqopt.passes.snitch.prepare import DEFAULT_CORES, PrepareKernel
+from pyqopt.rewrite import Pass, Pipeline, Rewriter, option
+from pyqopt.rewrite.passes import PipelineError
+
+_OTHER_NAMES = {
+    "iree-codegen-iree-comprehensive-bufferize": "quidditch-bufferize",
+    "iree-eliminate-empty-tensors": "quidditch-eliminate-empty-tensors",
+}
+
+
+class L1Pipeline(Pipeline, name="quidditch-l1-pipeline"):
+    """Compile tensor kernels for a Snitch cluster, up to a place in L1 for every buffer.
+
+    It configures, pads, tiles, promotes, pipelines, bufferizes, plans L1, and splits each function
+    into one for the compute cores and one for the DMA core.
+    """
+
+    l1_memory_bytes: int = option(default=DEFAULT_L1_BYTES, help="Size of the L1 memory.")
+    assert_compiled: bool = option(default=False, help="Fail if a function does not fit.")
+    compute_cores: int = option(default=DEFAULT_CORES, help="For a function with no target.")
+    alignment: int = option(default=0, help="Align L1 buffers to this; 0 keeps 64 bytes.")
+    tiles: str = option(default="", help="A JSON file of tiles, by function.")
+    start_at: str = option(
+        default="", help="Begin with this pass; `NAME:N` is its Nth place in the pipeline."
+    )
+
+    def steps(self) -> Sequence[Pass | str]:
+        shared = {"l1_memory_bytes": self.l1_memory_bytes, "alignment": self.alignment}
+        configure = ConfigureForSnitch(compute_cores=self.compute_cores, tiles=self.tiles, **shared)
+        place = _AdvisingLowerL1(assert_compiled=self.assert_compiled, **shared)
+        place.advisor = configure.advisor = Advisor()
+        steps = [configure, *translation(place)]
+        start = _position(steps, self.start_at) if self.start_at else 0
+        if start and self.tiles:
+            raise PipelineError("tiles has no effect, since start-at skips the pass that reads it")
+        return [PrepareKernel(compute_cores=self.compute_cores), *steps[start:]]
+
+
+def _position(steps: Sequence[Pass | str], wanted: str) -> int:
+    names = [step.partition("{")[0] if isinstance(step, str) else step.name for step in steps]
+    name, _, number = wanted.partition(":")
+    name = _OTHER_NAMES.get(name, name)
+    places = [index for index, each in enumerate(names) if each in (name, f"quidditch-{name}")]
+    if not places:
+        raise PipelineError(
+            f"start-at: '{name}' is no pass of '{L1Pipeline.name}'{ir.did_you_mean(name, set(names))}"
+        )
+    if number not in ("", *map(str, range(1, len(places) + 1))):
+        raise PipelineError(f"start-at: the number after '{name}:' must be from 1 to {len(places)}")
+    return places[int(number or 1) - 1]
+
+
+class _AdvisingLowerL1(LowerL1Allocations):
+    """Adds tiles that would fit to the report of a kernel that does not."""
+
+    advisor: Advisor
+
+    def run(self, root: Op, rw: Rewriter) -> None:
+        assert isinstance(root, func.Func)
+        plans = self.context.memory_plans
+        count = len(plans)
+        with ir.collect_diagnostics() as diagnostics:
+            super().run(root, rw)
+        if diagnostics and len(plans) > count and not plans[-1].fits:
+            self.advisor.advise(root, plans[-1].bytes_used, diagnostics[-1])
+        for diagnostic in diagnostics:
+            ir.emit(diagnostic)

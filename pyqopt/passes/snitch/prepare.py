@@ -1,0 +1,114 @@
+"""The `quidditch-prepare-kernel` pass."""
+
+from pyqopt import ir
+from pyqopt.dialects import bufferization, dma, func, linalg, scf, tensor
+from pyqopt.dialects import quidditch_snitch as snitch
+from pyqopt.dialects.hal import target_configuration
+from pyqopt.dialects.interfaces import DestinationStyle
+from pyqopt.ir import Op, Value
+from pyqopt.passes.iree.empty_tensors import generate_into_empty, insert_into_padding
+from pyqopt.passes.snitch.promote import can_promote
+from pyqopt.rewrite import Pass, Rewriter, option
+from pyqopt.rewrite.passes import PipelineError
+from pyqopt.syntax import text_parser
+
+DEFAULT_CORES = 8
+_TARGET = "hal.executable.target"
+
+
+def check_cores(cores: int) -> None:
+    if not 1 <= cores <= 1024:
+        raise PipelineError(f"compute-cores must be from 1 to 1024, not {cores}")
+
+
+class PrepareKernel(Pass, name="quidditch-prepare-kernel", anchor="func.func"):
+    """State what the Snitch passes would otherwise lose or lack.
+
+    The function gets `compute_cores` if no target gives it. A result that is computed in an
+    argument is tied to that argument. A splat, a `tensor.generate` and a pad that no transfer can
+    do become linalg ops.
+    """
+
+    compute_cores: int = option(default=DEFAULT_CORES, help="For a function with no target.")
+
+    def check_options(self) -> None:
+        check_cores(self.compute_cores)
+
+    def run(self, root: Op, rw: Rewriter) -> None:
+        assert isinstance(root, func.Func)
+        if root.is_declaration:
+            return
+        if snitch.compute_cores(root) is None:
+            set_compute_cores(root, self.compute_cores)
+        for op in root.returns:
+            _tie_results(root, op, rw)
+        for each in root.body.walk():
+            _turn_into_linalg(each, rw)
+
+
+def set_compute_cores(function: Op, cores: int) -> None:
+    """Give the function a target of its own, with the other settings of the one that it had."""
+    names = '"quidditch", "static"'
+    own = function.attributes.get(_TARGET)
+    if isinstance(own, ir.DialectAttr) and own.body.startswith('<"'):
+        p = text_parser(own.body, own.aliases)
+        names = ", ".join(map(str, p.listed("<>", p.attribute)[:2]))
+    settings = dict(target_configuration(function).entries)
+    settings["compute_cores"] = ir.IntegerAttr(cores, ir.I32)
+    function.attributes[_TARGET] = ir.DialectAttr(
+        _TARGET, f"<{names}, {ir.DictionaryAttr(settings)}>"
+    )
+
+
+def _turn_into_linalg(op: Op, rw: Rewriter) -> None:
+    rw.before(op)
+    if isinstance(op, tensor.Generate):
+        generate_into_empty(op, rw)
+    elif isinstance(op, tensor.Pad) and not can_promote(op):
+        insert_into_padding(op, rw)
+    elif isinstance(op, tensor.Splat):
+        empty = rw.add(tensor.Empty(op.dynamic_sizes, op.result.type))
+        rw.replace(op, linalg.fill(op.input, empty))
+
+
+def _tie_results(function: func.Func, op: Op, rw: Rewriter) -> None:
+    """Promotion puts a new buffer between an op and its init, so the tie must be explicit."""
+    taken = {
+        *op.operands,
+        *(each.dest for each in function.walk(bufferization.MaterializeInDestination)),
+    }
+    attributes = function.argument_attributes
+    rw.before(op)
+    for index, value in enumerate(op.operands):
+        target = _destination(value)
+        if (
+            target.owner is function.body.block
+            and target.type is value.type
+            and target not in taken
+            and attributes[target.index].get("bufferization.writable") is not ir.FALSE
+        ):
+            taken.add(target)
+            tie = bufferization.MaterializeInDestination(value, target, target.type)
+            rw.set_operand(op, index, rw.add(tie))
+
+
+def _destination(value: Value) -> Value:
+    """The tensor that `value` is an update of, seen through loops, copies and padding."""
+    was_updated, start = False, value
+    while True:
+        match op := value.owner:
+            case bufferization.MaterializeInDestination():
+                return start
+            case DestinationStyle():
+                value, was_updated = op.tied_init(value).value, True
+            case scf.For() | snitch.Pipeline():
+                value, was_updated = op.init_args[value.index], True
+            case snitch.TensorMicrokernel():
+                value = op.body.block.terminator.operands[value.index]
+            case dma.WaitForTensorCopy():
+                value = op.copy
+            case snitch.SyncTensor() | tensor.Pad() | tensor.ExtractSlice():
+                value = op.operands[0]
+            case _:
+                is_static = isinstance(value.type, ir.TensorType) and value.type.is_static
+                return value if was_updated and is_static else start

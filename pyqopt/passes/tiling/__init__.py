@@ -1,0 +1,1 @@
+"""Tiling of structured ops through their indexing maps, for any target."""
