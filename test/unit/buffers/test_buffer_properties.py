@@ -97,7 +97,7 @@ def test_placement_keeps_the_meaning(seed):
     checked(programs.generate(seed, "tensor"), f"{BUFFERIZE},{small},{DEALLOCATE},{TIGHTEN}", seed)
 
 
-@pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.parametrize("seed", SEEDS[::4])  # These programs take four times as long.
 @pytest.mark.parametrize(
     "pipeline",
     [
