@@ -16,11 +16,12 @@ DISPATCH = (
 
 
 def best_seconds(work: Callable[[], object], repeats: int) -> float:
+    """Processor time, which a busy machine disturbs less than the clock."""
     times = []
     for _ in range(repeats):
-        start = time.perf_counter()
+        start = time.process_time()
         work()
-        times.append(time.perf_counter() - start)
+        times.append(time.process_time() - start)
     return min(times)
 
 

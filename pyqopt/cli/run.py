@@ -15,6 +15,7 @@ import pyqopt
 from pyqopt import ir
 from pyqopt.cli.files import read_source
 from pyqopt.cli.messages import Reporter
+from pyqopt.cli.process import run_guarded
 from pyqopt.dialects import func, hal
 from pyqopt.interp import BadInput, Bindings, Settings, elements
 from pyqopt.interp.bindings import BindingKey
@@ -67,6 +68,12 @@ class _Output(NamedTuple):
     "--constant", "constants", type=int, multiple=True, help="The next push constant; else 0."
 )
 @click.option("--seed", type=_NATURAL, default=0, help="For random inputs.")
+@click.option(
+    "--layout-gap",
+    type=_NATURAL,
+    default=0,
+    help="Elements to leave before, and between the rows of, arguments with a dynamic layout.",
+)
 @click.option("--statistics", is_flag=True, help="Count allocations, peak bytes and bytes copied.")
 @click.option("--check-leaks", is_flag=True, help="Fail if a buffer is neither freed nor returned.")
 @click.option(
@@ -86,18 +93,21 @@ class _Output(NamedTuple):
 @click.version_option(pyqopt.__version__, message="pyqopt-run %(version)s")
 def main(file: str, **options: Any) -> None:
     """Run a function of an MLIR FILE (- for standard input), and print or save its results."""
+    sys.exit(run_guarded("pyqopt-run", lambda: _run_file(file, options)))
+
+
+def _run_file(file: str, options: dict[str, Any]) -> bool:
+    source = read_source(file)
     try:
-        source = read_source(file)
-        try:
-            root = parse_source(source, allow_unregistered=options["allow_unregistered_dialect"])
-            verify_parsed(root)
-            _run(find_function(root, options["function"]), options)
-        except ir.Diagnostic as error:
-            Reporter(source).report(error)
-            sys.exit(1)
-    except (UsageError, BadInput, MemoryError) as error:
-        click.echo(f"pyqopt-run: error: {str(error) or 'out of memory'}", err=True)
-        sys.exit(1)
+        root = parse_source(source, allow_unregistered=options["allow_unregistered_dialect"])
+        verify_parsed(root)
+        _run(find_function(root, options["function"]), options)
+    except ir.Diagnostic as error:
+        Reporter(source).report(error)
+        return False
+    except BadInput as error:
+        raise UsageError(str(error)) from None
+    return True
 
 
 def _run(function: func.Func, options: dict[str, Any]) -> None:
@@ -108,7 +118,7 @@ def _run(function: func.Func, options: dict[str, Any]) -> None:
     limits = {name: options[name] for name in ("max_steps", "max_memory", "compute_cores")}
     machine = Machine(Settings(**limits), bindings)
     try:
-        call = Execution(machine, function, arguments)
+        call = Execution(machine, function, arguments, options["layout_gap"])
     finally:
         _show_printed(machine)
     if options["check_leaks"]:

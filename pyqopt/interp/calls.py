@@ -18,7 +18,7 @@ from pyqopt.interp.machine import Machine, Settings
 from pyqopt.interp.memory import Statistics
 from pyqopt.interp.values import Data, spell_sizes
 from pyqopt.ir import Op, Type
-from pyqopt.syntax import Source, parse_source
+from pyqopt.syntax import Source, parse_source, verify_parsed
 
 
 class BadInput(ValueError):
@@ -36,7 +36,7 @@ class Run(NamedTuple):
 def as_module(program: Op | str) -> Op:
     if isinstance(program, str):
         program = parse_source(Source(program), allow_unregistered=True)
-        ir.verify(program)
+        verify_parsed(program)
     return program
 
 

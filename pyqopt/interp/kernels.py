@@ -260,7 +260,7 @@ def _one_by_one(
         np.broadcast_to(elements.to_bits(operand.array, type), shape).flat
         for operand, type in zip(operands, types, strict=True)
     ]
-    skipped = np.broadcast_to(any_undefined(operand.mask for operand in operands), shape)  # type: ignore[arg-type]
+    skipped = functools.reduce(np.logical_or, (x.mask for x in operands), np.zeros(shape, bool))
     patterns: list[int | None] = []
     for is_skipped, *bits in zip(skipped.flat, *columns, strict=True):
         scalars = [_scalar(int(pattern), type) for pattern, type in zip(bits, types, strict=True)]

@@ -153,11 +153,11 @@ def evaluate_pointer(op: memref.ExtractAlignedPointerAsIndex, frame: Frame) -> i
 @evaluate.of(memref.ExtractStridedMetadata)
 def evaluate_metadata(op: memref.ExtractStridedMetadata, frame: Frame) -> list[Any]:
     buffer = frame.buffer(op.source)
-    offset, strides = buffer.offset, buffer.strides
+    offset, strides = buffer.offset, list(buffer.strides)
     if layout := op.source.type.strided:
         # The stride of a unit dimension is arbitrary, and folds take it from the type.
         stated = zip((offset, *strides), (layout.offset, *layout.strides), strict=True)
-        offset, *strides = (have if said == ir.DYNAMIC else said for have, said in stated)  # type: ignore[assignment]
+        offset, *strides = (have if said == ir.DYNAMIC else said for have, said in stated)
     return [buffer.relaid(0, (), ()), offset, *buffer.shape, *strides]
 
 

@@ -7,18 +7,23 @@ import tempfile
 from pathlib import Path
 
 from pyqopt.interp.check.trial import Mismatch
+from pyqopt.interp.machine import Settings
 from pyqopt.interp.npy import save_array
 from pyqopt.ir import Op
 from pyqopt.syntax import print_ir
 
 
-def save_evidence(name: str, before: Op, after: Op, mismatch: Mismatch) -> str:
+def save_evidence(name: str, before: Op, after: Op, mismatch: Mismatch, settings: Settings) -> str:
     """Write the IR and the input to a new temporary directory, and say how to use them."""
     try:
         folder = Path(tempfile.mkdtemp(prefix="pyqopt-semantics-"))
         for stem, root in (("before", before), ("after", after)):
             (folder / f"{stem}.mlir").write_text(print_ir(root), errors="surrogateescape")
         command = ["pyqopt-run", str(folder / "before.mlir"), f"--function={name}"]
+        if mismatch.input.gap:
+            command.append(f"--layout-gap={mismatch.input.gap}")
+        if settings.compute_cores != Settings.compute_cores:
+            command.append(f"--compute-cores={settings.compute_cores}")
         arrays = [data.array for data in mismatch.input.arguments if data]
         for number, array in enumerate(arrays):
             save_array(folder / f"input{number}.npy", array)

@@ -211,7 +211,8 @@ class SemanticsCheck(Instrument):
                 subject.loc, f"the cause may also be {names}, which could not be checked alone"
             )
         if self._saves:
-            error.hint(subject.loc, save_evidence(subject.name, before, after, mismatch))
+            saved = save_evidence(subject.name, before, after, mismatch, self._settings)
+            error.hint(subject.loc, saved)
         return error
 
     def _blame_suspects(self) -> None:

@@ -87,9 +87,11 @@ def _ranges(op: linalg.Structured, nest: _Nest, frame: Frame) -> Shape:
 
 def _reads_what_it_writes(op: linalg.Structured, nest: _Nest, frame: Frame) -> bool:
     """Whether one iteration may see the write of another through a second view."""
-    views = list(zip(frame.all(op.operands), nest.maps, strict=True))
+    views: list[tuple[Any, AffineMap | None]] = list(
+        zip(frame.all(op.operands), nest.maps, strict=True)
+    )
     used = [view for view, is_read in zip(views, nest.is_read, strict=True) if is_read]
-    used += [(frame.buffer(value), None) for value in nest.captured]  # type: ignore[misc]
+    used += [(frame.buffer(value), None) for value in nest.captured]
     for target in views[nest.first_init :]:
         for view in [*used, *views[nest.first_init :]]:
             if view is target or not isinstance(view[0], Buffer) or not view[0].overlaps(target[0]):

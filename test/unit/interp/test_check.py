@@ -9,6 +9,7 @@ from pyqopt.interp import check_pipeline
 from pyqopt.interp.calls import as_module, find_function
 from pyqopt.interp.check.compare import difference
 from pyqopt.interp.check.inputs import Inputs
+from pyqopt.interp.check.subject import Subject
 from pyqopt.interp.values import Data
 from pyqopt.rewrite import Pass
 
@@ -49,6 +50,30 @@ def test_undefined_elements_may_be_refined_but_not_made():
     assert compare(PARTLY_UNDEFINED, DEFINED).checked == ["f"]
     with pytest.raises(ir.Diagnostic, match=r"result 0 at \[1\] is uninitialised or poison"):
         compare(DEFINED, PARTLY_UNDEFINED)
+
+
+def test_a_function_that_is_left_alone_is_not_run_again(monkeypatch):
+    compared = []
+    monkeypatch.setattr(Subject, "compare", lambda subject: compared.append(subject.name))
+    dead_code = returning("%d = arith.constant 1 : i32 %r = arith.constant 2 : i32")
+    check_pipeline(DEFINED + dead_code.replace("@f", "@g"), "cse,func.func(cse),cse")
+    assert compared == ["g"]
+
+
+def test_a_dynamic_layout_is_not_taken_to_be_dense():
+    strided = "memref<4xi32, strided<[?], offset: ?>>"
+    options = {"arguments": f"%m: {strided}"}
+    one = "%c1 = arith.constant 1 : index"
+    with pytest.raises(ir.Diagnostic, match="op has a buffer with offset 3"):
+        compare(
+            returning(one, f"%r = memref.load %m[%c1] : {strided}", **options),
+            returning(
+                one,
+                f"%d = memref.cast %m : {strided} to memref<4xi32>",
+                "%r = memref.load %d[%c1] : memref<4xi32>",
+                **options,
+            ),
+        )
 
 
 def test_edge_values_expose_a_rewrite_that_is_only_nearly_right():
@@ -167,7 +192,8 @@ def test_a_pure_op_may_run_where_its_result_is_not_used():
     guarded = """func.func @f(%t: tensor<?xi32>, %i: index) -> index {
       %c0 = arith.constant 0 : index
       %n = tensor.dim %t, %c0 : tensor<?xi32>
-      %inside = arith.cmpi ult, %i, %n : index
+      %j = arith.subi %c0, %i : index
+      %inside = arith.cmpi ult, %j, %n : index
       EARLY
       %r = scf.if %inside -> index {
         LATE
@@ -177,7 +203,7 @@ def test_a_pure_op_may_run_where_its_result_is_not_used():
         scf.yield %n : index
       }
       return %r : index
-    }""".replace("ult, %i", "ult, %j").replace("%n =", "%j = arith.subi %c0, %i : index %n =")
+    }"""
     head = "%head = tensor.extract_slice %t[0] [%j] [1] : tensor<?xi32> to tensor<?xi32>"
     before = guarded.replace("LATE", head).replace("EARLY", "")
     assert compare(before, guarded.replace("EARLY", head).replace("LATE", "")).checked == ["f"]
