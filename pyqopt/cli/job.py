@@ -120,18 +120,21 @@ class Job:
             ir.verify(root)
         return succeeded
 
-    def _parse(self, source: Source) -> Op:
+    def _parse(self, source: Source, version: int | None = None) -> Op:
         return parse_source(
             source,
             allow_unregistered=self.arguments.is_on("allow-unregistered-dialect"),
             implicit_module=not self.arguments.is_on("no-implicit-module"),
+            version=version or self.print_options.version,
         )
 
     def _verify_roundtrip(self, root: Op) -> None:
         reference = print_ir(root, generic=True)
         for form, text in (("generic", reference), ("custom", print_ir(root))):
             try:
-                again = print_ir(self._parse(Source(text, f"<{form} form>")), generic=True)
+                again = print_ir(
+                    self._parse(Source(text, f"<{form} form>"), LATEST_VERSION), generic=True
+                )
             except Diagnostic as error:
                 message = f"failed to parse the {form} form back: {error}"
                 raise Diagnostic(root.loc, message) from None

@@ -10,7 +10,7 @@ from pyqopt.ir.diagnostics import UsageError
 from pyqopt.rewrite.manager import Instrument, PassManager
 from pyqopt.rewrite.passes import PassContext, is_pass_name, pass_names
 from pyqopt.rewrite.pipeline import Nested, make_steps, parse_pipeline
-from pyqopt.syntax import PrintOptions
+from pyqopt.syntax import LATEST_VERSION, PrintOptions
 
 
 def pass_manager(arguments: Arguments, print_options: PrintOptions) -> PassManager:
@@ -22,7 +22,8 @@ def pass_manager(arguments: Arguments, print_options: PrintOptions) -> PassManag
             f"Pass Manager with {count} passes:\n{Nested(anchor, pipeline.steps)}", file=sys.stderr
         )
     verify_each = arguments.is_on("verify-each", default=True)
-    instruments = _observers(arguments, print_options)
+    # Halfway through a pipeline there may be ops that an older MLIR cannot be given.
+    instruments = _observers(arguments, print_options.replace(version=LATEST_VERSION))
     if path := arguments.text("mlir-pass-pipeline-crash-reproducer"):
         from pyqopt.cli.reproducer import Reproducer
 

@@ -31,8 +31,8 @@ DIALECTS = {
 CHECKS_ATTRIBUTES = frozenset({"bufferization"})
 """Dialects with a `verify_attribute` function, for attributes whose names have their prefix."""
 
-SUPERSEDED_OPS = frozenset({"linalg.elemwise_unary", "linalg.elemwise_binary"})
-"""Declared ops of older versions, which `legacy` replaces where MLIR 22 has their like."""
+RENUMBERED_OPS = {"memref.atomic_rmw": "kind", "affine.parallel": "reductions"}
+"""Ops with a property whose numbers meant other things before MLIR 22."""
 
 OPEN_DIALECTS = frozenset(
     """

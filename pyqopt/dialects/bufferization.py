@@ -55,8 +55,6 @@ def _op_attribute_fault(op: Op, key: str) -> str | None:
     if key == "bufferization.manual_deallocation":
         needs = "can be used only on ops that have an allocation and/or free side effect"
         return f"attribute '{key}' {needs}" if op.has(ir.Pure) else None
-    if key == "bufferization.escape":  # Printed up to LLVM 17.
-        return None
     return f"attribute '\"{key}\"' not supported as an op attribute by the bufferization dialect"
 
 

@@ -34,9 +34,9 @@ def other_versions() -> Any:
     return import_module("pyqopt.dialects.legacy")
 
 
-def is_superseded(name: str) -> bool:
-    """Whether a declared op is one of an older MLIR, and may be read as a newer one."""
-    return name in _catalogue().SUPERSEDED_OPS
+def is_renumbered(name: str) -> bool:
+    """Whether an op's generic form can be valid in an older MLIR too, with another meaning."""
+    return name in _catalogue().RENUMBERED_OPS
 
 
 def register_op(op_class: type[Op]) -> None:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from pyqopt.ir import Attribute, DialectAttr, DialectType, NoneType, Type, registry
+from pyqopt.ir import Attribute, Diagnostic, DialectAttr, DialectType, NoneType, Type, registry
 from pyqopt.ir.opaque import ALIAS_OR_STRING, Aliases
 from pyqopt.syntax.lexer import balanced_end, split_body
 from pyqopt.syntax.reader import Reader, rule
@@ -71,6 +71,11 @@ def _read_dialect_symbol(p: Reader, token: int) -> tuple[str, str, Aliases]:
             name, body = f"{dialect}.{inner[1]}", inner_body
     registry.load_dialect(dialect)
     if parse_body := registry.body_parsers.get(text[0] + name):
-        body = p.inside(token, split_body(body), lambda: parse_body(p))
+        try:
+            body = p.inside(token, split_body(body), lambda: parse_body(p))
+        except Diagnostic:
+            written, body = body, registry.other_versions().current_body(name, body)
+            if body == written:
+                raise
     mentioned = re.findall(ALIAS_OR_STRING, body) if p.aliases else []
     return name, body, tuple({a: p.aliases[a] for a in mentioned if a in p.aliases}.items())

@@ -17,6 +17,7 @@ from pyqopt.syntax import (  # noqa: F401  (importing them registers the grammar
 )
 from pyqopt.syntax.lexer import Source
 from pyqopt.syntax.metadata import attach_metadata
+from pyqopt.syntax.options import LATEST_VERSION
 from pyqopt.syntax.parser import Parser
 from pyqopt.syntax.reader import MAX_INTEGER_DIGITS, ParseError
 from pyqopt.syntax.scope import MAX_REGION_DEPTH
@@ -25,13 +26,21 @@ _FRAMES_PER_REGION = 20
 
 
 def parse_source(
-    source: Source, *, allow_unregistered: bool = False, implicit_module: bool = True
+    source: Source,
+    *,
+    allow_unregistered: bool = False,
+    implicit_module: bool = True,
+    version: int = LATEST_VERSION,
 ) -> Op:
-    """The file's op, not yet verified. Several ops, or one that is no module, get a module."""
+    """The file's op, for `verify_parsed`. Several ops, or one that is no module, get a module.
+
+    Text of any version is read; `version` only settles what the text leaves in doubt.
+    """
     sys.setrecursionlimit(max(sys.getrecursionlimit(), MAX_REGION_DEPTH * _FRAMES_PER_REGION))
     if 0 < sys.get_int_max_str_digits() < 2 * MAX_INTEGER_DIGITS:
         sys.set_int_max_str_digits(2 * MAX_INTEGER_DIGITS)
     parser = Parser(source, allow_unregistered)
+    parser.version = version
     try:
         block = parser.read("file")
     except ParseError as error:
@@ -40,7 +49,7 @@ def parse_source(
         name_cause(error, source, error.token, error.within)
         raise
     if parser.needs_upgrade:
-        registry.other_versions().upgrade(block.ops)
+        registry.other_versions().upgrade_file(parser, block)
     root: Op | None = block.first if block.first is block.last else None
     file_loc = FileLoc(source.name, 0, 0)
     if root is not None and (root.name == "builtin.module" or not implicit_module):
@@ -61,7 +70,7 @@ def verify_parsed(root: Op) -> None:
         verify(root)
         return
     except Diagnostic as error:
-        if not registry.other_versions().upgrade([root]):
+        if not registry.other_versions().upgrade(root):
             raise
         first = error
     try:

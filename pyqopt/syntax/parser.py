@@ -10,6 +10,7 @@ from pyqopt import ir
 from pyqopt.ir import Attribute, Block, Location, Op, Region, Type, Value
 from pyqopt.ir.locations import TokenLoc
 from pyqopt.syntax.lexer import Source
+from pyqopt.syntax.options import LATEST_VERSION
 from pyqopt.syntax.scope import ScopedReader
 
 Kind = TypeVar("Kind")
@@ -49,6 +50,8 @@ class Parser(ScopedReader):
         """Whether an op may be as another version of MLIR has it."""
         self.is_older = False
         """Whether an op was spelled as only versions before 22 do."""
+        self.version = LATEST_VERSION
+        """The version to believe where the text is valid in several, with different meanings."""
 
     # Operands.
 

@@ -242,7 +242,7 @@ def print_pieces(root: Op, options: PrintOptions, end: str = "") -> Iterator[str
     """The pieces of a whole file. Raises `Diagnostic` at an op that `options.version` lacks."""
     if options.version == LATEST_VERSION:
         return Printer(root, options).file(root, end)
-    with registry.other_versions().downgraded(root) as copy:
+    with registry.other_versions().downgraded(root, options) as copy:
         pieces = Printer(copy, options).file(copy, end)
     return pieces
 

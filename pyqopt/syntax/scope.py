@@ -35,6 +35,7 @@ class ScopedReader(Reader):
         self.undefined_values: dict[str, tuple[Value, int]] = {}
         self.scope = RegionScope()
         self._outer_scopes: list[RegionScope] = []
+        self.last_region_end = 0
 
     def open_region(self) -> RegionScope:
         if len(self._outer_scopes) >= MAX_REGION_DEPTH:
@@ -49,6 +50,7 @@ class ScopedReader(Reader):
         for name in scope.names:
             del self.values[name]
         self.scope = self._outer_scopes.pop()
+        self.last_region_end = self.pos
         return scope.region
 
     def check_blocks_defined(self) -> None:

@@ -15,7 +15,7 @@ from pyqopt.ir.constraints import scalar_or_container
 from pyqopt.syntax.codecs import IntEnum
 
 _TYPES = "`:` type($source) `to` type($result)"
-_ROUNDING = IntEnum(
+ROUNDING = IntEnum(
     ["to_nearest_even", "downward", "upward", "toward_zero", "to_nearest_away"], ir.I32
 )
 
@@ -110,7 +110,7 @@ class ExtF(FloatCast, name="arith.extf"):
 class TruncF(FloatCast, name="arith.truncf"):
     """Rounds a float to a narrower type."""
 
-    roundingmode: Attr[str | None] = field(_ROUNDING, default=None)
+    roundingmode: Attr[str | None] = field(ROUNDING, default=None)
     syntax = f"$source ($roundingmode^)? {FASTMATH_SYNTAX} {_TYPES}"
     widens = False
 
@@ -135,7 +135,7 @@ class ScalingExtF(ScalingCast, name="arith.scaling_extf"):
 class ScalingTruncF(ScalingCast, name="arith.scaling_truncf"):
     """Divides a float by a power-of-two scale and narrows it."""
 
-    roundingmode: Attr[str | None] = field(_ROUNDING, default=None)
+    roundingmode: Attr[str | None] = field(ROUNDING, default=None)
     syntax = f"$source `,` $scale ($roundingmode^)? {FASTMATH_SYNTAX} {_SCALED_TYPES}"
     widens = False
 

@@ -3,7 +3,22 @@
 Nothing here is imported until text fails as MLIR 22, or another version is to be printed.
 """
 
-from pyqopt.dialects.legacy.reading import is_op_name, parser_for, reparse, upgrade
+from pyqopt.dialects.legacy.reading import (
+    current_body,
+    is_op_name,
+    parser_for,
+    reparse,
+    upgrade,
+    upgrade_file,
+)
 from pyqopt.dialects.legacy.writing import downgraded
 
-__all__ = ["downgraded", "is_op_name", "parser_for", "reparse", "upgrade"]
+__all__ = [
+    "current_body",
+    "downgraded",
+    "is_op_name",
+    "parser_for",
+    "reparse",
+    "upgrade",
+    "upgrade_file",
+]

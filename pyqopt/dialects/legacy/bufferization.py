@@ -1,9 +1,10 @@
 """The bufferization dialect in other versions. Up to LLVM 19 the casts show only the buffer."""
 
 from pyqopt import ir
-from pyqopt.dialects.bufferization import ToBuffer, ToTensor
-from pyqopt.dialects.legacy.edits import not_in_19, recast, renamed, variant
-from pyqopt.dialects.legacy.rules import downgrades, parses
+from pyqopt.dialects.bufferization import AllocTensor, ToBuffer, ToTensor
+from pyqopt.dialects.legacy.changes import renamed
+from pyqopt.dialects.legacy.edits import not_in_19, recast, variant
+from pyqopt.dialects.legacy.rules import downgrades, forms, upgrades
 from pyqopt.ir import Attribute, Op, Type
 from pyqopt.syntax import Parser, Printer
 
@@ -34,21 +35,36 @@ def _parse_flags(p: Parser, *words: str) -> dict[str, Attribute]:
     return flags | p.attr_dict()
 
 
-@parses.of(ToTensor.name)
+@forms.of(ToTensor.name)
 def parse_to_tensor(p: Parser) -> Op:
     value, attributes = p.operand(), _parse_flags(p, "restrict", "writable")
     buffer, tensor = parse_buffer_type(p)
     return ToTensor(p.resolve(value, buffer), tensor).with_attributes(attributes)
 
 
-@parses.of(TO_MEMREF)
+@forms.of(TO_MEMREF)
 def parse_to_memref(p: Parser) -> Op:
     value, attributes = p.operand(), _parse_flags(p, "read_only")
     buffer, tensor = parse_buffer_type(p)
     return ToBuffer(p.resolve(value, tensor), buffer).with_attributes(attributes)
 
 
-renamed({TO_MEMREF: ToBuffer.name})
+renamed({TO_MEMREF: ToBuffer})
+
+
+@upgrades.of(AllocTensor.name)
+def add_size_hint(op: AllocTensor) -> bool:
+    """MLIR 15 has one group of operands fewer."""
+    if len(op.segments) != 2:
+        return False
+    op.segments += (0,)
+    return True
+
+
+@upgrades.of(AllocTensor.name)
+def drop_escape(op: AllocTensor) -> bool:
+    """Up to MLIR 17 this told bufferization whether to free the buffer; now a later pass does."""
+    return op.attributes.pop("bufferization.escape", None) is not None
 
 
 def _print_cast(op: ToBuffer | ToTensor, out: Printer) -> str:

@@ -1,15 +1,25 @@
 """The edits that upgrades and downgrades are made of."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Sequence
 from typing import TypeVar
 
 from pyqopt import ir
-from pyqopt.dialects.legacy.rules import downgrades, parses, upgrades
-from pyqopt.ir import Attribute, Diagnostic, Op, Region, Value
-from pyqopt.syntax import Parser
-from pyqopt.syntax.formats import parser_for
+from pyqopt.ir import Attribute, Diagnostic, Op
 
 Kind = TypeVar("Kind", bound=Op)
+
+SEGMENT_KEYS = ("operandSegmentSizes", "operand_segment_sizes")
+
+
+class Newer(Op):
+    """An op that only versions after 22 have. It is printed as it was written."""
+
+
+def variant(op_class: type[Kind], name: str = "", **members: object) -> type[Kind]:
+    """A subclass with another name or other members. It is not registered."""
+    name = name or op_class.name
+    members |= {"name": name, "dialect": name.partition(".")[0]}
+    return type(op_class.__name__, (op_class,), members)
 
 
 def insert_before(anchor: Op, op: Kind) -> Kind:
@@ -27,31 +37,27 @@ def replace(old: Op, new: Kind) -> Kind:
     return new
 
 
-def recast(
-    op: Op,
-    op_class: type[Kind],
-    operands: Iterable[Value] | None = None,
-    segments: tuple[int, ...] | None = None,
-) -> Kind:
-    """Replace `op` by one of another class, with the same parts but for those given."""
-    regions: Sequence[Region] = [region.take() for region in op.regions] or ()
+def recast(op: Op, op_class: type[Kind]) -> Kind:
+    """Replace `op` by one of another class with the same parts."""
+    segments = op.segments or (take_segments(op) if op_class.schema.is_segmented else ())
+    regions = [region.take() for region in op.regions] or ()
     new = op_class.create(
-        op.operands if operands is None else operands,
-        op.result_types,
-        op.properties,
-        regions,
-        op.successors,
-        op.segments if segments is None else segments,
+        op.operands, op.result_types, op.properties, regions, op.successors, segments
     )
-    if op_class.schema.is_segmented and not new.segments:
-        new.segments = take_segments(new.properties) or take_segments(op.attributes)
     return replace(op, new)
 
 
-def take_segments(entries: dict[str, Attribute]) -> tuple[int, ...]:
-    """Remove the sizes of the operand groups from what an undeclared op holds, and give them."""
-    sizes = entries.pop("operandSegmentSizes", None) or entries.pop("operand_segment_sizes", None)
-    return tuple(integers_in(sizes) or ())
+def take_segments(op: Op) -> tuple[int, ...]:
+    """Remove the sizes of the operand groups from an op that does not declare them."""
+    found = [held.pop(key, None) for held in (op.properties, op.attributes) for key in SEGMENT_KEYS]
+    return tuple(integers_in(next(filter(None, found), None)) or ())
+
+
+def make_discardable(op: Op, keys: Sequence[str]) -> bool:
+    """Turn these properties into discardable attributes, and say whether there were any."""
+    moved = {key: op.properties.pop(key) for key in keys if key in op.properties}
+    op.attributes.update(moved)
+    return bool(moved)
 
 
 def integers_in(attribute: Attribute | None) -> list[int] | None:
@@ -61,8 +67,8 @@ def integers_in(attribute: Attribute | None) -> list[int] | None:
     items: Sequence[object]
     if isinstance(attribute, ir.ArrayAttr):
         items = attribute.items
-    elif isinstance(attribute, ir.DenseAttr) and attribute.type.shape < (2**16,):
-        items = list(attribute.elements()) if attribute.type.rank == 1 else [None]
+    elif isinstance(attribute, ir.DenseAttr) and attribute.type.rank == 1:
+        items = list(attribute.elements()) if attribute.type.shape[0] < 2**16 else [None]
     else:
         return None
     numbers = [item.value for item in items if isinstance(item, ir.IntegerAttr)]
@@ -70,52 +76,6 @@ def integers_in(attribute: Attribute | None) -> list[int] | None:
     return numbers if fits and len(numbers) == len(items) else None
 
 
-def variant(op_class: type[Kind], name: str = "", **members: object) -> type[Kind]:
-    """A class that prints otherwise. It is not registered, so no text is read as it."""
-    name = name or op_class.name
-    members |= {"name": name, "dialect": name.partition(".")[0]}
-    return type(op_class.__name__, (op_class,), members)
-
-
-def renamed(names: Mapping[str, str]) -> None:
-    """Read each old name, in both forms, as the op with the new name."""
-    for old, new in names.items():
-
-        @parses.of(old)
-        def parse(p: Parser, new: str = new) -> Op:
-            current = parser_for(ir.op_class(new))
-            assert current is not None
-            return current(p)
-
-        upgraded_to(old, new)
-
-
-def upgraded_to(old: str, new: str) -> None:
-    """Read an old name in generic form as the op with the new name."""
-
-    @upgrades.of(old)
-    def rename(op: Op) -> bool:
-        recast(op, ir.op_class(new))
-        return True
-
-
 def not_in_19(op: Op, what: str = "") -> Diagnostic:
     """The error for an op that cannot be printed for MLIR 19, or not with `what`."""
     return op.error(f"{what and f'with {what} '}has no form that MLIR 19 reads")
-
-
-def lacking_in_19(*names: str) -> None:
-    """Refuse to print these ops for MLIR 19."""
-
-    @downgrades.of(*names)
-    def refuse(op: Op) -> None:
-        raise not_in_19(op)
-
-
-def hints_since_19(names: Iterable[str], *keys: str) -> None:
-    """Leave these properties out for MLIR 19. Each only promises something, so that is safe."""
-
-    @downgrades.of(*names)
-    def drop(op: Op) -> None:
-        for key in keys:
-            op.properties.pop(key, None)

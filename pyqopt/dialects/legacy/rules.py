@@ -1,32 +1,36 @@
-"""The three tables that a dialect's module fills in. Each is keyed by op name."""
+"""The tables that a dialect's module fills in. Each is keyed by a name in that dialect."""
 
 from collections.abc import Callable
 from typing import Any, Generic, TypeVar
 
-from pyqopt.ir import Op, registry
+from pyqopt.ir import Attribute, Op, registry
 from pyqopt.ir.interface import load_dialect_module
-from pyqopt.syntax import Format, Parser
+from pyqopt.syntax import Parser
 
 Rule = TypeVar("Rule")
 Same = TypeVar("Same")
 
 Parse = Callable[[Parser], Op]
+Clause = Callable[[Parser], dict[str, Attribute]]
 
 _loaded: set[str] = set()
 
 
 class Rules(Generic[Rule]):
-    """For each op name, its rules in the order in which they were added."""
+    """For each name, its rules in the order in which they were added."""
 
     def __init__(self) -> None:
         self._rules: dict[str, list[Any]] = {}
+        self._newer: list[Any] = []
 
-    def of(self, *names: str) -> Callable[[Same], Same]:
-        """A decorator that adds a rule for these ops."""
+    def of(self, *names: str, newer: bool = False) -> Callable[[Same], Same]:
+        """A decorator that adds a rule. It is for versions before 22, unless `newer`."""
 
         def attach(rule: Same) -> Same:
             for name in names:
                 self._rules.setdefault(name, []).append(rule)
+            if newer:
+                self._newer.append(rule)
             return rule
 
         return attach
@@ -39,9 +43,21 @@ class Rules(Generic[Rule]):
             _loaded.add(dialect)
         return self._rules.get(name, [])
 
+    def is_older(self, rule: Rule) -> bool:
+        return rule not in self._newer
 
-parses = Rules[Parse]()
+
+forms = Rules[Parse]()
 """Other custom forms. Each reads what follows the op's name, and may give an op to upgrade."""
+
+clauses = Rules[Clause]()
+"""Each reads, as properties, what later versions put where the syntax of 22 breaks off."""
+
+endings = Rules[tuple[str, Clause]]()
+"""Clauses that follow a whole op without results: the first word, and what reads the rest."""
+
+synonyms = Rules[dict[str, str]]()
+"""Old words in an op's syntax or in an attribute's body, and the words for them now."""
 
 upgrades = Rules[Callable[[Any], bool]]()
 """Each rewrites an op as MLIR 22 has it, and says whether it changed anything.
@@ -51,15 +67,3 @@ The op has not been verified. One that is wrong in every version is left for the
 
 downgrades = Rules[Callable[[Any], None]]()
 """Each rewrites a valid op, in a private copy of the IR, as MLIR 19 has it."""
-
-
-def also_spelled(op_class: type[Op], syntax: str, name: str = "") -> None:
-    """Read this syntax too, after `name` if that is not the op's own."""
-    compiled: list[Format] = []
-
-    @parses.of(name or op_class.name)
-    def parse(p: Parser) -> Op:
-        if not compiled:
-            compiled.append(Format(op_class, syntax))
-        op: Op = compiled[0].parse(p)
-        return op

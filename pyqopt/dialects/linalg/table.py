@@ -13,10 +13,8 @@ from pyqopt.dialects.linalg.indexing import Maps
 from pyqopt.dialects.linalg.matmul import projections
 from pyqopt.dialects.linalg.named import MEMOIZED_MAPS, Named, Pointwise
 from pyqopt.dialects.linalg.payload import (
-    BINARY_FN,
     TYPE_FN,
     UNARY,
-    UNARY_FN,
     Payload,
     arity_of,
 )
@@ -57,12 +55,6 @@ def _function(function: str) -> Formula:
 
     formula.__doc__ = f"Applies `{function}` to each element, without casts or broadcasts."
     return formula
-
-
-def _chosen_function(op: Any, payload: Payload) -> int:
-    """Applies `fun` to each element, cast to the init's type (MLIR 20 and older)."""
-    operands = [payload.cast(each, payload.types[op.arity], op.cast) for each in range(op.arity)]
-    return payload.apply(op.fun, *operands)
 
 
 def _random(op: Named, payload: Payload) -> int:
@@ -152,8 +144,6 @@ ROWS: dict[str, tuple[str | int, Formula]] = {
         name: (arity_of(_FUNCTIONS.get(name, name)), _function(_FUNCTIONS.get(name, name)))
         for name in _POINTWISE
     },
-    "elemwise_unary": (1, _chosen_function),
-    "elemwise_binary": (2, _chosen_function),
     "fill_rng_2d": ("mn: ,, -> mn", _random),
 }
 """For each op, its maps or, if it is pointwise, its number of inputs; and its body."""
@@ -225,14 +215,9 @@ def _properties(name: str, window_rank: int) -> dict[str, Any]:
     if window_rank and name not in ("conv_1d", "conv_2d", "conv_3d"):
         steps, ones = _Steps(window_rank), (1,) * window_rank
         return {key: field(steps, default=ones) for key in ("strides", "dilations")}
-    fields = {}
-    if name == "elemwise_unary":
-        fields["fun"] = field(UNARY_FN, default="exp")
-    elif name == "elemwise_binary":
-        fields["fun"] = field(BINARY_FN, default="add")
-    if name.startswith(("elemwise", "matmul_transpose")):
-        fields["cast"] = field(TYPE_FN, default="cast_signed")
-    return fields
+    if name.startswith("matmul_transpose"):
+        return {"cast": field(TYPE_FN, default="cast_signed")}
+    return {}
 
 
 _declared: dict[str, type[Named]] = {}

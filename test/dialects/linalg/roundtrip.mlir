@@ -22,7 +22,6 @@ func.func @generic(%m: memref<?xindex>) {
 // CHECK-NEXT: linalg.matmul ins(%arg0, %arg0 : memref<2x2xf32>, memref<2x2xf32>) outs(%arg0 : memref<2x2xf32>)
 // CHECK-NEXT: linalg.matmul indexing_maps = [affine_map<(d0, d1, d2) -> (d2, d0)>, {{.*}}] {cast = #linalg.type_fn<cast_unsigned>} ins(
 // CHECK-NEXT: linalg.matmul_transpose_b ins(
-// CHECK-NEXT: linalg.elemwise_binary {fun = #linalg.binary_fn<mul>} ins(%arg0, %arg1 : memref<2x2xf32>, f32)
 // CHECK-NEXT: linalg.elementwise kind=#linalg.elementwise_kind<tanh> ins(
 func.func @matmuls(%m: memref<2x2xf32>, %s: f32) {
   linalg.matmul indexing_maps = [affine_map<(m, n, k) -> (m, k)>, affine_map<(m, n, k) -> (k, n)>, affine_map<(m, n, k) -> (m, n)>]
@@ -30,7 +29,6 @@ func.func @matmuls(%m: memref<2x2xf32>, %s: f32) {
   linalg.matmul indexing_maps = [affine_map<(m, n, k) -> (k, m)>, affine_map<(m, n, k) -> (k, n)>, affine_map<(m, n, k) -> (m, n)>]
     ins(%m, %m : memref<2x2xf32>, memref<2x2xf32>) outs(%m : memref<2x2xf32>) {cast = #linalg.type_fn<cast_unsigned>}
   linalg.matmul_transpose_b ins(%m, %m : memref<2x2xf32>, memref<2x2xf32>) outs(%m : memref<2x2xf32>)
-  linalg.elemwise_binary {fun = #linalg.binary_fn<mul>} ins(%m, %s : memref<2x2xf32>, f32) outs(%m : memref<2x2xf32>)
   linalg.elementwise kind=#linalg.elementwise_kind<tanh> ins(%m : memref<2x2xf32>) outs(%m : memref<2x2xf32>)
   return
 }

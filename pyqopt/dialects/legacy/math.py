@@ -1,0 +1,17 @@
+"""The math dialect in other versions."""
+
+from pyqopt.dialects import math
+from pyqopt.dialects.legacy.arith import ROUNDING_SYNTAX, NewerFloatOp, rounded_after_22
+from pyqopt.dialects.legacy.changes import lacking_in_19, renamed
+from pyqopt.ir import Operand, field, like
+
+
+class _RoundedFma(NewerFloatOp):
+    second: Operand = field(type=like("first"))
+    third: Operand = field(type=like("first"))
+    syntax = f"$first `,` $second `,` $third {ROUNDING_SYNTAX} `:` type($first)"
+
+
+renamed({"math.abs": math.AbsF})
+rounded_after_22(_RoundedFma, "math.fma")
+lacking_in_19(*[f"math.{n}" for n in "clampf erfc isfinite isinf isnan isnormal sincos".split()])
