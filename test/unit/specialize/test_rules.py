@@ -209,9 +209,9 @@ def test_a_size_read_in_a_body_is_the_true_one():
 def test_a_table_in_a_body_is_not_copied():
     output = check(
         pointwise(
-            """%table = arith.constant dense<[4, 5, 6, 7, 8]> : tensor<5xi32>
+            """%table = arith.constant dense<[4, 5, 6, 7, 8, 9]> : tensor<6xi32>
             %i = linalg.index 0 : index
-            %s = tensor.extract %table[%i] : tensor<5xi32>"""
+            %s = tensor.extract %table[%i] : tensor<6xi32>"""
         ),
         guards=1,
     )
@@ -256,9 +256,8 @@ def test_extents_that_never_shrink(size):
         (shifted("4 - i"), "axis 0 of operand 0: the index -d0 + 4 is reversed or not linear"),
         (shifted("i + 1"), "the window is out of bounds"),
         (
-            "%r = linalg.conv_1d ins(%x, %y : !f, !f) outs(%one : tensor<1xf32>) -> tensor<1xf32>".join(
-                ["%one = tensor.empty() : tensor<1xf32> ", " return %r : tensor<1xf32>"]
-            ),
+            "%one = tensor.empty() : tensor<1xf32> %r = linalg.conv_1d ins(%x, %y : !f, !f) "
+            "outs(%one : tensor<1xf32>) -> tensor<1xf32> return %r : tensor<1xf32>",
             "the window size is symbolic",
         ),
         (
@@ -289,7 +288,8 @@ def test_extents_that_never_shrink(size):
         ),
         ("%r = func.call @same(%x) : (!f) -> !f return %r : !f", "it may have side effects"),
         (
-            "%s = arith.negf %x : !f %r = linalg.exp ins(%s : !f) outs(%s : !f) -> !f return %r : !f",
+            "%s = arith.negf %x : !f "
+            "%r = linalg.exp ins(%s : !f) outs(%s : !f) -> !f return %r : !f",
             "'linalg.exp' is a barrier: axis 0 of operand 0: its extent is unknown",
         ),
     ],

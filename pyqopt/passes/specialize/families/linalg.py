@@ -20,7 +20,7 @@ _DIVISORS = {
 }
 """For each op that can trap, the operand that is safe when it is 1."""
 
-_IDENTITIES = {
+_IDENTITIES: dict[type[Op], float] = {
     **dict.fromkeys([arith.AddF, arith.AddI, arith.OrI, arith.XOrI, arith.MaxUI], 0.0),
     **dict.fromkeys([arith.MulF, arith.MulI], 1.0),
     **dict.fromkeys([arith.AndI, arith.MinUI], -1.0),
