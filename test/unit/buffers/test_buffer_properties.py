@@ -69,8 +69,10 @@ def test_bufferized_programs_keep_their_meaning(seed):
 
 @reference.needs(reference.OPT)
 def test_no_more_allocations_and_copies_than_upstream():
+    """Single programs go either way, so a total over only a few would mean little."""
+    seeds = range(max(len(SEEDS), 60))
     ours, theirs, compared = Counter(), Counter(), 0
-    for seed in SEEDS:
+    for seed in seeds:
         pipeline, cost = bufferized(seed)
         flags = "--mlir-disable-threading", f"--pass-pipeline=builtin.module({pipeline})"
         try:
@@ -81,7 +83,7 @@ def test_no_more_allocations_and_copies_than_upstream():
             continue
         ours, theirs, compared = ours + cost, theirs + costs(printed), compared + 1
     print(f"{compared} programs: {dict(ours)}, against {dict(theirs)}")
-    assert compared >= 0.8 * len(SEEDS)
+    assert compared >= 0.8 * len(seeds)
     assert ours <= theirs
 
 
