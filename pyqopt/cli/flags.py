@@ -94,6 +94,8 @@ FLAGS = [
     Flag("load-pass-plugin", "Import a Python file that declares passes, patterns or ops.", "FILE"),
     Flag("load-dialect-plugin", "The same as --load-pass-plugin.", "FILE"),
     Flag("mlir-disable-threading", "Use one core only."),
+    Flag("mlir-print-op-on-diagnostic", "Has no effect: a diagnostic shows the source line."),
+    Flag("mlir-print-assume-verified", "Has no effect: printing never verifies again."),
     Flag("list-passes", "List the passes and exit."),
     Flag("show-dialects", "List the dialects and exit."),
     Flag("version", "Show the version and exit."),
