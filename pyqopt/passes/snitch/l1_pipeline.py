@@ -1,6 +1,7 @@
 """The `quidditch-l1-pipeline` pipeline."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from pyqopt import ir
 from pyqopt.dialects import func
@@ -36,7 +37,10 @@ class L1Pipeline(Pipeline, name="quidditch-l1-pipeline"):
     )
 
     def steps(self) -> Sequence[Pass | str]:
-        shared = {"l1_memory_bytes": self.l1_memory_bytes, "alignment": self.alignment}
+        shared: dict[str, Any] = {
+            "l1_memory_bytes": self.l1_memory_bytes,
+            "alignment": self.alignment,
+        }
         configure = ConfigureForSnitch(compute_cores=self.compute_cores, tiles=self.tiles, **shared)
         place = _AdvisingLowerL1(assert_compiled=self.assert_compiled, **shared)
         place.advisor = configure.advisor = Advisor()
@@ -53,9 +57,8 @@ def _position(steps: Sequence[Pass | str], wanted: str) -> int:
     name = _OTHER_NAMES.get(name, name)
     places = [index for index, each in enumerate(names) if each in (name, f"quidditch-{name}")]
     if not places:
-        raise PipelineError(
-            f"start-at: '{name}' is no pass of '{L1Pipeline.name}'{ir.did_you_mean(name, set(names))}"
-        )
+        near = ir.did_you_mean(name, set(names))
+        raise PipelineError(f"start-at: '{name}' is no pass of '{L1Pipeline.name}'{near}")
     if number not in ("", *map(str, range(1, len(places) + 1))):
         raise PipelineError(f"start-at: the number after '{name}:' must be from 1 to {len(places)}")
     return places[int(number or 1) - 1]

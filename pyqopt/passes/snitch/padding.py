@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from pyqopt import ir
 from pyqopt.analysis.effects import is_pure
 from pyqopt.dialects import arith, linalg, tensor, ub
+from pyqopt.dialects.slices import Mixed
 from pyqopt.ir import AffineConstant, AffineDim, AffineExpr, Value
 from pyqopt.passes.tiling.subscripts import is_independent, loops_in, subscripts_of, window_of
 from pyqopt.passes.tiling.tiles import loop_range
 from pyqopt.rewrite import Rewriter, shapes
 from pyqopt.rewrite.affine import affine_apply
-from pyqopt.syntax import split_mixed
 
 _KEEPING_ZERO = (
     arith.ExtF,
@@ -58,7 +58,8 @@ def _sums_products(op: linalg.Structured) -> bool:
     terms = [term for term in total.operands if term is not accumulator]
     product = _before_casts(terms[0]).op if len(terms) == 1 else None
     return (
-        isinstance(product, _PRODUCT_OF_SUM[type(total)])
+        product is not None
+        and isinstance(product, _PRODUCT_OF_SUM[type(total)])
         and set(map(_before_casts, product.operands)) == set(factors)
         and all(isinstance(each.type, ir.IntegerType | ir.FloatType) for each in factors)
     )
@@ -91,12 +92,15 @@ def pad_loops(
             growth[loop] = amount
     if not growth:
         return op
-    operands = [_padded(rw, op, index, growth) for index in range(len(op.operands))]
+    operands, inputs = list(op.operands), range(op.num_inputs)
+    # As in Quidditch, an accumulator is padded before the inputs.
+    for index in range(len(operands)) if op.is_all_parallel else [*op.init_indices, *inputs]:
+        operands[index] = _padded(rw, op, index, growth)
     padded_op = rw.insert(op.clone_onto(operands))
     results = []
     for init, result in zip(op.inits, padded_op.results, strict=True):
         zeros, sizes = [0] * init.type.rank, shapes.sizes(rw, init)
-        lists = {"offsets": zeros, "sizes": sizes, "strides": [1] * len(zeros)}
+        lists: dict[str, Mixed] = {"offsets": zeros, "sizes": sizes, "strides": [1] * len(zeros)}
         is_grown = init is not padded_op.tied_init(result).value
         results.append(
             rw.add(tensor.ExtractSlice.of(result, init.type, **lists)) if is_grown else result
@@ -120,14 +124,7 @@ def _padded(
     if not grown:
         return operand
     high = [_high_padding(rw, each, growth) for each in subscripts]
-    type = operand.type
-    assert isinstance(type, ir.TensorType)
-    element = type.element
-    if isinstance(operand.owner, tensor.Empty) and type.is_static:
-        shape = tensor.Pad.infer_shape(type.shape, [0] * type.rank, split_mixed(high)[1])
-        if ir.DYNAMIC not in shape:
-            with rw.before(operand.owner):
-                return rw.add(tensor.Empty([], type.with_shape(shape)))
+    element = ir.element_type(operand.type)
     if all(is_independent(op, loop) for loop in grown):
         filler = rw.add(ub.Poison(element))
     else:

@@ -89,9 +89,9 @@ def _split(loop: scf.For, early: list[Op], rw: Rewriter) -> None:
     first = Block([ir.INDEX, *loop.result_types])
     second = Block([ir.INDEX, *loop.result_types])
     rw.before(loop)
-    bounds = [_cast(rw, bound, ir.INDEX) for bound in loop.operands[: loop.NUM_BOUNDS]]
+    lower, upper, step = [_cast(rw, bound, ir.INDEX) for bound in loop.operands[: loop.NUM_BOUNDS]]
     stages = [Region(first), Region(second)]
-    pipeline = snitch.Pipeline(*bounds, loop.init_args, loop.result_types, stages)
+    pipeline = snitch.Pipeline(lower, upper, step, loop.init_args, loop.result_types, stages)
     rw.insert(pipeline)
 
     rw.at_end(first)

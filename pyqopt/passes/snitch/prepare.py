@@ -7,6 +7,7 @@ from pyqopt.dialects.hal import target_configuration
 from pyqopt.dialects.interfaces import DestinationStyle
 from pyqopt.ir import Op, Value
 from pyqopt.passes.iree.empty_tensors import generate_into_empty, insert_into_padding
+from pyqopt.passes.snitch.compute_ops import is_compute_op
 from pyqopt.passes.snitch.promote import can_promote
 from pyqopt.rewrite import Pass, Rewriter, option
 from pyqopt.rewrite.passes import PipelineError
@@ -25,8 +26,8 @@ class PrepareKernel(Pass, name="quidditch-prepare-kernel", anchor="func.func"):
     """State what the Snitch passes would otherwise lose or lack.
 
     The function gets `compute_cores` if no target gives it. A result that is computed in an
-    argument is tied to that argument. A splat, a `tensor.generate` and a pad that no transfer can
-    do become linalg ops.
+    argument, or that a loop carries, is tied to that buffer. A splat, a `tensor.generate` and a
+    pad that no transfer can do become linalg ops.
     """
 
     compute_cores: int = option(default=DEFAULT_CORES, help="For a function with no target.")
@@ -42,6 +43,8 @@ class PrepareKernel(Pass, name="quidditch-prepare-kernel", anchor="func.func"):
             set_compute_cores(root, self.compute_cores)
         for op in root.returns:
             _tie_results(root, op, rw)
+        for loop in root.walk(scf.For):
+            _tie_carried(loop, rw)
         for each in root.body.walk():
             _turn_into_linalg(each, rw)
 
@@ -90,6 +93,15 @@ def _tie_results(function: func.Func, op: Op, rw: Rewriter) -> None:
             taken.add(target)
             tie = bufferization.MaterializeInDestination(value, target, target.type)
             rw.set_operand(op, index, rw.add(tie))
+
+
+def _tie_carried(loop: scf.For, rw: Rewriter) -> None:
+    """Padding and promotion move a result to a new buffer, but a loop must hand on its own."""
+    rw.before(loop.terminator)
+    for index, (argument, value) in enumerate(zip(loop.iter_args, loop.yielded, strict=True)):
+        if is_compute_op(value.op):
+            tie = bufferization.MaterializeInDestination(value, argument, argument.type)
+            rw.set_operand(loop.terminator, index, rw.add(tie))
 
 
 def _destination(value: Value) -> Value:

@@ -97,7 +97,8 @@ class _Nest:
         op, count = self.op, len(self.op.results)
         carried = op.inits
         for export in self.exports:
-            assert isinstance(producer := export.value.owner, linalg.Structured)
+            producer = export.value.owner
+            assert isinstance(producer, linalg.Structured)
             carried.append(producer.tied_init(export.value).value)
         results = self._level(0, {}, carried)
         for export, result in zip(self.exports, results[count:], strict=True):

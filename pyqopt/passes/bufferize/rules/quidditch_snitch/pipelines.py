@@ -7,6 +7,7 @@ other's way, since on buffers they overlap.
 
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import pairwise
 
 from pyqopt.analysis.carried_tiles import is_same_box, moves_clear
 from pyqopt.dialects import dma, tensor
@@ -41,10 +42,9 @@ class Pipeline(Rule[snitch.Pipeline]):
     @cached_property
     def _handed(self) -> dict[Value, Use]:
         """For each argument of a later stage, the operand that is yielded to it."""
-        blocks = self.op.blocks
         return {
             argument: Use(previous.terminator, argument.index - 1)
-            for previous, block in zip(blocks, blocks[1:], strict=False)
+            for previous, block in pairwise(self.op.blocks)
             for argument in block.arguments[1:]
         }
 

@@ -1,0 +1,217 @@
+"""Tensor kernels of many shapes, and a check that Snitch's pipeline keeps their results."""
+
+import numpy as np
+
+from pyqopt import ir
+from pyqopt.dialects import func
+from pyqopt.interp import run_function
+from pyqopt.interp.calls import as_module
+from pyqopt.rewrite import PassContext
+from pyqopt.rewrite.manager import PassManager
+from pyqopt.rewrite.pipeline import Nested, parse_steps
+
+_DTYPES = {"f32": np.float32, "f64": np.float64, "i8": np.int8, "i32": np.int32}
+
+
+def config(tiles, order=(), dual=False):
+    if tiles is None:
+        return ""
+    return (
+        f"lowering_config = #quidditch_snitch.lowering_config<l1_tiles = {list(tiles)}, "
+        f"l1_tiles_interchange = {list(order)}, dual_buffer = {str(dual).lower()}>"
+    )
+
+
+class Kernel:
+    """Builds a function op by op. Values are their names."""
+
+    def __init__(self, element="f32"):
+        self.element, self.types, self.arguments, self.lines = element, {}, [], []
+
+    def _new(self, shape, element=None):
+        name = f"%v{len(self.types)}"
+        self.types[name] = f"tensor<{''.join(f'{n}x' for n in shape)}{element or self.element}>"
+        return name
+
+    def argument(self, *shape, element=None):
+        self.arguments.append(self._new(shape, element))
+        return self.arguments[-1]
+
+    def op(self, shape, text):
+        """In `text`, T stands for the result's type."""
+        name = self._new(shape)
+        self.lines.append(f"{name} = {text.replace('T', self.types[name])}")
+        return name
+
+    def empty(self, *shape):
+        return self.op(shape, "tensor.empty() : T")
+
+    def zeros(self, *shape):
+        zero, init = f"%zero{len(self.types)}", self.empty(*shape)
+        literal = "0.0" if self.element[0] == "f" else "0"
+        self.lines.append(f"{zero} = arith.constant {literal} : {self.element}")
+        return self.op(shape, f"linalg.fill ins({zero} : {self.element}) outs({init} : T) -> T")
+
+    def _finish(self, head, inputs, init, body=""):
+        name, type = f"%v{len(self.types)}", self.types[init]
+        self.types[name] = type
+        ins = f"ins({', '.join(inputs)} : {', '.join(map(self.types.get, inputs))})" * bool(inputs)
+        self.lines.append(f"{name} = {head} {ins} outs({init} : {type}) {body} -> {type}")
+        return name
+
+    def named(self, op, inputs, init, attributes=""):
+        return self._finish(f"linalg.{op} {{{attributes}}}", inputs, init)
+
+    def generic(self, loops, maps, inputs, init, body, attributes=""):
+        """`loops` is like "ij:k", with reductions after the colon. The body sees %a, %b, ..."""
+        parallel, _, reduced = loops.partition(":")
+        kinds = ['"parallel"'] * len(parallel) + ['"reduction"'] * len(reduced)
+        maps = [f"affine_map<({', '.join(parallel + reduced)}) -> ({each})>" for each in maps]
+        elements = [self.types[v][7:-1].rpartition("x")[2] for v in (*inputs, init)]
+        arguments = ", ".join(f"%{n}: {t}" for n, t in zip("abcd", elements, strict=False))
+        head = (
+            f"linalg.generic {{indexing_maps = [{', '.join(maps)}], "
+            f"iterator_types = [{', '.join(kinds)}]{', ' * bool(attributes)}{attributes}}}"
+        )
+        region = f"{{\n^bb0({arguments}):\n{body}\nlinalg.yield %r : {self.element}\n}}"
+        return self._finish(head, inputs, init, region)
+
+    def returning(self, *values):
+        arguments = ", ".join(f"{name}: {self.types[name]}" for name in self.arguments)
+        types = ", ".join(map(self.types.get, values))
+        body = "\n".join([*self.lines, f"return {', '.join(values)} : {types}"])
+        return f"func.func @kernel({arguments}) -> ({types}) {{\n{body}\n}}\n"
+
+
+def matmul(m, n, k, tiles="", element="f32", accumulates=False):
+    b = Kernel(element)
+    inputs = [b.argument(m, k), b.argument(k, n)]
+    init = b.argument(m, n) if accumulates else b.zeros(m, n)
+    return b.returning(b.named("matmul", inputs, init, tiles))
+
+
+def layer(rows, columns, tiles=""):
+    """x * w^T + bias, written into an argument."""
+    b = Kernel("f64")
+    x, w = b.argument(1, columns), b.argument(rows, columns)
+    bias, out = b.argument(1, rows), b.argument(1, rows)
+    product = b.named("matmul_transpose_b", [x, w], b.zeros(1, rows), tiles)
+    return b.returning(b.named("add", [product, bias], out))
+
+
+def batch_matmul(tiles=""):
+    b = Kernel()
+    inputs = [b.argument(3, 13, 22), b.argument(3, 22, 18)]
+    return b.returning(b.named("batch_matmul", inputs, b.zeros(3, 13, 18), tiles))
+
+
+def widening_matmul(tiles=""):
+    b = Kernel("i32")
+    inputs = [b.argument(21, 50, element="i8"), b.argument(50, 33, element="i8")]
+    return b.returning(b.named("matmul", inputs, b.zeros(21, 33), tiles))
+
+
+def two_matmuls(tiles=""):
+    b = Kernel()
+    first = b.named("matmul", [b.argument(9, 40), b.argument(40, 30)], b.zeros(9, 30))
+    return b.returning(b.named("matmul", [first, b.argument(30, 35)], b.zeros(9, 35), tiles))
+
+
+def _windowed(tiles, stride):
+    return f"strides = dense<{stride}> : tensor<2xi64>{', ' * bool(tiles)}{tiles}"
+
+
+def convolution(tiles=""):
+    b = Kernel()
+    image, weights = b.argument(1, 17, 17, 3), b.argument(3, 3, 3, 5)
+    padded = b.op(
+        (1, 19, 19, 3),
+        f"tensor.pad {image} low[0, 1, 1, 0] high[0, 1, 1, 0] {{\n"
+        "^bb0(%n: index, %h: index, %w: index, %c: index):\n"
+        f"%z = arith.constant 0.0 : f32\ntensor.yield %z : f32\n}} : {b.types[image]} to T",
+    )
+    init = b.zeros(1, 9, 9, 5)
+    return b.returning(b.named("conv_2d_nhwc_hwcf", [padded, weights], init, _windowed(tiles, 2)))
+
+
+def max_pool(tiles=""):
+    b = Kernel()
+    inputs, init = [b.argument(1, 15, 15, 5), b.empty(3, 3)], b.argument(1, 13, 13, 5)
+    return b.returning(b.named("pooling_nhwc_max", inputs, init, _windowed(tiles, 1)))
+
+
+def row_maximum(tiles=""):
+    b = Kernel()
+    body = "%r = arith.maximumf %a, %b : f32"
+    inputs, init = [b.argument(37, 61)], b.argument(37)
+    return b.returning(b.generic("i:j", ["i, j", "i"], inputs, init, body, tiles))
+
+
+def total(tiles=""):
+    b = Kernel("i32")
+    body = "%r = arith.addi %a, %b : i32"
+    return b.returning(b.generic(":ij", ["i, j", ""], [b.argument(31, 70)], b.zeros(), body, tiles))
+
+
+def transpose(tiles=""):
+    b = Kernel()
+    inputs, init = [b.argument(29, 47)], b.empty(47, 29)
+    body = "%r = arith.negf %a : f32"
+    return b.returning(b.generic("ij", ["j, i", "i, j"], inputs, init, body, tiles))
+
+
+def divide_by_index(tiles=""):
+    """Padding would divide by arbitrary data."""
+    b = Kernel("i32")
+    body = """%i = linalg.index 0 : index
+        %j = linalg.index 1 : index
+        %ij = arith.muli %i, %j : index
+        %n = arith.index_cast %ij : index to i32
+        %one = arith.constant 1 : i32
+        %odd = arith.ori %a, %one : i32
+        %r = arith.divsi %n, %odd : i32"""
+    inputs, init = [b.argument(35, 43)], b.argument(35, 43)
+    return b.returning(b.generic("ij", ["i, j", "i, j"], inputs, init, body, tiles))
+
+
+def shared_producer(tiles=""):
+    b = Kernel()
+    x, y = b.argument(27, 41), b.argument(27, 41)
+    square = b.named("mul", [x, x], b.empty(27, 41))
+    result = b.named("add", [square, y], b.empty(27, 41), tiles)
+    return b.returning(result, b.named("sub", [result, square], y))
+
+
+def sum_of_exponentials(tiles=""):
+    """A contraction but for the exponentials, which turn padded zeros into ones."""
+    b = Kernel()
+    body = """%x = math.exp %a : f32
+        %y = math.exp %b : f32
+        %p = arith.mulf %x, %y : f32
+        %r = arith.addf %c, %p : f32"""
+    inputs = [b.argument(20, 45), b.argument(45)]
+    return b.returning(b.generic("i:k", ["i, k", "k", "i"], inputs, b.zeros(20), body, tiles))
+
+
+def run_passes(program, pipeline):
+    """The module after the passes, or None if they failed; the diagnostics; the L1 plans."""
+    module, context = as_module(program), PassContext()
+    with ir.collect_diagnostics() as diagnostics:
+        succeeded = PassManager(Nested("any", parse_steps(pipeline)), context).run(module)
+    return module if succeeded else None, diagnostics, context.memory_plans
+
+
+def assert_same_results(program, compiled):
+    """Both are run on small whole numbers, whose sums do not depend on their order."""
+    original = as_module(program)
+    function, random = next(original.walk(func.Func)), np.random.default_rng(0)
+    arguments = [
+        random.integers(-3, 4, type.shape).astype(_DTYPES[str(type.element)])
+        for type in function.function_type.inputs
+    ]
+    expected, found = (
+        run_function(each, arguments, function.sym_name).results for each in (original, compiled)
+    )
+    assert len(expected) == len(found)
+    for want, got in zip(expected, found, strict=True):
+        np.testing.assert_allclose(got, want, rtol=1e-6)
