@@ -74,8 +74,9 @@ def _read_dialect_symbol(p: Reader, token: int) -> tuple[str, str, Aliases]:
         try:
             body = p.inside(token, split_body(body), lambda: parse_body(p))
         except Diagnostic:
-            written, body = body, registry.other_versions().current_body(name, body)
-            if body == written:
+            other: str | None = registry.other_versions().current_body(name, body)
+            if other is None:
                 raise
+            body = other
     mentioned = re.findall(ALIAS_OR_STRING, body) if p.aliases else []
     return name, body, tuple({a: p.aliases[a] for a in mentioned if a in p.aliases}.items())

@@ -60,7 +60,7 @@ def balanced_end(text: str, start: int) -> int | None:
                 return match.end()
         elif len(piece) == 1 and not text.startswith(">=", match.start()):
             break
-        if text.startswith("<=", match.start()):
+        if len(expected) > 1 and text.startswith("<=", match.start()):
             expected.pop()
     return None
 
@@ -143,19 +143,22 @@ class Source:
         self._offsets: list[int] = []
         self._line_starts: list[int] = []
 
+    def offset(self, token: int) -> int:
+        """Where in the text the token with this index begins."""
+        if not self._offsets:
+            self._offsets = [offset for offset, _ in _scan(self.text, 0)]
+            self._line_starts = [0, *[match.end() for match in re.finditer("\n", self.text)]]
+        return self._offsets[min(token, len(self._offsets) - 1)]
+
     def locate(self, token: int, within: int = 0) -> FileLoc:
         """The place of the character `within` the token with this index."""
         from bisect import bisect_right
 
-        if not self._offsets:
-            self._offsets = [offset for offset, _ in _scan(self.text, 0)]
-            self._line_starts = [0, *[match.end() for match in re.finditer("\n", self.text)]]
-        offset = self._offsets[min(token, len(self._offsets) - 1)] + within
+        offset = self.offset(token) + within
         line = bisect_right(self._line_starts, offset) - 1
         return FileLoc(self.name, self.first_line + line, offset - self._line_starts[line] + 1)
 
     def locate_end(self, token: int) -> FileLoc:
         """The place just after the token with this index."""
-        self.locate(token)
-        start = self._offsets[min(token, len(self._offsets) - 1)]
+        start = self.offset(token)
         return self.locate(token, len(next(_scan(self.text, start))[1]))

@@ -1,6 +1,7 @@
 """Executables, their variants for each target, and their entry points."""
 
 from pyqopt import ir
+from pyqopt.dialects.hal.layout import PIPELINE_LAYOUT, parse_implied
 from pyqopt.ir import (
     Attr,
     Attribute,
@@ -21,6 +22,7 @@ from pyqopt.syntax.codecs import INDEX_INT, STRING, SYMBOL_NAME, SYMBOL_REF
 DEVICE = ir.DialectType("hal.device")
 
 _TARGET = "hal.executable.target"
+_IMPLIED = {"target": _TARGET, "layout": PIPELINE_LAYOUT}
 _HEAD = ("sym_name", "sym_visibility")
 _EXTRAS: tuple[str, ...] = ("objects", "sources")
 _CONTAINER = [ir.IsolatedFromAbove, ir.Symbol, ir.SymbolTable]
@@ -37,7 +39,7 @@ def _print_head(op: Op, out: Printer) -> str:
 
 def _parse_clause(p: Parser, keyword: str) -> Attribute:
     p.expect(keyword, "(")
-    attribute = p.attribute()
+    attribute = parse_implied(p, _IMPLIED[keyword]) if keyword in _IMPLIED else p.attribute()
     p.expect(")")
     return attribute
 
@@ -230,7 +232,7 @@ def _target_stem(target: DialectAttr) -> str:
 
 
 registry.alias_stems[_TARGET] = _target_stem
-registry.alias_stems["hal.pipeline.layout"] = lambda layout: "#pipeline_layout"
+registry.alias_stems[PIPELINE_LAYOUT] = lambda layout: "#pipeline_layout"
 
 
 def target_attribute(backend: str, format: str, configuration: DictionaryAttr) -> DialectAttr:

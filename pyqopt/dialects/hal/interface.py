@@ -9,6 +9,7 @@ from typing import Any, ClassVar
 
 from pyqopt import ir
 from pyqopt.dialects.dispatch_tensors import verify_dynamic_dims
+from pyqopt.dialects.hal.layout import LAYOUT
 from pyqopt.ir import Attr, Attribute, IndexType, Op, Operands, OptOperand, Result, field, inferred
 from pyqopt.syntax import Format, Parser, Printer
 from pyqopt.syntax.codecs import INDEX_INT, IntCodec, SpelledCodec
@@ -95,7 +96,7 @@ class InterfaceConstantLoad(_InTwoVersions, name="hal.interface.constant.load", 
 
     result: Result
     index: Attr[int | None] = field(INDEX_INT, default=None)
-    layout: Attr[Attribute | None] = field(default=None)
+    layout: Attr[Attribute | None] = field(LAYOUT, default=None)
     ordinal: Attr[int | None] = field(INDEX_INT, default=None)
     alignment: Attr[int | None] = field(INDEX_INT, default=None)
     values: Attr[ir.ArrayAttr | None] = field(default=None)
@@ -125,7 +126,7 @@ class InterfaceBindingSubspan(
     binding: Attr[int] = field(INDEX_INT)
     set: Attr[int | None] = field(INDEX_INT, default=None)
     descriptor_type: Attr[str | None] = field(_DescriptorType(), default=None)
-    layout: Attr[Attribute | None] = field(default=None)
+    layout: Attr[Attribute | None] = field(LAYOUT, default=None)
     alignment: Attr[int | None] = field(INDEX_INT, default=None)
     descriptor_flags: Attr[int | None] = field(_DescriptorFlags(ir.I32), default=None)
 

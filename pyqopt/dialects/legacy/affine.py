@@ -2,6 +2,7 @@
 
 from pyqopt import ir
 from pyqopt.dialects import affine, arith
+from pyqopt.dialects.affine.validity import scope_of
 from pyqopt.dialects.legacy.changes import lacking_in_19, properties_after_22
 from pyqopt.dialects.legacy.edits import (
     insert_before,
@@ -12,11 +13,13 @@ from pyqopt.dialects.legacy.edits import (
 )
 from pyqopt.dialects.legacy.reduction_kinds import OLD_KIND, OLD_WORDS, check_kinds_in_19
 from pyqopt.dialects.legacy.rules import downgrades, synonyms, upgrades
-from pyqopt.ir import AffineMap, Attr, field
+from pyqopt.ir import AffineMap, Attr, Op, field
 from pyqopt.syntax import join_mixed
 from pyqopt.syntax.codecs import ArrayOf
 
 _ACCESSES = ["affine.load", "affine.store", "affine.vector_load", "affine.vector_store"]
+_INPUT_MAKERS = ("affine.apply", "memref.dim", "tensor.dim")
+_SEARCH_LIMIT = 64
 
 properties_after_22(_ACCESSES, "alignment")
 properties_after_22(["affine.dma_start", "affine.dma_wait"], "src_map", "dst_map", "tag_map")
@@ -64,6 +67,27 @@ def make_basis_dynamic(op: affine.DelinearizeIndex) -> None:
     ]
     del op.properties["static_basis"]
     recast(op, _ALL_DYNAMIC)
+
+
+@downgrades.of(*_ACCESSES, affine.For.name, affine.If.name, affine.Parallel.name)
+def refuse_computed_inputs(op: Op) -> None:
+    """MLIR 22 takes any pure op on symbols for a symbol; 19 only a few, below the top level."""
+    pending: list[ir.Value]
+    if isinstance(op, affine.For):
+        pending = op.operands[: sum(op.segments[:2])]
+    else:
+        pending = op.operands[isinstance(op, affine.Store | affine.VectorStore) :]
+    pending = [value for value in pending if value.type is ir.INDEX]
+    seen, scope = set(pending), scope_of(op)
+    for value in pending:
+        maker = value.op
+        if maker is None or value.block.parent is scope or scope_of(maker) is not scope:
+            continue
+        if maker.name == affine.Apply.name and len(seen) < _SEARCH_LIMIT:
+            pending += [each for each in maker.operands if each not in seen]
+            seen.update(maker.operands)
+        elif not maker.has(ir.ConstantLike) and maker.name not in _INPUT_MAKERS:
+            raise not_in_19(op, f"an input that '{maker.name}' computes inside a loop or branch")
 
 
 _IF_19 = variant(affine.If, condition=property(lambda op: op.attributes["condition"]))

@@ -37,7 +37,7 @@ class NewerFloatOp(Newer, traits=[ir.Pure, ir.Elementwise]):
 
 
 class _Binary(NewerFloatOp):
-    second: Operand = field(type=like("first"))
+    second: Operand = field(type=like("first"), kw_only=True)
     syntax = f"$first `,` $second {ROUNDING_SYNTAX} `:` type($first)"
 
 

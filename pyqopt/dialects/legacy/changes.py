@@ -71,6 +71,11 @@ def added_after_22(declaration: type[Newer], *names: str) -> None:
             return not isinstance(op, op_class) and bool(recast(op, op_class))
 
 
+def kept_as_written(declaration: type[Op], name: str) -> None:
+    """Read the custom form of an op that stays unknown to passes, as it is in generic form."""
+    read_as(name, variant(declaration, name, is_registered=False), newer=True)
+
+
 def keyword_clauses(spelling: str, **codecs: Any) -> Clause:
     """Reads each property that is there, in order; `spelling` is "=" or "()"."""
 

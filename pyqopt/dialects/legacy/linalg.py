@@ -14,11 +14,11 @@ from pyqopt.dialects.legacy.edits import (
     take_segments,
     variant,
 )
-from pyqopt.dialects.legacy.rules import downgrades, forms, upgrades
+from pyqopt.dialects.legacy.rules import downgrades, forms, synonyms, upgrades
 from pyqopt.dialects.linalg import MEMOIZED_MAPS, element_of_operand, shape_of_operand
 from pyqopt.dialects.linalg.generic import ITERATOR, ITERATORS
 from pyqopt.dialects.linalg.matmul import Contraction, parse_maps
-from pyqopt.dialects.linalg.named import Pointwise
+from pyqopt.dialects.linalg.named import Named, Pointwise
 from pyqopt.dialects.linalg.payload import (
     BINARY_FN,
     ELEMENTWISE_KIND,
@@ -27,6 +27,7 @@ from pyqopt.dialects.linalg.payload import (
     Payload,
 )
 from pyqopt.ir import Attr, Attribute, Block, Diagnostic, Op, Operands, Result, TensorType, field
+from pyqopt.ir.field_checks import verify_fields
 from pyqopt.syntax import Parser, split_mixed
 from pyqopt.syntax.codecs import INT, INTS
 
@@ -159,6 +160,9 @@ def name_the_maps(op: Contraction) -> None:
     """MLIR 19 has an op for each transposition, and only the unbatched ones have `cast`."""
     if op.name != linalg.Matmul.name and op.properties.pop("cast", None) is _UNSIGNED:
         raise _needs_generalizing(op, "an unsigned cast")
+    lhs, _, init = map(element_of_operand, op.operand_types)
+    if op.name == "linalg.batch_reduce_matmul" and lhs is not init:
+        raise _needs_generalizing(op, "a cast of its first input")
     op.attributes.pop(MEMOIZED_MAPS, None)
     renamed: Op
     if op.has_default_maps:
@@ -179,9 +183,9 @@ def _without_maps(op_class: type[Op]) -> type[Op]:
 
 def _transposed_class(op: Contraction) -> type[Op]:
     for side in "ab":
-        op_class: Any = ir.registry.find_op(f"{op.name}_transpose_{side}")
-        if op_class is not None and op_class.create().indexing_maps == op.maps:
-            return op_class  # type: ignore[no-any-return]
+        op_class = ir.op_class(f"{op.name}_transpose_{side}")
+        if issubclass(op_class, Named) and op_class.create().indexing_maps == op.maps:
+            return op_class
     raise _needs_generalizing(op, "these indexing maps")
 
 
@@ -222,12 +226,16 @@ def _is_uniform(op: Op) -> bool:
 def _to_elementwise(op: _Elemwise) -> None:
     """`linalg.elementwise` neither casts nor takes scalars; a generic op does the rest."""
     op.verify()
-    maps, parts = op.indexing_maps, {"outputs": op.result_types, "body": op.body.take()}
     if _is_uniform(op):
-        replace(op, linalg.Elementwise(op.ins, op.outs, op.function, maps, **parts))
+        fields = op.ins, op.outs, op.function, op.indexing_maps
+        replace(op, linalg.Elementwise(*fields, outputs=op.result_types, body=op.body.take()))
     else:
-        iterators = (linalg.PARALLEL,) * maps[-1].num_dims
-        replace(op, linalg.Generic(op.ins, op.outs, maps, iterators, **parts))
+        _to_generic(op)
+
+
+def _to_generic(op: Named) -> None:
+    fields = op.ins, op.outs, op.indexing_maps, op.iterator_types
+    replace(op, linalg.Generic(*fields, outputs=op.result_types, body=op.body.take()))
 
 
 _ELEMWISE = {"linalg.elemwise_unary": _Elemwise, "linalg.elemwise_binary": _ElemwiseBinary}
@@ -250,19 +258,44 @@ def to_elemwise(op: linalg.Elementwise) -> None:
         recast(op, old_class).properties["fun"] = old_class.schema.fields["fun"].codec.encode(kind)
 
 
+_NEWER_KINDS = "sin cos tan acos acosh asin asinh atan atanh log10 log1p log2".split()
+"""Each is the op of the same name in the math dialect."""
+
+synonyms.of(ELEMENTWISE_KIND.name, newer=True)({kind: kind for kind in _NEWER_KINDS})
+
+
 class _BareKind(linalg.Elementwise):
     """After MLIR 22: `linalg.elementwise <add>`."""
 
+    @property
+    def arity(self) -> int:
+        return 1 if self.kind in _NEWER_KINDS else super().arity
+
+    def compute(self, payload: Payload) -> int:
+        if self.kind in _NEWER_KINDS:
+            return payload.step(f"math.{self.kind}", payload.types[0], 0)
+        return super().compute(payload)
+
     @classmethod
     def parse_prefix(cls, p: Parser) -> dict[str, Attribute]:
-        return {"kind": ELEMENTWISE_KIND.encode(ELEMENTWISE_KIND.parse(p))} | parse_maps(p)
+        p.expect("<")
+        kind = p.keyword(*ELEMENTWISE_KIND.cases, *_NEWER_KINDS)
+        p.expect(">")
+        return {"kind": ir.DialectAttr(ELEMENTWISE_KIND.name, f"<{kind}>")} | parse_maps(p)
 
 
 read_as(linalg.Elementwise.name, _BareKind, newer=True)
 
 
 @upgrades.of(linalg.Elementwise.name, newer=True)
-def spell_kind(op: Op) -> bool:
+def spell_kind(op: linalg.Elementwise) -> bool:
+    """A function that MLIR 22 has no kind for needs a generic op."""
+    kind = op.properties.get("kind")
+    if kind is not None and ELEMENTWISE_KIND.accepts(kind) and op.kind in _NEWER_KINDS:
+        verify_fields(op)
+        if op.operands:
+            _to_generic(op)
+            return True
     return isinstance(op, _BareKind) and bool(recast(op, linalg.Elementwise))
 
 

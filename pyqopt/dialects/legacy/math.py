@@ -7,8 +7,8 @@ from pyqopt.ir import Operand, field, like
 
 
 class _RoundedFma(NewerFloatOp):
-    second: Operand = field(type=like("first"))
-    third: Operand = field(type=like("first"))
+    second: Operand = field(type=like("first"), kw_only=True)
+    third: Operand = field(type=like("first"), kw_only=True)
     syntax = f"$first `,` $second `,` $third {ROUNDING_SYNTAX} `:` type($first)"
 
 

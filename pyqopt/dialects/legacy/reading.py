@@ -18,12 +18,12 @@ def is_op_name(name: str) -> bool:
     return bool(upgrades.get(name))
 
 
-def current_body(name: str, body: str) -> str:
-    """The body of a dialect's attribute, such as `<maxf>`, in the words of MLIR 22."""
+def current_body(name: str, body: str) -> str | None:
+    """What to read for an attribute's body, such as `<maxf>`, that only other versions have."""
     for words in synonyms.get(name):
         if body[1:-1] in words:
             return f"<{words[body[1:-1]]}>"
-    return body
+    return None
 
 
 def parser_for(p: Parser, word: str) -> Parse | None:
@@ -62,13 +62,14 @@ def reparse(p: Parser, name: str, start: int) -> Op | None:
     op_class, stop = ir.op_class(name), p.pos
     own = current_parser(op_class)
     assert own is not None
+    properties: Clause = partial(_read_properties, op_class)
 
     def attempts() -> Iterator[Attempt]:
         for form in forms.get(name):
             yield partial(_parse_form, p, form, start)
         for words in synonyms.get(name):
             yield partial(_parse_reworded, p, own, start, words)
-        for clause in (*clauses.get(name), partial(_read_properties, op_class)):
+        for clause in [*clauses.get(name), properties]:
             yield partial(_parse_around, p, own, start, stop, clause)
 
     return _first_that_fits(p, attempts())
@@ -155,7 +156,7 @@ def upgrade(root: Op) -> bool:
 
 def _apply_upgrades(roots: list[Op]) -> list[Callable[[Op], bool]]:
     """Gives the rules that applied."""
-    applied = {}
+    applied: dict[Callable[[Op], bool], None] = {}
     for op in [op for root in roots for op in root.walk()]:
         for rule in upgrades.get(op.name):
             if op.parent is not None and rule(op):

@@ -32,9 +32,9 @@ func.func @f(%a: tensor<3xf32>, %s: f32) {
 
 // -----
 
-func.func @f(%a: memref<3xf32>, %s: i32) {
-  // expected-error @+1 {{expected fill value type ('i32') to match output element type ('f32')}}
-  linalg.fill ins(%s : i32) outs(%a : memref<3xf32>)
+func.func @f(%a: memref<3xf32>, %s: index) {
+  // expected-error @+1 {{expected fill value type ('index') to match output element type ('f32')}}
+  linalg.fill ins(%s : index) outs(%a : memref<3xf32>)
   return
 }
 
