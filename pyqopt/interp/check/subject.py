@@ -100,8 +100,7 @@ class Subject:
                     failures.append(stop)
                     if sum(type(f) is type(stop) for f in failures) >= _MOST_FAILURES[type(stop)]:
                         return self._conclude(failures)
-            spent = sum(trial.steps for trial in self.trials)
-            if spent > (_ENOUGH_STEPS if len(self.trials) > 1 else 8 * _ENOUGH_STEPS):
+            if _are_enough(self.trials):
                 break
         return self._conclude(failures)
 
@@ -113,7 +112,7 @@ class Subject:
     def compare(self, check_leaks: bool = False) -> Mismatch | None:
         """Run the present version. If that cannot be done, `skip_reason` says why."""
         self.skip_reason = None
-        for trial in self.trials:
+        for count, trial in enumerate(self.trials, 1):
             try:
                 if mismatch := trial.compare(self.function, self._settings.max_steps, check_leaks):
                     return mismatch
@@ -121,7 +120,15 @@ class Subject:
                 self.skip_reason = failure_reason(error)
                 if isinstance(error, OutOfBudget):
                     break
+            # Lowering makes a function slower. Inputs go for good, or a later pass could be
+            # blamed for what only they show.
+            if count > 1 and _are_enough(self.trials[:count]):
+                del self.trials[count:]
         return None
+
+
+def _are_enough(trials: list[Trial]) -> bool:
+    return sum(trial.steps for trial in trials) > _ENOUGH_STEPS * (1 if len(trials) > 1 else 8)
 
 
 def _tameness_order(known_good: int) -> Iterator[int]:

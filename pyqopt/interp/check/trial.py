@@ -41,6 +41,7 @@ class Trial:
         machine = Machine(replace(settings, is_baseline=True), input.bindings)
         self.before = before = Execution(machine, function, input.arguments, input.gap)
         self.steps = machine.steps
+        """Those of the latest version that agreed with the original."""
         self.results = [before.result(index) for index in range(len(before.results))]
         self.arguments = {index: before.argument(index) for index, _ in before.buffer_arguments()}
         for index, attributes in enumerate(function.argument_attributes):
@@ -71,6 +72,7 @@ class Trial:
             )
             mismatches = version(outs).mismatches(places)
             if not mismatches:
+                self.steps = version(outs).machine.steps
                 return None
             closest = min(closest or mismatches, mismatches, key=len)
         if not settings.sums_in_order and (
