@@ -12,7 +12,19 @@ if TYPE_CHECKING:
     from pyqopt.ir.core import Op
 
 
-def accessor(schema: Schema, field: Field) -> property:
+class LazySchema:
+    """Stands for an op class's schema until it is first needed; most classes are never used."""
+
+    def __get__(self, op: object, op_class: type[Op]) -> Schema:
+        schema = Schema.declared_by(op_class)
+        if all(schema is not getattr(base, "schema", None) for base in op_class.__bases__):
+            for field in schema.fields.values():
+                setattr(op_class, field.name, _accessor(schema, field))
+        op_class.schema = schema
+        return schema
+
+
+def _accessor(schema: Schema, field: Field) -> property:
     if field.kind == "attr":
         return _property_accessor(field)
     setter = _operand_setter(schema, field) if field.kind == "operand" else None

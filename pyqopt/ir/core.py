@@ -18,7 +18,7 @@ from typing import (
 )
 
 from pyqopt.ir import registry
-from pyqopt.ir.accessors import accessor
+from pyqopt.ir.accessors import LazySchema
 from pyqopt.ir.compiled import T, mypyc_attr
 from pyqopt.ir.declared import Declared
 from pyqopt.ir.diagnostics import Diagnostic
@@ -139,11 +139,7 @@ class Op(Declared):
     def __init_subclass__(cls, name: str = "", traits: Iterable[Trait] = ()) -> None:
         inherited = [t for base in cls.__bases__ for t in getattr(base, "traits", ())]
         cls.traits = dict.fromkeys([*inherited, *traits])
-        schema = Schema.declared_by(cls)
-        if all(schema is not getattr(base, "schema", None) for base in cls.__bases__):
-            for each in schema.fields.values():
-                setattr(cls, each.name, accessor(schema, each))
-        cls.schema = schema
+        setattr(cls, "schema", LazySchema())  # noqa: B010
         if name:
             cls.name, cls.dialect = name, name.partition(".")[0]
             registry.register_op(cls)
