@@ -17,6 +17,7 @@ from pyqopt.rewrite import Folded, fold
     math.CopySign,
     math.Ceil,
     math.Floor,
+    math.RoundEven,
 )
 def fold_exact(op: ir.Op) -> Folded:
     return computed(op)
@@ -26,7 +27,7 @@ def fold_exact(op: ir.Op) -> Folded:
     *(math.Acos, math.Acosh, math.Asin, math.Asinh, math.Atan, math.Atanh, math.Atan2),
     *(math.Cos, math.Cosh, math.Sin, math.Sinh, math.Tan, math.Tanh, math.Erf, math.Erfc),
     *(math.Exp, math.Exp2, math.ExpM1, math.Log, math.Log2, math.Log10, math.Log1p),
-    *(math.PowF, math.Sqrt, math.Round, math.RoundEven, math.Trunc),
+    *(math.PowF, math.Sqrt, math.Round, math.Trunc),
 )
 def fold_library_call(op: arith.FloatUnary | arith.FloatBinary) -> Folded:
     """Only f32 and f64 fold; roots and logarithms only within their domain."""

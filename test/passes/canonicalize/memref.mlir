@@ -88,3 +88,51 @@ func.func @assumption_without_result_stays(%m: memref<4xf32>) {
   memref.assume_alignment %m, 16 : memref<4xf32>
   return
 }
+
+// CHECK-LABEL: @dead_realloc_still_frees_its_source
+// CHECK-NEXT: memref.realloc %arg0
+// CHECK-NEXT: memref.dealloc
+func.func @dead_realloc_still_frees_its_source(%small: memref<2xf32>) {
+  %large = memref.realloc %small : memref<2xf32> to memref<4xf32>
+  memref.dealloc %large : memref<4xf32>
+  return
+}
+
+// Loading the size right after the reshape would escape the check of the index.
+// CHECK-LABEL: @guarded_dim_of_reshape
+// CHECK-NEXT: memref.reshape
+// CHECK-NEXT: scf.if
+// CHECK-NEXT: memref.dim
+func.func @guarded_dim_of_reshape(%x: memref<4xf32>, %shape: memref<?xindex>, %i: index, %exists: i1) {
+  %reshaped = memref.reshape %x(%shape) : (memref<4xf32>, memref<?xindex>) -> memref<*xf32>
+  scf.if %exists {
+    %size = memref.dim %reshaped, %i : memref<*xf32>
+    "test.use"(%size) : (index) -> ()
+  }
+  return
+}
+
+// CHECK-LABEL: @metadata_of_refining_cast
+// CHECK-NEXT: %c4 = arith.constant 4
+// CHECK-NEXT: memref.extract_strided_metadata %arg0
+// CHECK-NEXT: return %c4, %sizes#1
+func.func @metadata_of_refining_cast(%x: memref<?x?xf32>) -> (index, index) {
+  %cast = memref.cast %x : memref<?x?xf32> to memref<4x?xf32>
+  %base, %offset, %sizes:2, %strides:2 = memref.extract_strided_metadata %cast
+      : memref<4x?xf32> -> memref<f32>, index, index, index, index, index
+  return %sizes#0, %sizes#1 : index, index
+}
+
+// A view needs a source without a layout.
+// CHECK-LABEL: @view_of_cast
+// CHECK-NEXT: %cast = memref.cast %arg1
+// CHECK-NEXT: memref.view %arg0
+// CHECK-NEXT: memref.view %cast
+func.func @view_of_cast(%plain: memref<64xi8>, %strided: memref<64xi8, strided<[?]>>, %at: index)
+    -> (memref<4xf32>, memref<4xf32>) {
+  %a = memref.cast %plain : memref<64xi8> to memref<?xi8>
+  %b = memref.cast %strided : memref<64xi8, strided<[?]>> to memref<?xi8>
+  %first = memref.view %a[%at][] : memref<?xi8> to memref<4xf32>
+  %second = memref.view %b[%at][] : memref<?xi8> to memref<4xf32>
+  return %first, %second : memref<4xf32>, memref<4xf32>
+}

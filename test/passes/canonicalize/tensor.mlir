@@ -66,3 +66,20 @@ func.func @constant_element() -> i32 {
   %p = tensor.extract %t[%c1, %c1] : tensor<2x2xi32>
   return %p : i32
 }
+
+// The size that the cast asserts need hold only when the branch is taken.
+// CHECK-LABEL: @guarded_cast_does_not_refine_pad(
+// CHECK: } : tensor<?xf32> to tensor<?xf32>
+// CHECK-NEXT: scf.if
+// CHECK-NEXT: tensor.cast
+func.func @guarded_cast_does_not_refine_pad(%x: tensor<?xf32>, %v: f32, %fits: i1) {
+  %padded = tensor.pad %x low[1] high[1] {
+  ^bb0(%i: index):
+    tensor.yield %v : f32
+  } : tensor<?xf32> to tensor<?xf32>
+  scf.if %fits {
+    %static = tensor.cast %padded : tensor<?xf32> to tensor<8xf32>
+    "test.use"(%static) : (tensor<8xf32>) -> ()
+  }
+  return
+}

@@ -36,3 +36,17 @@ func.func @what_must_stay(%n: index, %m: memref<f32>, %c: i1) {
   }
   return
 }
+
+// CHECK-LABEL: @every_lane_of_a_divisor_counts
+// CHECK: arith.divsi %arg0, %cst :
+// CHECK-NEXT: scf.for
+// CHECK-NEXT: arith.divsi %arg0, %cst_0 :
+func.func @every_lane_of_a_divisor_counts(%x: vector<2xi32>, %n: index) {
+  %safe = arith.constant dense<[2, 3]> : vector<2xi32>
+  %unsafe = arith.constant dense<[2, -1]> : vector<2xi32>
+  scf.for %i = %n to %n step %n {
+    %stays = arith.divsi %x, %unsafe : vector<2xi32>
+    %moves = arith.divsi %x, %safe : vector<2xi32>
+  }
+  return
+}

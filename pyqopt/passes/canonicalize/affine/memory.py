@@ -1,9 +1,11 @@
 """The affine ops that touch memory."""
 
 from pyqopt import ir
+from pyqopt.analysis.constants import flat_position
 from pyqopt.dialects import affine
 from pyqopt.passes.canonicalize import canonicalize
 from pyqopt.passes.canonicalize.affine.maps import constant_values, simplified
+from pyqopt.passes.canonicalize.buffer_casts import skip_casts
 from pyqopt.rewrite import IN_PLACE, Folded, Rewriter, fold
 
 
@@ -19,14 +21,8 @@ def compose_subscripts(op: affine.Access, rw: Rewriter) -> None:
 @fold.of(affine.Store, affine.Prefetch, affine.DmaStart, affine.DmaWait)
 def fold_access(op: ir.Op) -> Folded:
     """access(cast(buffer)) -> access(buffer), if that is ranked."""
-    folded = None
-    for index, operand in enumerate(op.operands):
-        cast, is_stored = operand.op, isinstance(op, affine.Store) and index == 0
-        is_cast = cast is not None and cast.name == "memref.cast" and not is_stored
-        if cast and is_cast and isinstance(cast.operands[0].type, ir.MemRefType):
-            op.set_operand(index, cast.operands[0])
-            folded = IN_PLACE
-    return folded
+    first = 1 if isinstance(op, affine.Store) else 0  # A stored buffer keeps its type.
+    return skip_casts(op, range(first, len(op.operands)))
 
 
 @fold.of(affine.Load)
@@ -43,11 +39,6 @@ def fold_load(op: affine.Load) -> Folded:
         return None
     if data.is_splat:
         return data.element()
-    indices, position = constant_values(op.map.results), 0
-    if indices is None:
-        return None
-    for index, size in zip(indices, op.memref.type.shape, strict=True):
-        if not 0 <= index < size:
-            return None
-        position = position * size + index
-    return data.element(position)
+    indices = constant_values(op.map.results)
+    position = None if indices is None else flat_position(indices, op.memref.type.shape)
+    return None if position is None else data.element(position)

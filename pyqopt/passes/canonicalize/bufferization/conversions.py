@@ -6,7 +6,8 @@ from pyqopt.dialects.memref.allocation import layout_symbol_count
 from pyqopt.dialects.memref.layouts import are_cast_compatible
 from pyqopt.ir import DYNAMIC, AnyMemRefType, MemRefType, Op, StridedLayout, TensorType, Value
 from pyqopt.passes.canonicalize import canonicalize
-from pyqopt.passes.canonicalize.tensor.common import replace_casting, with_constant_sizes
+from pyqopt.passes.canonicalize.static_sizes import with_constant_sizes
+from pyqopt.passes.canonicalize.tensor.common import replace_casting
 from pyqopt.passes.canonicalize.tensor.shapes import dynamic_position
 from pyqopt.rewrite import Folded, Rewriter, fold
 from pyqopt.rewrite.shapes import dynamic_sizes

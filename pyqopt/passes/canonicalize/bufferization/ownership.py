@@ -7,7 +7,8 @@ from pyqopt.dialects.interfaces import ViewLike
 from pyqopt.dialects.memref.layouts import are_cast_compatible
 from pyqopt.ir import FALSE, I1, Op, Value, op_class
 from pyqopt.passes.canonicalize import canonicalize
-from pyqopt.rewrite import IN_PLACE, Folded, Rewriter, fold
+from pyqopt.passes.canonicalize.buffer_casts import skip_casts
+from pyqopt.rewrite import Folded, Rewriter, fold
 
 _WHOLE_VIEWS = (memref.Cast, memref.Reshape, reshapes.Reshape)
 
@@ -15,11 +16,7 @@ _WHOLE_VIEWS = (memref.Cast, memref.Reshape, reshapes.Reshape)
 @fold.of(bufferization.Clone)
 def fold_clone(op: bufferization.Clone) -> Folded:
     """clone(cast(m)) -> clone(m)."""
-    cast = op.input.owner
-    if isinstance(cast, memref.Cast) and hasattr(cast.source.type, "shape"):
-        op.input = cast.source
-        return IN_PLACE
-    return None
+    return skip_casts(op, (0,))
 
 
 def _frees(op: Op, buffer: Value) -> bool:

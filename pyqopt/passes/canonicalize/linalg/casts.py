@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from pyqopt import ir
 from pyqopt.dialects import linalg, tensor
 from pyqopt.dialects.linalg.indexing import indexing_of, verify_indexing
-from pyqopt.ir import DYNAMIC, MemRefType, TensorType, Type, Value
+from pyqopt.ir import DYNAMIC, TensorType, Type
 from pyqopt.passes.canonicalize import canonicalize
-from pyqopt.passes.canonicalize.tensor.common import before_cast, cast_to
+from pyqopt.passes.canonicalize.buffer_casts import ranked_source
+from pyqopt.passes.canonicalize.tensor.common import before_cast, cast_to, replace_casting
 from pyqopt.rewrite import IN_PLACE, Folded, Rewriter, fold
 
 
@@ -29,18 +30,9 @@ def _retype(op: linalg.Structured, types: Sequence[Type], rw: Rewriter) -> linal
     """Replace the op by one on operands cast to `types`, whose results are cast back."""
     rw.before(op)
     operands = [cast_to(rw, value, type) for value, type in zip(op.operands, types, strict=True)]
-    new = rw.insert(op.clone_onto(operands))
-    pairs = zip(new.results, op.result_types, strict=True)
-    rw.replace(op, [cast_to(rw, result, type) for result, type in pairs])
+    new = op.clone_onto(operands)
+    replace_casting(rw, op, new)
     return new
-
-
-def _uncast(value: Value) -> Value:
-    cast = value.owner
-    if isinstance(cast, ir.Op) and cast.name == "memref.cast":
-        source = cast.operands[0]
-        return source if isinstance(source.type, MemRefType) else value
-    return value
 
 
 @fold.of(linalg.Named, linalg.Generic, linalg.Softmax)
@@ -48,7 +40,7 @@ def absorb_memref_casts(op: ir.Op) -> Folded:
     """op(memref.cast(x)) -> op(x), for a ranked x."""
     if op.results:
         return None
-    operands = [_uncast(operand) for operand in op.operands]
+    operands = [ranked_source(operand) for operand in op.operands]
     if operands == op.operands:
         return None
     types = [operand.type for operand in operands]

@@ -1,11 +1,11 @@
 """A filled tensor stays a filled tensor when it is moved, reshaped or padded with its own value."""
 
 from pyqopt import ir
-from pyqopt.analysis.constants import constant_of
 from pyqopt.analysis.memory_spaces import declared_space
 from pyqopt.dialects import bufferization, linalg, tensor
 from pyqopt.ir import DYNAMIC, AffineSymbol, Value
 from pyqopt.passes.canonicalize import canonicalize
+from pyqopt.passes.canonicalize.tensor.pads import same_scalar, uniform_padding
 from pyqopt.rewrite import Rewriter
 from pyqopt.rewrite.shapes import reified_sizes, sizes
 
@@ -15,10 +15,7 @@ _LONGEST_CHAIN = 64
 
 def _is_filled_with(tensor: Value, value: Value | None) -> bool:
     fill = tensor.owner
-    if value is None or not isinstance(fill, linalg.Fill):
-        return False
-    known = constant_of(value)
-    return fill.value is value or (known is not None and known is constant_of(fill.value))
+    return value is not None and isinstance(fill, linalg.Fill) and same_scalar(fill.value, value)
 
 
 @canonicalize.on(tensor.Extract)
@@ -111,9 +108,7 @@ def insert_without_padding(op: tensor.InsertSlice, rw: Rewriter) -> None:
         if not (isinstance(earlier, tensor.InsertSlice) and _are_disjoint(op, earlier)):
             break
         dest = earlier.dest
-    if not _is_filled_with(dest, pad.padding_value):
-        return
-    if any(DYNAMIC < amount < 0 for amount in pad.static_low + pad.static_high):
+    if not _is_filled_with(dest, uniform_padding(pad)):
         return
     from pyqopt.rewrite.affine import affine_apply
 

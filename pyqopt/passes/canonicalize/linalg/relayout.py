@@ -1,7 +1,7 @@
 """Folds and patterns for pack and unpack."""
 
 from pyqopt import ir
-from pyqopt.analysis.constants import constant_int, constant_of, same_index, scalar_or_splat
+from pyqopt.analysis.constants import constant_of, is_corner, same_index, scalar_or_splat
 from pyqopt.dialects import linalg, tensor
 from pyqopt.dialects.interfaces import DestinationStyle
 from pyqopt.ir import DYNAMIC, Value
@@ -9,6 +9,7 @@ from pyqopt.passes.canonicalize import canonicalize
 from pyqopt.passes.canonicalize.tensor.common import (
     before_cast,
     cast_to,
+    is_size_of,
     replace_casting,
     resized_splat,
 )
@@ -49,6 +50,16 @@ def absorb_casts(op: linalg.Relayout, rw: Rewriter) -> None:
         replace_casting(rw, op, new)
 
 
+def _may_trim(op: linalg.UnPack, original: Value) -> bool:
+    """Whether `dest` may be smaller than the packed tensor, of the same type, once was."""
+    dest = op.dest
+    sizes = dest.owner.operands if isinstance(dest.owner, tensor.Empty) else None
+    return dest is not original and any(
+        dim in op.inner_dims_pos and not (sizes and is_size_of(original, dim, sizes[position]))
+        for position, dim in enumerate(dest.type.dynamic_dims)
+    )
+
+
 @canonicalize.on(linalg.Relayout)
 def drop_round_trip(op: linalg.Relayout, rw: Rewriter) -> None:
     """pack(unpack(x)) -> x and unpack(pack(x)) -> x, for one layout without padding."""
@@ -60,6 +71,7 @@ def drop_round_trip(op: linalg.Relayout, rw: Rewriter) -> None:
         and not any(isinstance(each, linalg.Pack) and each.padding_value for each in (first, op))
         and (first.inner_dims_pos, first.outer_order) == (op.inner_dims_pos, op.outer_order)
         and all(map(same_index, first.mixed_tiles, op.mixed_tiles))
+        and not (isinstance(op, linalg.UnPack) and _may_trim(op, first.source))
     ):
         rw.replace(op, first.source)
 
@@ -94,10 +106,10 @@ def slice_dest_instead(op: linalg.UnPack, rw: Rewriter) -> None:
     if not (op.result.has_one_use and isinstance(slice, tensor.ExtractSlice)) or _follows_pack(op):
         return
     if (
-        not slice.is_rank_reducing
+        slice.parent is op.parent
+        and not slice.is_rank_reducing
         and slice.result.type.is_static
-        and all(constant_int(offset) == 0 for offset in slice.mixed_offsets)
-        and all(constant_int(stride) == 1 for stride in slice.mixed_strides)
+        and is_corner(slice)
         and op.source.type.is_static
         and (*op.packed_shape(slice.static_sizes, op.static_inner_tiles),) == op.source.type.shape
     ):

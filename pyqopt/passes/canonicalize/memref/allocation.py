@@ -1,45 +1,33 @@
 """Allocations and their scopes."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
-from pyqopt.analysis.constants import constant_int
 from pyqopt.analysis.effects import Allocate, own_effects
 from pyqopt.dialects import memref
 from pyqopt.dialects.interfaces import LoopLike
-from pyqopt.ir import AllocationScope, IsolatedFromAbove, MemRefType, Op, Value
+from pyqopt.ir import AllocationScope, IsolatedFromAbove, Op
 from pyqopt.passes.canonicalize import canonicalize
 from pyqopt.passes.canonicalize.memref.casts import replace_with_cast
+from pyqopt.passes.canonicalize.static_sizes import with_constant_sizes
 from pyqopt.rewrite import Rewriter
-
-
-def with_constant_sizes(type: MemRefType, sizes: Sequence[Value]) -> tuple[MemRefType, list[Value]]:
-    """The type with the constants among its dynamic sizes built in, and the sizes that remain."""
-    shape, remaining = list(type.shape), []
-    for dim, size in zip(type.dynamic_dims, sizes, strict=True):
-        known = constant_int(size)
-        if known is None or known < 0:
-            remaining.append(size)
-        else:
-            shape[dim] = known
-    return type.with_shape(shape), remaining
 
 
 @canonicalize.on(memref.AllocLike)
 def fold_constant_sizes_into_alloc(op: memref.AllocLike, rw: Rewriter) -> None:
     """alloc(constant) -> cast(alloc()) of a more static type."""
-    if op.operands:
-        static, sizes = with_constant_sizes(op.memref.type, op.dynamic_sizes)
-        if static is not op.memref.type:
-            new = type(op)(static, sizes, op.symbol_operands, op.alignment)
-            replace_with_cast(op, new.with_attributes(op.attributes), rw)
+    if op.operands and (refined := with_constant_sizes(op.memref.type, op.dynamic_sizes)):
+        sizes, static = refined
+        new = type(op)(static, sizes, op.symbol_operands, op.alignment)
+        replace_with_cast(op, new.with_attributes(op.attributes), rw)
 
 
 @canonicalize.on(memref.AllocLike, memref.Realloc)
 def drop_unread_buffer(op: Op, rw: Rewriter) -> None:
     """A buffer that is only stored into and freed goes, along with those ops."""
     buffer = op.results[0]
+    # Without a realloc and its dealloc, nothing would free the realloc's source.
     if all(
-        isinstance(user, memref.Dealloc)
+        (isinstance(user, memref.Dealloc) and not isinstance(op, memref.Realloc))
         or (isinstance(user, memref.Store) and user.value is not buffer)
         for user in buffer.users
     ):

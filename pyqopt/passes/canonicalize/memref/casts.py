@@ -1,11 +1,11 @@
 """Casts: dropping them, and letting their users take the source instead."""
 
-from collections.abc import Iterable
 from typing import Any
 
 from pyqopt.dialects import memref
 from pyqopt.ir import MemRefType, Op, Value, compatible_shapes
 from pyqopt.passes.canonicalize import canonicalize
+from pyqopt.passes.canonicalize.buffer_casts import skip_casts
 from pyqopt.rewrite import IN_PLACE, Folded, Rewriter, fold
 
 
@@ -16,17 +16,6 @@ def uncast(value: Value) -> Value[MemRefType] | None:
         source: Value[Any] = cast.source
         return source
     return None
-
-
-def skip_casts(op: Op, positions: Iterable[int]) -> Folded:
-    """For operands whose exact type does not matter: use(cast(x)) -> use(x), for a ranked x."""
-    folded = None
-    for position in positions:
-        cast = op.operands[position].owner
-        if isinstance(cast, memref.Cast) and isinstance(cast.source.type, MemRefType):
-            op.set_operand(position, cast.source)
-            folded = IN_PLACE
-    return folded
 
 
 def replace_with_cast(op: Op, new: Op, rw: Rewriter) -> None:

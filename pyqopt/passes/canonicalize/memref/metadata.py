@@ -1,10 +1,11 @@
 """Queries of sizes, strides and ranks."""
 
-from pyqopt.analysis.constants import constant_int
+from pyqopt.analysis.constants import constant_int, flat_position
 from pyqopt.dialects import arith, memref
 from pyqopt.ir import DYNAMIC, INDEX, IntegerAttr, MemRefType
 from pyqopt.passes.canonicalize import canonicalize
-from pyqopt.passes.canonicalize.memref.casts import skip_casts, uncast
+from pyqopt.passes.canonicalize.buffer_casts import ranked_source, skip_casts
+from pyqopt.passes.canonicalize.memref.casts import uncast
 from pyqopt.rewrite import IN_PLACE, Folded, Rewriter, fold
 
 
@@ -37,6 +38,9 @@ def load_dim_of_reshape(op: memref.Dim, rw: Rewriter) -> None:
     """dim(reshape(x, shape), i) -> shape[i], read before anything can overwrite it."""
     reshape, index = op.source.owner, op.index
     if not isinstance(reshape, memref.Reshape):
+        return
+    # In another block, the index may be in bounds only when that block runs.
+    if op.block is not reshape.block and flat_position([index], reshape.shape.type.shape) is None:
         return
     if index.block is reshape.block:
         if index.op is not None and reshape.is_before(index.op):
@@ -77,7 +81,10 @@ def fold_cast_into_metadata(op: memref.ExtractStridedMetadata) -> Folded:
 
 @canonicalize.on(memref.ExtractStridedMetadata)
 def use_static_metadata(op: memref.ExtractStridedMetadata, rw: Rewriter) -> None:
-    """An offset, size or stride that the type states is a constant."""
+    """An offset, size or stride that the type states is a constant; the rest need no cast."""
     for result, extent in zip(op.results[1:], static_metadata(op.source.type), strict=True):
         if extent != DYNAMIC and result.users:
             rw.replace_uses(result, rw.index(extent))
+    source = ranked_source(op.source)
+    if source is not op.source and isinstance(source.type, MemRefType) and source.type.strided:
+        rw.set_operand(op, 0, source)

@@ -1,6 +1,6 @@
 """Subviews: making them more static, and dropping those that select everything."""
 
-from pyqopt.analysis.constants import constant_int, with_constants
+from pyqopt.analysis.constants import constant_int, is_corner, with_constants
 from pyqopt.dialects import memref
 from pyqopt.dialects.memref.layouts import static_extents
 from pyqopt.dialects.slices import Mixed, out_of_bounds
@@ -8,12 +8,6 @@ from pyqopt.ir import DYNAMIC, MemRefType, Value
 from pyqopt.passes.canonicalize import canonicalize
 from pyqopt.passes.canonicalize.memref.casts import replace_with_cast, uncast
 from pyqopt.rewrite import Folded, Rewriter, fold
-
-
-def _starts_at_origin_with_unit_strides(op: memref.SubView) -> bool:
-    return all(constant_int(offset) == 0 for offset in op.mixed_offsets) and all(
-        constant_int(stride) == 1 for stride in op.mixed_strides
-    )
 
 
 @fold.of(memref.SubView)
@@ -26,9 +20,7 @@ def fold_subview(op: memref.SubView) -> Folded:
     if DYNAMIC not in (layout.offset, *layout.strides, *type.shape):
         return op.source
     is_whole = (
-        isinstance(inner, memref.SubView)
-        and inner.mixed_sizes == op.mixed_sizes
-        and _starts_at_origin_with_unit_strides(op)
+        isinstance(inner, memref.SubView) and inner.mixed_sizes == op.mixed_sizes and is_corner(op)
     )
     return op.source if is_whole else None
 
@@ -72,6 +64,6 @@ def drop_whole_subview(op: memref.SubView, rw: Rewriter) -> None:
     if (
         source.type.rank == type.rank
         and tuple(map(constant_int, op.mixed_sizes)) == source.type.shape
-        and _starts_at_origin_with_unit_strides(op)
+        and is_corner(op)
     ):
         rw.replace(op, source if source.type is type else memref.Cast(source, type))

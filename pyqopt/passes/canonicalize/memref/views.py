@@ -5,9 +5,10 @@ from pyqopt.dialects import memref
 from pyqopt.dialects.slices import Mixed
 from pyqopt.ir import DYNAMIC, AffineMap, MemRefType, Value
 from pyqopt.passes.canonicalize import canonicalize
-from pyqopt.passes.canonicalize.memref.allocation import with_constant_sizes
-from pyqopt.passes.canonicalize.memref.casts import replace_with_cast, skip_casts
+from pyqopt.passes.canonicalize.buffer_casts import ranked_source, skip_casts
+from pyqopt.passes.canonicalize.memref.casts import replace_with_cast
 from pyqopt.passes.canonicalize.memref.metadata import static_metadata
+from pyqopt.passes.canonicalize.static_sizes import with_constant_sizes
 from pyqopt.rewrite import IN_PLACE, Folded, Rewriter, fold
 
 
@@ -63,28 +64,19 @@ def fold_constants_into_reinterpret_cast(op: memref.ReinterpretCast, rw: Rewrite
 
 @fold.of(memref.View)
 def fold_view(op: memref.View) -> Folded:
-    """A view of all the bytes as bytes is its source."""
-    type = op.result.type
+    """A view of all the bytes as bytes is its source, and view(cast(x)) -> view(x)."""
+    type, uncast = op.result.type, ranked_source(op.source).type
     is_whole = type is op.source.type and type.is_static and constant_int(op.byte_shift) == 0
-    return op.source if is_whole else None
+    if is_whole:
+        return op.source
+    return skip_casts(op, (0,)) if isinstance(uncast, MemRefType) and not uncast.layout else None
 
 
 @canonicalize.on(memref.View)
 def fold_constant_sizes_into_view(op: memref.View, rw: Rewriter) -> None:
     """view(x)[constant] -> cast(view(x)[]) of a more static type."""
-    type, sizes = with_constant_sizes(op.result.type, op.sizes)
-    if type is not op.result.type:
-        replace_with_cast(op, memref.View(op.source, op.byte_shift, sizes, type), rw)
-
-
-@canonicalize.on(memref.View)
-def view_allocation_directly(op: memref.View, rw: Rewriter) -> None:
-    """view(cast(alloc)) -> view(alloc)."""
-    match op.source.owner:
-        case memref.Cast(source=Value(owner=memref.Alloc(memref=buffer))):
-            if buffer.type.layout is None:
-                skip_casts(op, (0,))
-                rw.modified(op)
+    if refined := with_constant_sizes(op.result.type, op.sizes):
+        replace_with_cast(op, memref.View(op.source, op.byte_shift, *refined), rw)
 
 
 @fold.of(memref.Transpose)

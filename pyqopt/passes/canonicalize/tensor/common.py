@@ -3,11 +3,10 @@
 from collections.abc import Sequence
 from typing import Any
 
-from pyqopt.analysis.constants import constant_of, with_constants
+from pyqopt.analysis.constants import constant_int, constant_of
 from pyqopt.dialects import tensor
 from pyqopt.ir import DYNAMIC, DenseAttr, Op, TensorType, Type, Value
 from pyqopt.rewrite import Rewriter
-from pyqopt.syntax import join_mixed, split_mixed
 
 
 def cast_to(rw: Rewriter, value: Value, type: Type) -> Value:
@@ -26,14 +25,12 @@ def before_cast(value: Value[Any]) -> Value[Any]:
     return cast.source if isinstance(cast, tensor.Cast) and cast.only_erases else value
 
 
-def with_constant_sizes(
-    type: TensorType, sizes: Sequence[Value]
-) -> tuple[list[Value], TensorType] | None:
-    """The size operands that are not constant, and the type that holds the others; if any."""
-    if not sizes:
-        return None
-    values, shape = split_mixed(with_constants(join_mixed(sizes, type.shape)))
-    return None if len(values) == len(sizes) else (values, type.with_shape(shape))
+def is_size_of(source: Value[Any], dim: int, size: Value) -> bool:
+    match size.owner:
+        case tensor.Dim(source=x, index=index):
+            return x is source and constant_int(index) == dim
+    static: int = source.type.shape[dim]
+    return constant_int(size) == static != DYNAMIC
 
 
 def most_static(first: Sequence[int], second: Sequence[int]) -> list[int]:

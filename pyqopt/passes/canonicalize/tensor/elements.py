@@ -1,25 +1,13 @@
 """Reading and writing single elements, and tensors made of them."""
 
-from collections.abc import Sequence
-
 from pyqopt import ir
-from pyqopt.analysis.constants import constant_int, constant_of, same_index
+from pyqopt.analysis.constants import constant_int, constant_of, flat_position, same_index
 from pyqopt.analysis.effects import is_effect_free, would_be_dead
 from pyqopt.dialects import tensor
 from pyqopt.ir import DenseAttr, FloatAttr, IntegerAttr, Op, SparseAttr, TensorType, Value
 from pyqopt.passes.canonicalize import canonicalize
 from pyqopt.passes.canonicalize.tensor.common import resized_splat
 from pyqopt.rewrite import Folded, Rewriter, fold
-
-
-def _flat_index(indices: Sequence[Value], shape: Sequence[int]) -> int | None:
-    """The row-major position of constant indices that are in bounds."""
-    flat = 0
-    for index, size in zip(map(constant_int, indices), shape, strict=True):
-        if index is None or not 0 <= index < size:
-            return None
-        flat = flat * size + index
-    return flat
 
 
 def _sparse_element(constant: SparseAttr, indices: list[int | None]) -> ir.Attribute | None:
@@ -45,7 +33,7 @@ def fold_extract(op: tensor.Extract) -> Folded:
             return v
     if constant is None and not isinstance(source.owner, tensor.FromElements):
         return None
-    flat = _flat_index(op.indices, source.type.shape)
+    flat = flat_position(op.indices, source.type.shape)
     if flat is None:
         return None
     if isinstance(source.owner, tensor.FromElements):
@@ -110,7 +98,7 @@ def _element_bytes(value: Value) -> bytes | None:
     extract = value.owner
     if isinstance(extract, tensor.Extract) and isinstance(value.type, ir.ComplexType):
         whole, size = constant_of(extract.tensor), ir.byte_size(value.type)
-        flat = _flat_index(extract.indices, extract.tensor.type.shape)
+        flat = flat_position(extract.indices, extract.tensor.type.shape)
         if isinstance(whole, DenseAttr) and flat is not None and size:
             return whole.data if whole.is_splat else whole.data[flat * size : (flat + 1) * size]
     return None

@@ -80,7 +80,8 @@ def refine_pad_by_cast(op: tensor.Pad, rw: Rewriter) -> None:
     if not op.result.has_one_use:
         return
     (cast,) = op.result.users
-    if isinstance(cast, tensor.Cast) and cast.only_refines:
+    # A cast in another block may hold only when that block runs.
+    if isinstance(cast, tensor.Cast) and cast.only_refines and cast.parent is op.parent:
         type = cast.dest.type
         assert isinstance(type, TensorType)
         new = rw.add(repad(op, op.source, op.mixed_low, op.mixed_high, type))

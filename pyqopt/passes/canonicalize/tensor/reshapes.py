@@ -1,16 +1,15 @@
 """Reshapes: composing them, and folding constants and casts into them."""
 
-from typing import Any
-
-from pyqopt.analysis.constants import constant_int, constant_of, with_constants
+from pyqopt.analysis.constants import constant_of, with_constants
 from pyqopt.dialects import tensor
 from pyqopt.dialects.reshapes import collapsed_shape
-from pyqopt.ir import DYNAMIC, DenseAttr, TensorType, Value, compatible_extents
+from pyqopt.ir import DYNAMIC, DenseAttr, TensorType, compatible_extents
 from pyqopt.passes.canonicalize import canonicalize
 from pyqopt.passes.canonicalize.regrouping import compose_reshapes, undone_reshape
 from pyqopt.passes.canonicalize.tensor.common import (
     before_cast,
     cast_to,
+    is_size_of,
     replace_casting,
     resized_splat,
 )
@@ -18,14 +17,6 @@ from pyqopt.rewrite import IN_PLACE, Folded, Rewriter, fold
 from pyqopt.syntax import join_mixed, split_mixed
 
 Regrouping = tensor.CollapseShape | tensor.ExpandShape
-
-
-def _is_size_of(source: Value[Any], dim: int, size: Value) -> bool:
-    match size.owner:
-        case tensor.Dim(source=x, index=index):
-            return x is source and constant_int(index) == dim
-    static: int = source.type.shape[dim]
-    return constant_int(size) == static != DYNAMIC
 
 
 @fold.of(tensor.Reshape)
@@ -45,7 +36,7 @@ def fold_reshape(op: tensor.Reshape) -> Folded:
         return source
     match op.shape.owner:
         case tensor.FromElements(operands=sizes):
-            is_own = all(_is_size_of(source, dim, size) for dim, size in enumerate(sizes))
+            is_own = all(is_size_of(source, dim, size) for dim, size in enumerate(sizes))
             return source if is_own else None
     return None
 

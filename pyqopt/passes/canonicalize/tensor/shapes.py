@@ -6,11 +6,11 @@ from pyqopt.dialects.interfaces import DestinationStyle
 from pyqopt.dialects.tensor.constraints import loses_nothing
 from pyqopt.ir import DYNAMIC, INDEX, IntegerAttr, TensorType, op_class
 from pyqopt.passes.canonicalize import canonicalize
+from pyqopt.passes.canonicalize.static_sizes import with_constant_sizes
 from pyqopt.passes.canonicalize.tensor.common import (
     before_cast,
     cast_to,
     replace_casting,
-    with_constant_sizes,
 )
 from pyqopt.rewrite import IN_PLACE, Folded, Rewriter, fold
 

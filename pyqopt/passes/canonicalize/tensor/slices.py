@@ -2,7 +2,7 @@
 
 from operator import eq
 
-from pyqopt.analysis.constants import constant_int, same_index, with_constants
+from pyqopt.analysis.constants import constant_int, is_corner, same_index, with_constants
 from pyqopt.dialects import tensor
 from pyqopt.dialects.slices import SliceLike, out_of_bounds
 from pyqopt.ir import DYNAMIC, TensorType, Value
@@ -69,12 +69,7 @@ def _same_box(a: SliceLike, b: SliceLike) -> bool:
 
 def _covers_everything(op: AnySlice) -> bool:
     type = op.whole_type
-    return (
-        type is op.slice_type
-        and type.is_static
-        and all(constant_int(offset) == 0 for offset in op.mixed_offsets)
-        and all(constant_int(stride) == 1 for stride in op.mixed_strides)
-    )
+    return type is op.slice_type and type.is_static and is_corner(op)
 
 
 @fold.of(tensor.ExtractSlice)

@@ -2,9 +2,9 @@
 
 from pyqopt.analysis.constants import constant_int, scalar_or_splat
 from pyqopt.dialects import tensor, vector
-from pyqopt.ir import DYNAMIC, TRUE, MemRefType, TensorType, Value
+from pyqopt.ir import DYNAMIC, TRUE, MemRefType, Value
 from pyqopt.passes.canonicalize import canonicalize
-from pyqopt.passes.canonicalize.memref.casts import skip_casts
+from pyqopt.passes.canonicalize.buffer_casts import ranked_source, skip_casts
 from pyqopt.rewrite import IN_PLACE, Folded, Rewriter, fold
 
 
@@ -64,19 +64,10 @@ def fold_transfer_read(op: vector.TransferRead) -> Folded:
             return write.value_to_store
         write = write.base.owner if _are_disjoint(write, op) else op
     folded, cast = _simplify_in_place(op), op.base.owner
-    if isinstance(cast, tensor.Cast) and _only_forgets_sizes(cast):
+    if isinstance(cast, tensor.Cast) and cast.only_erases:
         op.base = cast.source
         return IN_PLACE
     return folded
-
-
-def _only_forgets_sizes(cast: tensor.Cast) -> bool:
-    source, dest = cast.source.type, cast.results[0].type
-    return (
-        isinstance(source, TensorType)
-        and isinstance(dest, TensorType)
-        and all(b in (a, DYNAMIC) for a, b in zip(source.shape, dest.shape, strict=True))
-    )
 
 
 def _covers_tensor(op: vector.Transfer) -> bool:
@@ -174,8 +165,7 @@ def write_into_slice_of_destination(op: vector.TransferWrite, rw: Rewriter) -> N
 @fold.of(vector.Load, vector.Store)
 def fold_cast_into_access(op: vector.Load | vector.Store) -> Folded:
     """load(cast(x)) -> load(x), unless the cast is what shows the last stride to be 1."""
-    cast = op.base.op
-    source = cast.operands[0].type if cast and cast.name == "memref.cast" else None
+    source = ranked_source(op.base).type
     if isinstance(source, MemRefType) and source.strided and source.strided.strides[-1:] == (1,):
         return skip_casts(op, [op.operands.index(op.base)])
     return None

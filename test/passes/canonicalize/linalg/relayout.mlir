@@ -41,3 +41,32 @@ func.func @sizes(%a: tensor<?x?xf32>, %b: tensor<3x?x4xf32>, %n: index) -> tenso
   %1 = linalg.pack %a outer_dims_perm = [1, 0] inner_dims_pos = [0] inner_tiles = [%n] into %0 {tag} : tensor<?x?xf32> -> tensor<3x?x?xf32>
   return %1 : tensor<3x?x?xf32>
 }
+
+// An unpack may give less than was packed, unless its destination is sized after the original.
+// CHECK-LABEL: @dynamic_round_trip
+// CHECK: %[[TRIMMED:.*]] = linalg.unpack
+// CHECK-NEXT: return %[[TRIMMED]], %arg0
+func.func @dynamic_round_trip(%x: tensor<?xf32>, %tiles: tensor<?x8xf32>, %other: tensor<?xf32>)
+    -> (tensor<?xf32>, tensor<?xf32>) {
+  %c0 = arith.constant 0 : index
+  %size = tensor.dim %x, %c0 : tensor<?xf32>
+  %same = tensor.empty(%size) : tensor<?xf32>
+  %packed = linalg.pack %x inner_dims_pos = [0] inner_tiles = [8] into %tiles : tensor<?xf32> -> tensor<?x8xf32>
+  %trimmed = linalg.unpack %packed inner_dims_pos = [0] inner_tiles = [8] into %other : tensor<?x8xf32> -> tensor<?xf32>
+  %whole = linalg.unpack %packed inner_dims_pos = [0] inner_tiles = [8] into %same : tensor<?x8xf32> -> tensor<?xf32>
+  return %trimmed, %whole : tensor<?xf32>, tensor<?xf32>
+}
+
+// The slice need be in bounds only when the branch is taken.
+// CHECK-LABEL: @guarded_slice_of_unpack
+// CHECK-NEXT: linalg.unpack
+// CHECK-NEXT: scf.if
+// CHECK-NEXT: tensor.extract_slice
+func.func @guarded_slice_of_unpack(%tiles: tensor<2x8xf32>, %dest: tensor<?xf32>, %fits: i1) {
+  %flat = linalg.unpack %tiles inner_dims_pos = [0] inner_tiles = [8] into %dest : tensor<2x8xf32> -> tensor<?xf32>
+  scf.if %fits {
+    %part = tensor.extract_slice %flat[0] [14] [1] : tensor<?xf32> to tensor<14xf32>
+    "test.use"(%part) : (tensor<14xf32>) -> ()
+  }
+  return
+}

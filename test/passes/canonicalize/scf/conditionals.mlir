@@ -148,3 +148,21 @@ func.func @execute_region(%c: i1, %x: i32) -> i32 {
   }
   return %r : i32
 }
+
+// The shift is poison just where the outer condition is false, and `andi` would pass that on.
+// CHECK-LABEL: @outer_condition_guards_poison
+// CHECK: %[[BOTH:.*]] = arith.select %{{.*}}, %{{.*}}, %false
+// CHECK-NEXT: scf.if %[[BOTH]]
+// CHECK-NEXT: "test.use"
+func.func @outer_condition_guards_poison(%x: i32, %n: i32) {
+  %c32 = arith.constant 32 : i32
+  %in_range = arith.cmpi ult, %n, %c32 : i32
+  %shifted = arith.shli %x, %n : i32
+  %large = arith.cmpi sgt, %shifted, %c32 : i32
+  scf.if %in_range {
+    scf.if %large {
+      "test.use"() : () -> ()
+    }
+  }
+  return
+}

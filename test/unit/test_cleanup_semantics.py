@@ -1,0 +1,75 @@
+"""Generated programs keep their meaning through canonicalize and each clean-up pass.
+
+PYQOPT_SEEDS=2000 runs that many programs in place of the quick slice. The profiles take turns.
+"""
+
+import os
+from collections import Counter
+
+import pytest
+from support.programs import PROFILES, generate
+
+from pyqopt import ir
+from pyqopt.interp import Settings
+from pyqopt.interp.calls import as_module, find_function
+from pyqopt.interp.check.subject import Subject, fingerprint
+from pyqopt.rewrite.manager import PassManager
+from pyqopt.rewrite.pipeline import Nested, parse_steps
+
+SEEDS = range(int(os.environ.get("PYQOPT_SEEDS", "8")))
+
+PIPELINES = [
+    "canonicalize{test-convergence}",
+    "canonicalize{top-down=false region-simplify=aggressive}",
+    "cse",
+    "loop-invariant-code-motion",
+    "symbol-dce",
+    "inline",
+    "strip-debuginfo",
+    "reconcile-unrealized-casts",
+    "fold-memref-alias-ops",
+    "resolve-shaped-type-result-dims",
+    "scf-for-loop-canonicalization",
+    "linalg-generalize-named-ops",
+    "convert-elementwise-to-linalg",
+    "convert-linalg-to-loops",
+]
+# The programs have linalg ops only on tensors, and few views of buffers.
+ON_BUFFERS = "one-shot-bufferize{allow-return-allocs-from-loops allow-unknown-ops}," + (
+    "convert-linalg-to-loops,fold-memref-alias-ops,loop-invariant-code-motion,cse,canonicalize"
+)
+
+
+def transformed(module, pipeline):
+    copy = module.clone()
+    with ir.collect_diagnostics() as diagnostics:
+        succeeded = PassManager(Nested("any", parse_steps(pipeline))).run(copy)
+    assert succeeded, f"{pipeline}: {[each.message for each in diagnostics]}"
+    return copy
+
+
+def check(seed):
+    """Run the original once and each distinct outcome once. Counts the outcomes that differ."""
+    profile = list(PROFILES)[seed % len(PROFILES)]
+    module = as_module(generate(seed, profile))
+    main = find_function(module, "main")
+    subject = Subject(main, main, Settings(), seed)
+    assert subject.trials, f"the original was not run: {subject.skip_reason}"
+    original, changes = fingerprint(module), Counter()
+    agreed = [original]
+    for pipeline in PIPELINES + [ON_BUFFERS] * (profile == "tensor"):
+        after = transformed(module, pipeline)
+        outcome = fingerprint(after)
+        changes[pipeline] += outcome != original
+        if outcome not in agreed:
+            subject.function = find_function(after, "main")
+            mismatch = subject.compare()
+            assert not mismatch, f"{pipeline}: {mismatch.what or mismatch.fault.message}"
+            assert not subject.skip_reason, f"{pipeline} was not checked: {subject.skip_reason}"
+            agreed.append(outcome)
+    return changes
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_a_program_keeps_its_meaning(seed):
+    assert check(seed).total(), "no pass changed the program, so nothing was compared"
