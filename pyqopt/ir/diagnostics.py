@@ -75,13 +75,21 @@ def emit(diagnostic: Diagnostic) -> None:
         collected.append(diagnostic)
 
 
+_NEAR = 0.7
+
+
 def did_you_mean(word: str, known: Iterable[str], prefix: str = "") -> str:
     """A clause that suggests the nearest spelling, or "" if none is near."""
     from difflib import SequenceMatcher
 
+    matcher, letters = SequenceMatcher(b=word[:200]), sorted(word)
+
     def likeness(name: str) -> float:
-        swaps_letters = sorted(name) == sorted(word)
-        return 1 if swaps_letters else SequenceMatcher(None, name, word[:200]).ratio()
+        if sorted(name) == letters:
+            return 1
+        matcher.set_seq1(name)
+        is_far = matcher.real_quick_ratio() < _NEAR or matcher.quick_ratio() < _NEAR
+        return 0 if is_far else matcher.ratio()
 
     near = max(sorted(known), key=likeness, default=None)
-    return f"; did you mean '{prefix}{near}'?" if near and likeness(near) >= 0.7 else ""
+    return f"; did you mean '{prefix}{near}'?" if near and likeness(near) >= _NEAR else ""

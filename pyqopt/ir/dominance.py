@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections import Counter
+
 from pyqopt.ir.core import Block, Op, Region, Value
 from pyqopt.ir.traits import GraphRegions
 
@@ -12,6 +14,33 @@ def is_graph_region(region: Region) -> bool:
     if op is None or len(region.blocks) > 1:
         return False
     return not op.is_registered or op.has(GraphRegions)
+
+
+def has_early_use(region: Region) -> bool:
+    """Whether an op's result is used by or inside that op, or an earlier one of its block."""
+    return any(
+        (peer := block.ancestor_of(user)) is not None and peer.order <= op.order
+        for block in region.blocks
+        for op in block.ops
+        for result in op.results
+        for user in result.users
+    )
+
+
+def ops_behind_cycles(root: Op) -> set[Op]:
+    """The ops that depend on their own results, or on such an op. An op depends on those in it."""
+    dependents = {
+        op: [op.parent_op, *(user for result in op.results for user in result.users)]
+        for op in root.walk()
+    }
+    waits_for = Counter(op for ops in dependents.values() for op in ops)
+    ready = [op for op in dependents if not waits_for[op]]
+    for op in ready:
+        for dependent in dependents[op]:
+            waits_for[dependent] -= 1
+            if not waits_for[dependent] and dependent in dependents:
+                ready.append(dependent)
+    return dependents.keys() - ready
 
 
 def reverse_post_order(region: Region) -> list[Block]:

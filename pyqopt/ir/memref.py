@@ -7,8 +7,9 @@ from typing import Self
 
 from pyqopt.ir.affine import AffineBinary, AffineConstant, AffineDim, AffineExpr
 from pyqopt.ir.affine_map import AffineMap
-from pyqopt.ir.attributes import IntegerAttr
+from pyqopt.ir.attributes import DictionaryAttr, IntegerAttr, StringAttr
 from pyqopt.ir.interned import Attribute, Speller, Type
+from pyqopt.ir.opaque import DialectAttr
 from pyqopt.ir.types import DYNAMIC, ContainerType, ShapedType, spell_extent, spell_shape
 
 
@@ -78,6 +79,17 @@ def _strides_of_map(layout: AffineMap) -> StridedLayout | None:
             case _:
                 return None
     return StridedLayout(strides, offset)
+
+
+def layout_rank(layout: Attribute) -> int | None:
+    """None for a dialect's own kind of layout."""
+    if isinstance(layout, StridedLayout):
+        return len(layout.strides)
+    return layout.num_dims if isinstance(layout, AffineMap) else None
+
+
+def is_memory_space(attribute: Attribute) -> bool:
+    return isinstance(attribute, IntegerAttr | StringAttr | DictionaryAttr | DialectAttr)
 
 
 def _space_or_default(space: Attribute | None) -> Attribute | None:

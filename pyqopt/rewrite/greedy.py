@@ -11,7 +11,12 @@ from typing import Any
 from pyqopt.analysis.constants import constant_of
 from pyqopt.analysis.effects import is_trivially_dead
 from pyqopt.ir import ConstantLike, IsolatedFromAbove, Op, Region
-from pyqopt.ir.dominance import reverse_post_order
+from pyqopt.ir.dominance import (
+    has_early_use,
+    is_graph_region,
+    ops_behind_cycles,
+    reverse_post_order,
+)
 from pyqopt.rewrite.folding import try_fold
 from pyqopt.rewrite.patterns import PatternSet
 from pyqopt.rewrite.rewriter import Rewriter
@@ -60,6 +65,7 @@ class _Driver(Rewriter):
         self.max_rewrites = max_rewrites
         self.worklist: dict[Op, None] = {}
         """A stack without repeats. Erased ops stay in it, and are skipped."""
+        self.cyclic: set[Op] = set()
 
     def modified(self, op: Op) -> None:
         self.edits += 1
@@ -87,10 +93,15 @@ class _Driver(Rewriter):
     def fill_worklist(self, top_down: bool, sweep: bool) -> None:
         # Dead code may use its own results, which could keep a pattern going for ever.
         ops = list(self.root.walk(post_order=not top_down))
+        is_ordered = True
         for op in ops:
             for region in op.regions:
                 if len(region.blocks) > 1 and (op.parent or op is self.root):
                     erase_unreachable_blocks(region, self)
+                elif is_graph_region(region) and has_early_use(region):
+                    is_ordered = False
+        # So may ops in a graph region, but those have to stay.
+        self.cyclic = set() if is_ordered else ops_behind_cycles(self.root)
         # Ops that an in-place edit left dead would change the order of the constants after them.
         for op in reversed(ops) if sweep else ():
             if op.results and op.parent and op is not self.root and is_trivially_dead(op):
@@ -113,6 +124,8 @@ class _Driver(Rewriter):
                 continue
             if is_trivially_dead(op):
                 self.erase(op)
+                continue
+            if op in self.cyclic:
                 continue
             if self.folds and (folded := try_fold(op)) is not None:
                 if folded:

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from pyqopt import ir
 from pyqopt.ir import DYNAMIC, Attribute, Type
 from pyqopt.ir.floats import FLOAT_FORMATS
+from pyqopt.ir.memref import is_memory_space
 from pyqopt.syntax.reader import Reader, rule
 
 MAX_INTEGER_WIDTH = 2**24 - 1
@@ -15,7 +16,6 @@ MAX_INTEGER_WIDTH = 2**24 - 1
 _NUMBERS = (ir.IntegerType, ir.IndexType, ir.FloatType)
 _TENSOR_ELEMENTS = (*_NUMBERS, ir.ComplexType, ir.VectorType, ir.DialectType)
 _MEMREF_ELEMENTS = (*_TENSOR_ELEMENTS, ir.MemRefType, ir.UnrankedMemRefType)
-_SPACES = (ir.IntegerAttr, ir.StringAttr, ir.DictionaryAttr, ir.DialectAttr)
 _DIMENSIONS = re.compile(r"//.*|(\[?)\s*([0-9]+|[?*])")
 
 
@@ -139,7 +139,7 @@ def _memref_type(
             layout = parameter
         elif space is not None:
             raise p.error("multiple memory spaces specified in memref type", head)
-        elif isinstance(parameter, _SPACES):
+        elif is_memory_space(parameter):
             space = parameter
         else:
             raise p.error("unsupported memory space Attribute", head)

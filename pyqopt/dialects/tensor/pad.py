@@ -24,6 +24,7 @@ from pyqopt.ir import (
     Value,
     field,
 )
+from pyqopt.ir.memref import add_extents
 from pyqopt.syntax import join_mixed, split_mixed
 from pyqopt.syntax.codecs import FLAG, INTS
 
@@ -75,9 +76,8 @@ class Pad(
 
     @staticmethod
     def infer_shape(shape: Sequence[int], low: Sequence[int], high: Sequence[int]) -> list[int]:
-        return [
-            DYNAMIC if DYNAMIC in each else sum(each) for each in zip(shape, low, high, strict=True)
-        ]
+        parts = zip(shape, low, high, strict=True)
+        return [add_extents(add_extents(size, before), after) for size, before, after in parts]
 
     @property
     def mixed_low(self) -> list[Value | int]:

@@ -18,6 +18,7 @@ from pyqopt.ir import (
     UnrankedMemRefType,
     Value,
 )
+from pyqopt.ir.memref import is_memory_space
 from pyqopt.passes.bufferize.options import IDENTITY_LAYOUT
 
 if TYPE_CHECKING:
@@ -30,6 +31,13 @@ def dense_type(shaped: Type, space: Attribute | None) -> AnyMemRefType:
     if isinstance(shaped, ir.ShapedType):
         return MemRefType(shaped.shape, shaped.element, None, space)
     return UnrankedMemRefType(shaped.element, space)
+
+
+def dense_type_in(op: Op, shaped: Type, space: Attribute | None) -> AnyMemRefType:
+    """Like `dense_type`, where `op` names the space with an attribute that may be of any kind."""
+    if space is not None and not is_memory_space(space):
+        raise op.error(f"cannot be bufferized: {space} is not a memory space")
+    return dense_type(shaped, space)
 
 
 def dynamic_type(shaped: Type, space: Attribute | None) -> AnyMemRefType:

@@ -162,6 +162,15 @@ class Buffers(Rewriter):
         self._explain("allocates", type, why or f"'{self.op.name}' makes a new tensor")
         return self.options.allocate(self, type, sizes)
 
+    def add_view(self, view: memref.SubView) -> Value[Any]:
+        """For an op whose own verifier does not make sure that its slice is within bounds."""
+        self.insert(view)
+        try:
+            view.verify()
+        except Diagnostic as error:
+            raise self.op.error(f"cannot be bufferized: {error.message}") from None
+        return view.result
+
     def copy(self, source: Value, target: Value, why: str = "") -> None:
         if self.options.explain and not _is_same_view(source, target):
             why = why or f"the source of '{self.op.name}' was not computed in its destination"

@@ -9,12 +9,14 @@ from pyqopt import ir
 from pyqopt.analysis.effects import is_effect_free
 from pyqopt.dialects import bufferization, func
 from pyqopt.ir import Diagnostic, Op
+from pyqopt.ir.dominance import has_early_use, is_graph_region, ops_behind_cycles
 from pyqopt.passes.bufferize.analysis import Analysis
 from pyqopt.passes.bufferize.buffers import Buffers
 from pyqopt.passes.bufferize.copies import Copies
 from pyqopt.passes.bufferize.functions import callees_first, summarize
 from pyqopt.passes.bufferize.options import Options
 from pyqopt.passes.bufferize.order import has_tensors, tensor_ops
+from pyqopt.passes.bufferize.rules import TENSOR_TYPES
 from pyqopt.passes.bufferize.rules.bufferization import fold_to_buffer
 from pyqopt.passes.bufferize.state import State
 
@@ -43,12 +45,14 @@ def bufferize(root: Op, options: Options) -> bool:
 def analyze(root: Op, state: State) -> list[Unit]:
     """Decide everything and change nothing. Callees come before their callers."""
     options = state.options
+    _refuse_cycles(root)
 
     def unit(roots: Sequence[Op], skip: bool = False) -> Unit:
         return Unit(roots, None if skip or options.copy_before_write else Analysis(roots, state))
 
     if not options.bufferize_function_boundaries or not root.has(ir.SymbolTable):
         return [unit([root])]
+    _refuse_function_values(root, state)
     members = [op for region in root.regions for block in region.blocks for op in block.ops]
     ordered, recursive = callees_first([op for op in members if isinstance(op, func.Func)], state)
     units = []
@@ -59,6 +63,26 @@ def analyze(root: Op, state: State) -> list[Unit]:
     units += [unit([each], each.sym_name in options.no_analysis_func_filter) for each in recursive]
     others = [op for op in members if not isinstance(op, func.Func) and not op.has(ir.SymbolTable)]
     return [*units, unit(others)]
+
+
+def _refuse_cycles(root: Op) -> None:
+    """In a graph region or in dead blocks, a tensor can be made from itself."""
+    regions = (region for op in root.walk() for region in op.regions)
+    if any(len(r.blocks) > 1 or (is_graph_region(r) and has_early_use(r)) for r in regions):
+        cyclic = ops_behind_cycles(root)
+        for op in root.walk(post_order=True):
+            if op in cyclic and has_tensors(op):
+                raise op.error(
+                    "cannot be bufferized: it depends on a value that is made from itself"
+                )
+
+
+def _refuse_function_values(root: Op, state: State) -> None:
+    for op in root.walk(func.Constant):
+        type = op.result.type
+        if isinstance(type, ir.FunctionType) and state.allows(op):
+            if any(isinstance(each, TENSOR_TYPES) for each in (*type.inputs, *type.results)):
+                raise op.error("cannot be bufferized: a function on tensors is used as a value")
 
 
 def _rewrite(unit: Unit, buffers: Buffers) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from pyqopt.dialects import bufferization, memref
 from pyqopt.ir import AnyMemRefType, Value
-from pyqopt.passes.bufferize.buffer_types import dense_type, tensor_type
+from pyqopt.passes.bufferize.buffer_types import dense_type, dense_type_in, tensor_type
 from pyqopt.passes.bufferize.buffers import Buffers
 from pyqopt.passes.bufferize.rules import Alias, InsertionRule, Rule, bufferizable, is_tensor
 from pyqopt.rewrite import Rewriter
@@ -18,7 +18,7 @@ class AllocTensor(Rule[bufferization.AllocTensor]):
     def buffer_type(self, value: Value) -> AnyMemRefType:
         op = self.op
         if op.memory_space is not None:
-            return dense_type(value.type, op.memory_space)
+            return dense_type_in(op, value.type, op.memory_space)
         if op.copy is not None:
             return dense_type(value.type, self.state.types.of(op.copy).space)
         return self.state.types.fresh(value)

@@ -48,7 +48,7 @@ def _view(op: TensorAccess, buffers: Buffers) -> Value[MemRefType]:
     pairs = zip(_static_sizes(op), op.mixed_sizes, strict=True)
     sizes = [buffers.index(size) if static == ir.DYNAMIC else static for static, size in pairs]
     lists = {"offsets": op.mixed_offsets, "sizes": sizes, "strides": op.mixed_strides}
-    return buffers.add(memref.SubView.of(whole, type, **lists))
+    return buffers.add_view(memref.SubView.of(whole, type, **lists))
 
 
 def _replace(op: TensorAccess, values: Sequence[Value], buffers: Buffers) -> None:

@@ -6,6 +6,7 @@ from functools import cached_property
 from pyqopt import ir
 from pyqopt.dialects import bufferization, func, memref
 from pyqopt.ir import AnyMemRefType, MemRefType, Type, Use, Value
+from pyqopt.ir.memref import layout_rank
 from pyqopt.passes.bufferize.buffer_types import converted_type, reshaped_like
 from pyqopt.passes.bufferize.buffers import Buffers
 from pyqopt.passes.bufferize.options import INFER_LAYOUT
@@ -39,6 +40,8 @@ class Func(BlocksRule[func.Func]):
         for index, declared in enumerate(self.op.function_type.inputs):
             type, layout = self.boundary_type(declared), self._stated(index, _LAYOUT)
             if layout is not None and type is not declared and isinstance(type, MemRefType):
+                if layout_rank(layout) not in (None, type.rank):
+                    raise self.op.error(f"argument #{index} has a '{_LAYOUT}' of another rank")
                 type = type.with_layout(layout)
             types.append(type)
         return types

@@ -99,10 +99,12 @@ class Pad(_Fresh[tensor.Pad]):
 
     def bufferize(self, buffers: Buffers) -> None:
         op = self.op
+        if any((constant_int(amount) or 0) < 0 for amount in (*op.mixed_low, *op.mixed_high)):
+            raise op.error("cannot be bufferized: it pads by a negative amount")
         padded = buffers[self.fill(buffers, self.allocate_for_operands(buffers), op.body.block)]
         source = buffers[op.source]
         offsets = [low if (known := constant_int(low)) is None else known for low in op.mixed_low]
-        inside = buffers.add(memref.SubView.build(padded, offsets, buffers.sizes(source)))
+        inside = buffers.add_view(memref.SubView.build(padded, offsets, buffers.sizes(source)))
         buffers.copy(source, inside, f"'{op.name}' makes a new tensor")
         buffers.replace(op, padded)
 
@@ -117,7 +119,7 @@ class Concat(_Fresh[tensor.Concat]):
         sizes = buffers.sizes(whole)
         for part in map(buffers.__getitem__, op.inputs):
             sizes[op.dim] = size = buffers.size(part, op.dim)
-            view = buffers.add(memref.SubView.build(whole, offsets, sizes))
+            view = buffers.add_view(memref.SubView.build(whole, offsets, sizes))
             buffers.copy(part, view, f"'{op.name}' makes a new tensor")
             end = AffineSymbol(0) + AffineSymbol(1)
             offsets[op.dim] = affine_apply(buffers, end, symbols=[offsets[op.dim], size])

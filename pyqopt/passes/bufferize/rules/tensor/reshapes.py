@@ -1,7 +1,7 @@
 """Casts and reshapes: the same buffer under another type, or else a dense copy of it."""
 
 from pyqopt.dialects import memref, tensor
-from pyqopt.ir import AnyMemRefType, MemRefType, Value
+from pyqopt.ir import DYNAMIC, AnyMemRefType, MemRefType, Value
 from pyqopt.passes.bufferize.buffer_types import dense_type, reshaped_like
 from pyqopt.passes.bufferize.buffers import Buffers
 from pyqopt.passes.bufferize.rules import SomeOp, ViewRule, bufferizable
@@ -31,7 +31,14 @@ class ExpandShape(ViewRule[tensor.ExpandShape]):
 
     def bufferize(self, buffers: Buffers) -> None:
         op, type = self.op, self.buffer_type(self.op.result)
-        sizes = op.mixed_output_shape
+        if not op.reassociation and not type.is_static:
+            ones = [1] * type.rank
+            expanded = buffers.add(memref.ExpandShape.build(buffers[op.src], (), ones))
+            buffers.replace(op, memref.Cast(expanded, type))
+            return
+        # Unlike the tensor op, the memref op must list a size as its type has it.
+        pairs = zip(op.mixed_output_shape, type.shape, strict=True)
+        sizes = [size if static == DYNAMIC else static for size, static in pairs]
         buffers.replace(
             op, memref.ExpandShape.build(buffers[op.src], op.reassociation, sizes, type)
         )
@@ -54,6 +61,9 @@ class CollapseShape(_Reshaping[tensor.CollapseShape]):
         op, source = self.op, buffers[self.op.src]
         if not memref.is_guaranteed_collapsible(source.type, op.reassociation):
             source = self.dense_copy(source, buffers)
+        if not op.reassociation and not source.type.is_static:
+            ones = source.type.with_shape([1] * source.type.rank)
+            source = buffers.add(memref.Cast(source, ones))
         buffers.replace(op, memref.CollapseShape.build(source, op.reassociation))
 
 
