@@ -1,0 +1,24 @@
+// RUN: pyqopt %s --canonicalize=test-convergence --split-input-file | FileCheck %s
+
+// In a graph region, merging the constants of a cycle would never end. The rest is rewritten.
+// CHECK: %[[A:.*]] = arith.addi %[[B:.*]], %c1_i32
+// CHECK-NEXT: %[[B]] = arith.addi %[[A]], %c1_i32
+// CHECK-NEXT: "test.use"(%[[B]], %c2_i32)
+%one = arith.constant 1 : i32
+%a = arith.addi %b, %one : i32
+%b = arith.addi %a, %one : i32
+"test.use"(%b, %two) : (i32, i32) -> ()
+%two = arith.addi %one, %one : i32
+
+// -----
+
+// CHECK-LABEL: @size_too_large_for_a_type
+// CHECK: to tensor<?xf32>
+func.func @size_too_large_for_a_type(%t: tensor<64xf32>, %f: f32) -> tensor<?xf32> {
+  %cast = tensor.cast %t : tensor<64xf32> to tensor<?xf32>
+  %0 = tensor.pad %cast low[0] high[9223372036854775807] {
+  ^bb0(%i: index):
+    tensor.yield %f : f32
+  } : tensor<?xf32> to tensor<?xf32>
+  return %0 : tensor<?xf32>
+}

@@ -1,0 +1,46 @@
+"""A slice of the mutation test in support/fuzzing.py, on the project's own files."""
+
+import os
+from pathlib import Path
+
+import pytest
+from support import fuzzing
+
+from pyqopt.passes.canonicalize.canonicalizer import Canonicalizer
+
+MUTANTS = 30 * int(os.environ.get("PYQOPT_SEEDS", "12"))
+
+
+def test_mutants_show_no_fault():
+    cases, faults = fuzzing.load_cases(Path(__file__).parents[1]), []
+    outcomes = fuzzing.fuzz(cases, range(MUTANTS), lambda *fault: faults.append(fault))
+    assert faults == []
+    assert outcomes["compiled"] > MUTANTS / 20
+    assert outcomes["refused by the verifier"] > MUTANTS / 20
+
+
+def crash(self, root, rw):
+    raise IndexError
+
+
+def drop_terminator(self, root, rw):
+    [*root.walk()][-1].erase()
+
+
+def spin(self, root, rw):
+    while True:
+        pass
+
+
+@pytest.mark.parametrize(
+    ("run", "fault"),
+    [(crash, IndexError), (drop_terminator, fuzzing.InvalidOutput), (spin, fuzzing.Hang)],
+)
+def test_planted_faults_are_found(monkeypatch, run, fault):
+    text = "func.func @f() { return }"
+    assert fuzzing.outcome(text) == "compiled"
+    monkeypatch.setattr(Canonicalizer, "run", run)
+    if run is spin:
+        monkeypatch.setattr(fuzzing, "HANG_CPU_SECONDS", 0.1)
+    with pytest.raises(fault):
+        fuzzing.outcome(text)
