@@ -28,7 +28,7 @@ def _function_holders(root: Op) -> list[Op]:
 class EliminateEmptyTensors(
     Pass, name="quidditch-eliminate-empty-tensors", anchor="builtin.module"
 ):
-    """Let loops that fill a `tensor.empty` tile by tile write to its final place instead."""
+    """Compute a stored tensor in its destination, so that streamed tiles go straight there."""
 
     def run(self, root: Op, rw: Rewriter) -> None:
         for empty in root.walk(tensor.Empty):

@@ -23,6 +23,7 @@ _TILE_PADS = (
 
 def translation(place_in_l1: Pass) -> list[Pass | str]:
     return [
+        "quidditch-eliminate-empty-tensors",
         "quidditch-pad-to-tiling-config{skip-streamed}",
         "quidditch-remove-trivial-loops",
         *_CLEAN,
@@ -37,7 +38,6 @@ def translation(place_in_l1: Pass) -> list[Pass | str]:
         "quidditch-tensor-tile{tiling-level=thread peel}",
         *_CLEAN,
         "quidditch-form-microkernels",
-        "quidditch-eliminate-empty-tensors",
         "empty-tensor-to-alloc-tensor",
         "quidditch-promote-allocs-to-l1{skip-streamed}",
         *_CLEAN,

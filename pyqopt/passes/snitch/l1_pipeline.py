@@ -14,9 +14,11 @@ from pyqopt.passes.snitch.prepare import DEFAULT_CORES, PrepareKernel
 from pyqopt.rewrite import Pass, Pipeline, Rewriter, option
 from pyqopt.rewrite.passes import PipelineError
 
+# Where a dump that was made before one of IREE's passes is taken up.
 _OTHER_NAMES = {
     "iree-codegen-iree-comprehensive-bufferize": "quidditch-bufferize",
-    "iree-eliminate-empty-tensors": "quidditch-eliminate-empty-tensors",
+    "iree-codegen-convert-to-destination-passing-style": "quidditch-eliminate-empty-tensors",
+    "iree-eliminate-empty-tensors": "empty-tensor-to-alloc-tensor",
 }
 
 
@@ -37,10 +39,8 @@ class L1Pipeline(Pipeline, name="quidditch-l1-pipeline"):
     )
 
     def steps(self) -> Sequence[Pass | str]:
-        shared: dict[str, Any] = {
-            "l1_memory_bytes": self.l1_memory_bytes,
-            "alignment": self.alignment,
-        }
+        shared: dict[str, Any] = {"l1_memory_bytes": self.l1_memory_bytes}
+        shared["alignment"] = self.alignment
         configure = ConfigureForSnitch(compute_cores=self.compute_cores, tiles=self.tiles, **shared)
         place = _AdvisingLowerL1(assert_compiled=self.assert_compiled, **shared)
         place.advisor = configure.advisor = Advisor()
