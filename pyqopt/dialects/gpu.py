@@ -34,12 +34,14 @@ for _name in ("address_space", "memory_space"):
 
 
 class _Dimension(SpelledCodec):
-    """`#gpu<dim x>`."""
+    """`#gpu<dim x>`, or `#gpu.dim<x>` as later versions of MLIR spell it."""
 
     description = "a dimension, either 'x', 'y', or 'z'"
 
     def accepts(self, attribute: Attribute) -> bool:
-        return any(attribute is self.encode(axis) for axis in _AXES)
+        return any(
+            attribute in (self.encode(axis), DialectAttr("gpu.dim", f"<{axis}>")) for axis in _AXES
+        )
 
     def encode(self, value: str) -> Attribute:
         return DialectAttr("gpu", f"<dim {value}>")

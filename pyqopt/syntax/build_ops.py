@@ -129,9 +129,7 @@ def _sort_attributes(
                 segments = sizes.values
             elif isinstance(sizes, ir.DenseAttr) and sizes.type.shape < (99,):
                 segments = tuple(int(size.value) for size in sizes.elements())
-    if op_class.is_registered and (
-        "operandSegmentSizes" in discardable or inherent.keys() - op_class.schema.properties.keys()
-    ):
+    if op_class.is_registered and inherent.keys() - op_class.schema.properties.keys():
         p.needs_upgrade = True
     return inherent, discardable, segments
 

@@ -7,7 +7,6 @@ from pyqopt.dialects.arith.flags import FASTMATH, FASTMATH_SYNTAX, Flags, fastma
 from pyqopt.dialects.legacy.changes import (
     added_after_22,
     hints_after_19,
-    hints_after_22,
     lacking_in_19,
     renamed,
 )
@@ -17,13 +16,21 @@ from pyqopt.ir import Attr, Attribute, Op, Operand, Result, field, inferred, lik
 from pyqopt.syntax import Parser
 
 ROUNDING_SYNTAX = f"($roundingmode^)? {FASTMATH_SYNTAX}"
+_UNSIGNED_CASTS = ["arith.extui", "arith.uitofp", "arith.index_castui"]
 
 renamed({"arith.maxf": arith.MaximumF, "arith.minf": arith.MinimumF})
-hints_after_22(["arith.extui", "arith.uitofp", "arith.index_castui"], "nonNeg", "nneg")
 
+hints_after_19(_UNSIGNED_CASTS, "nonNeg")
 hints_after_19(["arith.divsi", "arith.divui", "arith.shrsi", "arith.shrui"], "isExact")
 hints_after_19(["arith.trunci"], "overflowFlags")
 lacking_in_19("arith.scaling_extf", "arith.scaling_truncf")
+
+
+@clauses.of(*_UNSIGNED_CASTS)
+def skip_nneg(p: Parser) -> dict[str, Attribute]:
+    """It only promises something, so the op means the same without it."""
+    p.expect("nneg")
+    return {}
 
 
 class NewerFloatOp(Newer, traits=[ir.Pure, ir.Elementwise]):
@@ -67,7 +74,7 @@ added_after_22(_SubUIExtended, "arith.subui_extended")
 
 
 def rounded_after_22(declaration: type[NewerFloatOp], *names: str) -> None:
-    """Read a rounding mode. Any but the usual one makes an op that no pass takes for the plain."""
+    """Read a rounding mode. It makes an op that no pass takes for the plain one."""
     rounded = {name: variant(declaration, name) for name in names}
 
     @clauses.of(*names)
@@ -76,13 +83,9 @@ def rounded_after_22(declaration: type[NewerFloatOp], *names: str) -> None:
 
     @upgrades.of(*names, newer=True)
     def set_apart(op: Op) -> bool:
-        mode = op.properties.get("roundingmode")
-        if mode is None or isinstance(op, Newer):
+        if "roundingmode" not in op.properties or isinstance(op, Newer):
             return False
-        if mode is ROUNDING.encode("to_nearest_even"):
-            del op.properties["roundingmode"]
-        else:
-            recast(op, rounded[op.name])
+        recast(op, rounded[op.name])
         return True
 
 

@@ -13,7 +13,7 @@ from pyqopt.dialects.legacy.edits import (
     recast,
     variant,
 )
-from pyqopt.dialects.legacy.rules import Clause, clauses, downgrades, forms, upgrades
+from pyqopt.dialects.legacy.rules import Clause, downgrades, forms, upgrades
 from pyqopt.ir import Attribute, Op
 from pyqopt.ir.field_checks import verify_fields
 from pyqopt.syntax import Parser
@@ -90,17 +90,6 @@ def keyword_clauses(spelling: str, **codecs: Any) -> Clause:
         return found
 
     return read
-
-
-def hints_after_22(names: Iterable[str], key: str, word: str = "") -> None:
-    """Drop a property, spelled as `word` if it is a flag. It only promises, so that is safe."""
-
-    @upgrades.of(*names, newer=True)
-    def drop(op: Op) -> bool:
-        return op.properties.pop(key, None) is not None
-
-    if word:
-        clauses.of(*names)(lambda p: {key: ir.UNIT} if p.accept(word) else {})
 
 
 def properties_after_22(names: Iterable[str], *keys: str) -> None:

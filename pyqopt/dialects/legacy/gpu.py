@@ -4,7 +4,7 @@ from pyqopt import ir
 from pyqopt.dialects import gpu
 from pyqopt.dialects.legacy.changes import hints_after_19
 from pyqopt.dialects.legacy.edits import Newer, recast, variant
-from pyqopt.dialects.legacy.rules import endings, upgrades
+from pyqopt.dialects.legacy.rules import downgrades, endings, upgrades
 from pyqopt.ir import Attr, Attribute, Op, field
 from pyqopt.syntax import Parser
 from pyqopt.syntax.codecs import DialectEnum
@@ -45,11 +45,7 @@ def set_scoped_barrier_apart(op: Op) -> bool:
     return True
 
 
-@upgrades.of("gpu.thread_id", "gpu.block_id", "gpu.block_dim", "gpu.grid_dim", newer=True)
-def respell_dimension(op: gpu.GridIndex) -> bool:
+@downgrades.of("gpu.thread_id", "gpu.block_id", "gpu.block_dim", "gpu.grid_dim")
+def respell_dimension(op: gpu.GridIndex) -> None:
     """`#gpu.dim<x>` -> `#gpu<dim x>`."""
-    written = op.properties.get("dimension")
-    if not isinstance(written, ir.DialectAttr) or written.name != "gpu.dim":
-        return False
-    op.dimension = written.body[1:-1]
-    return True
+    op.dimension = op.dimension

@@ -11,7 +11,6 @@ from pyqopt.dialects.legacy.edits import (
     not_in_19,
     recast,
     replace,
-    take_segments,
     variant,
 )
 from pyqopt.dialects.legacy.rules import downgrades, forms, synonyms, upgrades
@@ -27,8 +26,7 @@ from pyqopt.dialects.linalg.payload import (
     Payload,
 )
 from pyqopt.ir import Attr, Attribute, Block, Diagnostic, Op, Operands, Result, TensorType, field
-from pyqopt.ir.field_checks import verify_fields
-from pyqopt.syntax import Parser, split_mixed
+from pyqopt.syntax import Parser, Printer, split_mixed
 from pyqopt.syntax.codecs import INT, INTS
 
 
@@ -54,12 +52,6 @@ def refuse_named(op: Op) -> None:
 
 printed_in_19_as("linalg.pack", variant(linalg.Pack, "tensor.pack"))
 printed_in_19_as("linalg.unpack", variant(linalg.UnPack, "tensor.unpack"))
-
-
-@upgrades.of("linalg.unpack", newer=True)
-def drop_segments(op: Op) -> bool:
-    """Later versions leave sizes of operand groups on the op, though it has no use for them."""
-    return bool(take_segments(op))
 
 
 class _InitTensor(Op):
@@ -155,30 +147,29 @@ def to_matmul(op: _UnsignedMatmul) -> None:
     recast(op, linalg.Matmul).cast = "cast_unsigned"
 
 
-@downgrades.of("linalg.matmul", "linalg.batch_matmul", "linalg.batch_reduce_matmul")
+_WITHOUT_MAPS = {
+    each.name: variant(each, has_default_maps=True)
+    for each in (linalg.Matmul, linalg.BatchMatmul, linalg.BatchReduceMatmul)
+}
+_WITH_ITS_BODY = variant(linalg.BatchReduceMatmul, print=None)
+"""Prints in generic form, since the body that MLIR 19 would imply does not cast the first input."""
+
+
+@downgrades.of(*_WITHOUT_MAPS)
 def name_the_maps(op: Contraction) -> None:
     """MLIR 19 has an op for each transposition, and only the unbatched ones have `cast`."""
     if op.name != linalg.Matmul.name and op.properties.pop("cast", None) is _UNSIGNED:
         raise _needs_generalizing(op, "an unsigned cast")
-    lhs, _, init = map(element_of_operand, op.operand_types)
-    if op.name == "linalg.batch_reduce_matmul" and lhs is not init:
-        raise _needs_generalizing(op, "a cast of its first input")
     op.attributes.pop(MEMOIZED_MAPS, None)
     renamed: Op
-    if op.has_default_maps:
-        renamed = recast(op, _without_maps(type(op)))
-    else:
+    lhs, _, init = map(element_of_operand, op.operand_types)
+    if not op.has_default_maps:
         renamed = recast(op, _transposed_class(op))
+    elif isinstance(op, linalg.BatchReduceMatmul) and lhs is not init:
+        renamed = recast(op, _WITH_ITS_BODY)
+    else:
+        renamed = recast(op, _WITHOUT_MAPS[op.name])
     del renamed.properties["indexing_maps"]
-
-
-_plain_classes: dict[type[Op], type[Op]] = {}
-
-
-def _without_maps(op_class: type[Op]) -> type[Op]:
-    if op_class not in _plain_classes:
-        _plain_classes[op_class] = variant(op_class, has_default_maps=True)
-    return _plain_classes[op_class]
 
 
 def _transposed_class(op: Contraction) -> type[Op]:
@@ -230,12 +221,8 @@ def _to_elementwise(op: _Elemwise) -> None:
         fields = op.ins, op.outs, op.function, op.indexing_maps
         replace(op, linalg.Elementwise(*fields, outputs=op.result_types, body=op.body.take()))
     else:
-        _to_generic(op)
-
-
-def _to_generic(op: Named) -> None:
-    fields = op.ins, op.outs, op.indexing_maps, op.iterator_types
-    replace(op, linalg.Generic(*fields, outputs=op.result_types, body=op.body.take()))
+        loops = op.ins, op.outs, op.indexing_maps, op.iterator_types
+        replace(op, linalg.Generic(*loops, outputs=op.result_types, body=op.body.take()))
 
 
 _ELEMWISE = {"linalg.elemwise_unary": _Elemwise, "linalg.elemwise_binary": _ElemwiseBinary}
@@ -247,6 +234,8 @@ for _name, _declaration in _ELEMWISE.items():
 @downgrades.of(linalg.Elementwise.name)
 def to_elemwise(op: linalg.Elementwise) -> None:
     kind, old_class = op.kind, _ELEMWISE_BY_ARITY.get(op.arity)
+    if kind in _NEWER_KINDS:
+        raise _needs_generalizing(op, f"the kind '{kind}'")
     if not all(map.is_identity for map in op.indexing_maps):
         raise _needs_generalizing(op, "these indexing maps")
     if old_class is not None and not _is_uniform(op):
@@ -283,20 +272,22 @@ class _BareKind(linalg.Elementwise):
         p.expect(">")
         return {"kind": ir.DialectAttr(ELEMENTWISE_KIND.name, f"<{kind}>")} | parse_maps(p)
 
+    def print_prefix(self, out: Printer) -> str:
+        return super().print_prefix(out).replace(f"kind=#{ELEMENTWISE_KIND.name}", "", 1)
+
 
 read_as(linalg.Elementwise.name, _BareKind, newer=True)
 
 
 @upgrades.of(linalg.Elementwise.name, newer=True)
 def spell_kind(op: linalg.Elementwise) -> bool:
-    """A function that MLIR 22 has no kind for needs a generic op."""
+    """A function that MLIR 22 has no kind for stays as it was written."""
     kind = op.properties.get("kind")
-    if kind is not None and ELEMENTWISE_KIND.accepts(kind) and op.kind in _NEWER_KINDS:
-        verify_fields(op)
-        if op.operands:
-            _to_generic(op)
-            return True
-    return isinstance(op, _BareKind) and bool(recast(op, linalg.Elementwise))
+    is_newer = kind is not None and ELEMENTWISE_KIND.accepts(kind) and op.kind in _NEWER_KINDS
+    if is_newer == isinstance(op, _BareKind):
+        return False
+    recast(op, _BareKind if is_newer else linalg.Elementwise)
+    return True
 
 
 # Up to MLIR 21 an unsigned pooling of floats is the signed one.

@@ -5,7 +5,7 @@ from pyqopt.dialects import memref
 from pyqopt.dialects.legacy.changes import (
     dense_arrays_since_16,
     former,
-    hints_after_22,
+    hints_after_19,
     keyword_clauses,
     lacking_in_19,
     properties_after_19,
@@ -26,11 +26,18 @@ output_shape_since_19(memref.ExpandShape, memref.Dim)
 synonyms.of(memref.AtomicRMW.name)(OLD_WORDS)
 
 clauses.of("memref.alloc", "memref.alloca", "memref.realloc")(keyword_clauses("=", alignment=INT))
-clauses.of(*_ACCESSES)(keyword_clauses("()", alignment=INT, nontemporal=BOOL, invariant=BOOL))
-hints_after_22([memref.Load.name], "invariant")
 
+hints_after_19([memref.Load.name], "invariant")
 properties_after_19(_ACCESSES, "alignment")
 lacking_in_19(memref.DistinctObjects.name)
+
+
+@clauses.of(*_ACCESSES)
+def read_access_hints(p: Parser) -> dict[str, Attribute]:
+    """`invariant` only promises something, so the op means the same without it."""
+    hints = keyword_clauses("()", alignment=INT, nontemporal=BOOL, invariant=BOOL)(p)
+    hints.pop("invariant", None)
+    return hints
 
 
 def _read_alignment(p: Parser) -> dict[str, Attribute]:

@@ -57,15 +57,23 @@ def _check_contents(op: Op, checked: set[Attribute]) -> None:
 
 
 def _drop_ranges(op: Op, prints_locations: bool) -> None:
-    for key, value in op.attributes.items():
-        if isinstance(value, LocationAttr):
-            op.attributes[key] = _start_of(value)
+    for held in (op.properties, op.attributes):
+        held.update({key: _without_ranges(value) for key, value in held.items()})
     if not prints_locations:
         return
     op.loc = _start_of(op.loc.resolve())
     for region in op.regions:
         for block in region.blocks:
             block.argument_locs = [_start_of(loc.resolve()) for loc in block.argument_locs]
+
+
+def _without_ranges(attribute: Attribute) -> Attribute:
+    if isinstance(attribute, ir.ArrayAttr):
+        return ir.ArrayAttr(map(_without_ranges, attribute.items))
+    if isinstance(attribute, ir.DictionaryAttr):
+        entries = dict(attribute.entries)
+        return ir.DictionaryAttr({key: _without_ranges(each) for key, each in entries.items()})
+    return _start_of(attribute) if isinstance(attribute, LocationAttr) else attribute
 
 
 def _start_of(loc: LocationAttr) -> LocationAttr:

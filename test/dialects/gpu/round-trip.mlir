@@ -6,7 +6,7 @@ func.func @kernel() {
   // GENERIC: <{dimension = #gpu<dim x>, upper_bound = 32 : index}>
   %t = gpu.thread_id x upper_bound 32
   // CHECK: %block_id_z = gpu.block_id z
-  // GENERIC: <{dimension = #gpu<dim z>}>
+  // GENERIC: <{dimension = #gpu.dim<z>}>
   %b = "gpu.block_id"() <{dimension = #gpu.dim<z>}> : () -> index
   // CHECK: gpu.barrier memfence [#gpu.address_space<workgroup>]
   // GENERIC: <{address_spaces = [#gpu.address_space<workgroup>]}>

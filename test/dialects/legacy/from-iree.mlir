@@ -11,9 +11,8 @@
 // CHECK-NEXT: vector.load %alloc[%arg0] {nontemporal = true} :
 // CHECK-NEXT: bufferization.alloc_tensor() {memory_space = 1 : i64} :
 // CHECK-NEXT: linalg.elementwise kind=#linalg.elementwise_kind<tanh> ins(
-// CHECK-NEXT: linalg.generic
-// CHECK: math.sin
-// CHECK: call @clauses(%arg0, %arg1) {no_inline} :
+// CHECK-NEXT: linalg.elementwise <sin> ins(
+// CHECK-NEXT: call @clauses(%arg0, %arg1) {no_inline} :
 // CHECK-NEXT: arith.extui %arg1 : i32 to i64
 module @m <sym_visibility = "private"> attributes {a.b} {
   memref.global @g : memref<2xf32> = uninitialized alignment = 64 {x}
