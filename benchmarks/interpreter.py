@@ -31,7 +31,7 @@ def time_matmul(size: int, element: str, repeats: int) -> None:
       %r = linalg.matmul ins(%a, %b : {type}, {type}) outs(%c : {type}) -> {type}
       return %r : {type}
     }}""")
-    a, b, c = np.random.default_rng(0).random((3, size, size), f"float{element[1:]}")
+    a, b, c = np.random.default_rng(0).random((3, size, size), np.dtype(f"float{element[1:]}"))
     ours = best_seconds(lambda: run_function(module, [a, b, c]), repeats)
     numpy = best_seconds(lambda: a @ b, repeats)
     print(

@@ -16,13 +16,13 @@ Microkernel = MemRefMicrokernel | CallMicrokernel
 _PLAIN_DATA = (ir.IntegerType, ir.IndexType, ir.FloatType, ir.ComplexType, ir.VectorType)
 
 
-def _buffers(values: Iterable[Value]) -> list[Value]:
+def buffers_among(values: Iterable[Value]) -> list[Value]:
     return [value for value in values if isinstance(value.type, AnyMemRefType)]
 
 
 def buffer_effects(op: Op) -> list[Effect]:
     """The op's own effects on its memref operands. An unknown op reads and writes them all."""
-    operands, effects = _buffers(op.operands), own_effects(op)
+    operands, effects = buffers_among(op.operands), own_effects(op)
     if effects is None:
         return [kind(operand) for operand in operands for kind in (Read, Write)]
     return [
@@ -143,7 +143,7 @@ class BufferAliases:
         if isinstance(op, RegionBranch):
             self._follow(op.flows())
             return
-        operands = _buffers(op.operands)
+        operands = buffers_among(op.operands)
         if not operands:
             return
         if isinstance(op, BlockBranch):
@@ -151,10 +151,14 @@ class BufferAliases:
                 self._follow(branch_flows(op, successor))
         if op.has(ir.Terminator):
             uses = [Use(op, index) for index in range(len(op.operands))]
-            self._escape(op, _buffers(use.value for use in uses if use not in self._followed))
+            self._escape(op, buffers_among(use.value for use in uses if use not in self._followed))
         elif isinstance(op, MemRefMicrokernel):
             self._follow((Use(op, each.index), each) for each in op.body.arguments)
-        elif isinstance(op, ViewLike) and op.view_source in operands and _buffers(op.results[:1]):
+        elif (
+            isinstance(op, ViewLike)
+            and op.view_source in operands
+            and buffers_among(op.results[:1])
+        ):
             self._link(op, op.view_source, op.results[0])
         elif not isinstance(op, CallMicrokernel):
             self._visit_other(op, operands)
@@ -164,7 +168,7 @@ class BufferAliases:
         effects = own_effects(op)
         blocks = [b for region in op.regions for b in region.blocks] + list(op.successors)
         given = [*op.results, *(argument for block in blocks for argument in block.arguments)]
-        for target in _buffers(given):
+        for target in buffers_among(given):
             if not is_allocation(target):
                 if effects != []:
                     self._of_unknown_origin.add(target)

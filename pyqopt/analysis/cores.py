@@ -28,9 +28,6 @@ class Divergence:
                 self._varying.add(value)
                 pending += [reached for use in value.uses for reached in self._spread(use)]
 
-    def varies(self, value: Value) -> bool:
-        return value in self._varying
-
     def has_varying_operand(self, op: Op) -> bool:
         return not self._varying.isdisjoint(op.operands)
 

@@ -1,6 +1,7 @@
 """The builtin dialect."""
 
 from pyqopt import ir
+from pyqopt.dialects.regions import verify_one_block
 from pyqopt.ir import Attr, Body, Op, Operands, Results, field
 from pyqopt.syntax import Parser, Printer
 from pyqopt.syntax.codecs import STRING, SYMBOL_NAME
@@ -24,10 +25,7 @@ class Module(Op, name="builtin.module", traits=_MODULE_TRAITS):
     default_dialect = "builtin"
 
     def verify(self) -> None:
-        if len(self.body.blocks) != 1:
-            raise self.error(
-                "region #0 ('bodyRegion') failed to verify constraint: region with 1 blocks"
-            )
+        verify_one_block(self, "bodyRegion")
         if self.body.arguments:
             raise self.error("region should have no arguments")
         for key in self.attributes:

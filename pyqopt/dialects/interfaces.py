@@ -26,11 +26,6 @@ class DestinationStyle(Op):
         return [Use(self, index) for index in self.init_indices]
 
     @property
-    def input_uses(self) -> list[Use]:
-        inits = self.init_indices
-        return [Use(self, index) for index in range(len(self.operands)) if index not in inits]
-
-    @property
     def is_on_tensors(self) -> bool:
         """Whether it has a tensor operand and no memref operand."""
         return self._takes(AnyTensorType) and not self._takes(AnyMemRefType)

@@ -6,6 +6,7 @@ from pyqopt import ir
 from pyqopt.dialects.affine.inputs import parse_inputs, print_inputs
 from pyqopt.dialects.affine.validity import AffineLoop, verify_inputs
 from pyqopt.dialects.interfaces import RegionBranch
+from pyqopt.dialects.regions import parse_iter_args, type_assignments, verify_one_block
 from pyqopt.ir import (
     INDEX,
     AffineConstant,
@@ -22,18 +23,12 @@ from pyqopt.ir import (
     Value,
     field,
 )
-from pyqopt.syntax import Argument, Parser, Printer
+from pyqopt.syntax import Parser, Printer
 from pyqopt.syntax.codecs import INDEX_INT
 
 STRUCTURED = [ir.RecursiveEffects, ir.ImplicitTerminator("affine.yield")]
 
 _SYMBOL_IDENTITY = AffineMap(0, 1, [ir.AffineSymbol(0)])
-
-
-def verify_has_block(op: Op, name: str) -> None:
-    """The first region, which upstream calls `name`, must not be empty."""
-    if not op.regions[0].blocks:
-        raise op.error(f"region #0 ('{name}') failed to verify constraint: region with 1 blocks")
 
 
 class Yield(Op, name="affine.yield", traits=[ir.Pure, ir.Terminator, ir.ReturnLike]):
@@ -104,7 +99,7 @@ class For(AffineLoop, RegionBranch, name="affine.for", traits=[*STRUCTURED, ir.A
         ]
 
     def verify(self) -> None:
-        verify_has_block(self, "region")
+        verify_one_block(self, "region")
         if self.step <= 0:
             raise self.error(f"expected step to be a positive integer, got {self.step}")
 
@@ -148,21 +143,9 @@ class For(AffineLoop, RegionBranch, name="affine.for", traits=[*STRUCTURED, ir.A
             raise p.error(
                 "expected step to be representable as a positive signed integer", p.pos - 2
             )
-        arguments: list[Argument] = []
-        inits: list[Value] = []
-        types: list[ir.Type] = []
-        if p.accept("iter_args"):
-            arguments, inits = p.assignments()
-            if p.token != "->":
-                raise p.expected("'->'")
-            types = p.arrow_types()
-            if len(types) != len(inits):
-                raise p.error(
-                    "mismatch between the number of loop-carried values and results", start
-                )
-            p.resolve_all(inits, types)
-            for argument, type in zip(arguments, types, strict=True):
-                argument.type = type
+        mismatch = "mismatch between the number of loop-carried values and results"
+        arguments, inits, types = parse_iter_args(p, start, mismatch)
+        type_assignments(p, arguments, inits, types)
         body = p.region([induction_var, *arguments], Yield)
         return cls(*lower, *upper, step, inits, types, body).with_attributes(p.attr_dict())
 
@@ -232,7 +215,7 @@ class If(RegionBranch, name="affine.if", traits=STRUCTURED):
         return [(Use(end, result.index), result) for end in ends for result in self.results]
 
     def verify(self) -> None:
-        verify_has_block(self, "thenRegion")
+        verify_one_block(self, "thenRegion")
         for index, region in enumerate(self.regions):
             if region.arguments:
                 raise self.error(f"region #{index} should have no arguments")

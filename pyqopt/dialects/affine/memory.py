@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from pyqopt import ir
+from pyqopt.dialects import prefetch
 from pyqopt.dialects.affine.validity import verify_inputs, verify_subscript_values
 from pyqopt.ir import (
     AffineMap,
@@ -174,26 +175,14 @@ class Prefetch(Op, name="affine.prefetch"):
     def parse(cls, p: Parser) -> Op:
         start, memref = p.pos - 1, p.operand()
         map, indices = p.affine_map_of_operands()
-        p.expect(",")
-        access = p.keyword()
-        p.expect(",", "locality", "<")
-        locality = p.integer()
-        p.expect(">", ",")
-        cache, attributes = p.keyword(), p.attr_dict()
-        p.expect(":")
-        p.resolve(memref, p.type_of(MemRefType))
-        if access not in ("read", "write"):
-            raise p.error("rw specifier has to be 'read' or 'write'", start)
-        if cache not in ("data", "instr"):
-            raise p.error("cache type has to be 'data' or 'instr'", start)
-        op = cls(memref, indices, map, access == "write", locality, cache == "data")
+        hints, attributes = prefetch.parse_tail(p, memref, start)
+        op = cls(memref, indices, map, *hints)
         return op.with_attributes(attributes)
 
     def print(self, out: Printer) -> str:
         return (
             f" {print_access(self.memref, self.map, self.indices, out)}, "
-            f"{'write' if self.is_write else 'read'}, locality<{self.locality_hint}>, "
-            f"{'data' if self.is_data_cache else 'instr'}"
+            f"{prefetch.spell_hints(self.is_write, self.locality_hint, self.is_data_cache)}"
             f"{out.attr_dict(self, self.schema.properties)} : {out.type_of(self.memref)}"
         )
 

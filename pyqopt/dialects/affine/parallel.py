@@ -4,9 +4,10 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from pyqopt import ir
-from pyqopt.dialects.affine.control import STRUCTURED, Yield, verify_has_block
+from pyqopt.dialects.affine.control import STRUCTURED, Yield
 from pyqopt.dialects.affine.validity import AffineLoop, verify_inputs
 from pyqopt.dialects.reduction_kinds import REDUCTION_KIND
+from pyqopt.dialects.regions import verify_one_block
 from pyqopt.ir import (
     AffineExpr,
     AffineMap,
@@ -80,7 +81,7 @@ class Parallel(AffineLoop, name="affine.parallel", traits=[*STRUCTURED, ir.Alloc
         return _split(self.upper_bounds_map, self.upper_bounds_groups)
 
     def verify(self) -> None:
-        verify_has_block(self, "region")
+        verify_one_block(self, "region")
         rank, lower, upper = len(self.steps), self.lower_bounds_groups, self.upper_bounds_groups
         if not len(self.induction_vars) == len(lower) == len(upper) == rank:
             raise self.error(

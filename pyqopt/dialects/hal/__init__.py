@@ -9,7 +9,6 @@ from pyqopt.dialects.hal.executable import (
     ExecutableVariant,
     ExecutableVariantEnd,
     Return,
-    target_attribute,
     target_configuration,
 )
 from pyqopt.dialects.hal.interface import (
@@ -34,6 +33,5 @@ __all__ = [
     "InterfaceWorkgroupID",
     "InterfaceWorkgroupSize",
     "Return",
-    "target_attribute",
     "target_configuration",
 ]

@@ -235,11 +235,6 @@ registry.alias_stems[_TARGET] = _target_stem
 registry.alias_stems[PIPELINE_LAYOUT] = lambda layout: "#pipeline_layout"
 
 
-def target_attribute(backend: str, format: str, configuration: DictionaryAttr) -> DialectAttr:
-    """A `#hal.executable.target`; an op holds one under the key of the same name."""
-    return DialectAttr(_TARGET, f"<{ir.quote(backend)}, {ir.quote(format)}, {configuration}>")
-
-
 _configurations: dict[DialectAttr, DictionaryAttr] = {}
 
 

@@ -139,10 +139,6 @@ class InterfaceBindingSubspan(
         "`:` type($result) (`{` $dynamic_dims^ `}`)?"
     )
 
-    @property
-    def is_read_only(self) -> bool:
-        return bool((self.descriptor_flags or 0) & 1)
-
     def verify(self) -> None:
         super().verify()
         verify_dynamic_dims(self, self.result.type, self.dynamic_dims)

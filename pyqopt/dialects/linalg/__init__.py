@@ -16,7 +16,6 @@ from pyqopt.dialects.linalg.structured import (
     Index,
     Structured,
     Yield,
-    body_of,
     element_of_operand,
     shape_of_operand,
 )
@@ -62,7 +61,6 @@ __all__ = [
     "WinogradInputTransform",
     "WinogradOutputTransform",
     "Yield",
-    "body_of",
     "copy",
     "element_of_operand",
     "fill",

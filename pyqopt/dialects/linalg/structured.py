@@ -133,10 +133,6 @@ class Structured(
         return len(self.iterator_types)
 
     @property
-    def reduction_dims(self) -> list[int]:
-        return [dim for dim, kind in enumerate(self.iterator_types) if kind == REDUCTION]
-
-    @property
     def is_all_parallel(self) -> bool:
         return REDUCTION not in self.iterator_types
 

@@ -30,11 +30,8 @@ from pyqopt.dialects.memref.layouts import (
     has_identity_layout,
     is_guaranteed_collapsible,
     keeps_static_facts,
-    same_layout,
     strides_of,
     subview_type,
-    transposed_type,
-    without_dims,
 )
 from pyqopt.dialects.memref.metadata import (
     AssumeAlignment,
@@ -98,9 +95,6 @@ __all__ = [
     "is_guaranteed_collapsible",
     "keeps_static_facts",
     "layout_symbol_count",
-    "same_layout",
     "strides_of",
     "subview_type",
-    "transposed_type",
-    "without_dims",
 ]

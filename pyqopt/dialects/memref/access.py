@@ -3,6 +3,7 @@
 from importlib import import_module
 
 from pyqopt import ir
+from pyqopt.dialects import prefetch
 from pyqopt.dialects.memref.common import ALIGNMENT, ANY_RANK, RANKED, IntWhere, memref_where
 from pyqopt.dialects.reduction_kinds import REDUCTION_KIND
 from pyqopt.ir import (
@@ -94,26 +95,14 @@ class Prefetch(Op, name="memref.prefetch"):
     @classmethod
     def parse(cls, p: Parser) -> Op:
         start, memref, indices = p.pos - 1, p.operand(), p.operands_in("[]", ir.INDEX)
-        p.expect(",")
-        access = p.keyword()
-        p.expect(",", "locality", "<")
-        locality = p.integer()
-        p.expect(">", ",")
-        cache, attributes = p.keyword(), p.attr_dict()
-        p.expect(":")
-        p.resolve(memref, p.type_of(MemRefType))
-        if access not in ("read", "write"):
-            raise p.error("rw specifier has to be 'read' or 'write'", start)
-        if cache not in ("data", "instr"):
-            raise p.error("cache type has to be 'data' or 'instr'", start)
-        op = cls(memref, indices, access == "write", locality, cache == "data")
+        hints, attributes = prefetch.parse_tail(p, memref, start)
+        op = cls(memref, indices, *hints)
         return op.with_attributes(attributes)
 
     def print(self, out: Printer) -> str:
         return (
             f" {out.value(self.memref)}[{out.values(self.indices)}], "
-            f"{'write' if self.is_write else 'read'}, locality<{self.locality_hint}>, "
-            f"{'data' if self.is_data_cache else 'instr'}"
+            f"{prefetch.spell_hints(self.is_write, self.locality_hint, self.is_data_cache)}"
             f"{out.attr_dict(self, self.schema.properties)} : {out.type_of(self.memref)}"
         )
 

@@ -10,6 +10,7 @@ from pyqopt.dialects.memref.common import (
     memref_where,
     verify_identity_layout,
 )
+from pyqopt.dialects.regions import verify_one_block
 from pyqopt.ir import (
     AnyMemRefType,
     Attr,
@@ -151,10 +152,7 @@ class AllocaScope(
         return [(Use(terminator, result.index), result) for result in self.results]
 
     def verify(self) -> None:
-        if len(self.body.blocks) != 1:
-            raise self.error(
-                "region #0 ('bodyRegion') failed to verify constraint: region with 1 blocks"
-            )
+        verify_one_block(self, "bodyRegion")
         if self.body.arguments:
             raise self.error("region should have no arguments")
         last = self.body.block.last

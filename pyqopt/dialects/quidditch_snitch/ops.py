@@ -2,6 +2,7 @@
 
 from pyqopt import ir
 from pyqopt.dialects.interfaces import RegionBranch
+from pyqopt.dialects.regions import verify_one_block
 from pyqopt.ir import (
     Attr,
     Body,
@@ -20,11 +21,6 @@ from pyqopt.ir import (
 )
 from pyqopt.syntax import Parser, Printer
 from pyqopt.syntax.codecs import STRING
-
-
-def _verify_one_block(op: Op) -> None:
-    if len(op.regions[0].blocks) != 1:
-        raise op.error("region #0 ('body') failed to verify constraint: region with 1 blocks")
 
 
 def _parse_inputs(p: Parser) -> list[Value]:
@@ -54,7 +50,7 @@ class TensorMicrokernel(
         return [(Use(terminator, result.index), result) for result in self.results]
 
     def verify(self) -> None:
-        _verify_one_block(self)
+        verify_one_block(self, "body")
         if self.body.arguments:
             raise self.error("region should have no arguments")
         terminator = self.body.block.terminator
@@ -94,7 +90,7 @@ class MemRefMicrokernel(
     body: Body
 
     def verify(self) -> None:
-        _verify_one_block(self)
+        verify_one_block(self, "body")
         if self.body.block.argument_types != self.operand_types:
             raise self.error("type of arguments and inputs must match")
 

@@ -5,7 +5,8 @@ from typing import Self
 
 from pyqopt import ir
 from pyqopt.dialects.interfaces import RegionBranch
-from pyqopt.dialects.scf.common import Yield, flows_from, verify_edge, verify_one_block
+from pyqopt.dialects.regions import verify_one_block
+from pyqopt.dialects.scf.common import Yield, flows_from, verify_edge
 from pyqopt.ir import (
     Attr,
     Block,
@@ -83,7 +84,7 @@ class If(_Branch, name="scf.if", traits=[_ENDS_IN_YIELD]):
 
     def verify(self) -> None:
         self._verify_no_arguments()
-        verify_one_block(self, 0, "thenRegion")
+        verify_one_block(self, "thenRegion")
         if self.results and not self.else_region.blocks:
             raise self.error("must have an else block if defining values")
 
@@ -118,7 +119,7 @@ class IndexSwitch(_Branch, name="scf.index_switch", traits=[_ENDS_IN_YIELD]):
 
     def verify(self) -> None:
         for index in range(len(self.regions)):
-            verify_one_block(self, index, "caseRegions" if index else "defaultRegion")
+            verify_one_block(self, "caseRegions" if index else "defaultRegion", index)
         self._verify_no_arguments()
         if len(self.cases) != len(self.case_regions):
             raise self.error(

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from pyqopt import ir
-from pyqopt.dialects.interfaces import LoopLike
-from pyqopt.ir import Op, Operands, Region, Type, Use, Value, field
-from pyqopt.syntax import Argument, Parser
+from pyqopt.dialects.interfaces import LoopLike, RegionBranch
+from pyqopt.ir import Op, Operands, Region, Use, Value, field
+from pyqopt.syntax import Printer
 
 _YIELDING = ("scf.execute_region", "scf.for", "scf.if", "scf.index_switch", "scf.while")
 
@@ -91,18 +91,23 @@ class CountedLoop(LoopLike):
         return self.regions[0].block.terminator
 
 
+class ParallelLoop(CountedLoop, RegionBranch, traits=[ir.RecursiveEffects, ir.AllocationScope]):
+    """A loop whose iterations are independent."""
+
+    @property
+    def is_parallel(self) -> bool:
+        return True
+
+    def print_ranges(self, out: Printer) -> str:
+        lower, upper = out.mixed(self.mixed_lower_bounds), out.mixed(self.mixed_upper_bounds)
+        return f"= ({lower}) to ({upper}) step ({out.mixed(self.mixed_steps)})"
+
+
 def flows_from(op: Op, start: int, *targets: Sequence[Value]) -> list[tuple[Use, Value]]:
     """The operands of `op` from `start` on, each paired with its place in every target list."""
     return [
         (Use(op, start + index), value) for values in targets for index, value in enumerate(values)
     ]
-
-
-def verify_one_block(op: Op, index: int, name: str) -> None:
-    if len(op.regions[index].blocks) != 1:
-        raise op.error(
-            f"region #{index} ('{name}') failed to verify constraint: region with 1 blocks"
-        )
 
 
 def verify_edge(
@@ -126,12 +131,3 @@ def verify_edge(
             f"successor input type #{index} '{inputs[index].type}'"
         )
     raise op.error(f"{edge}: {problem}").note(source.loc, "region branch point")
-
-
-def type_assignments(
-    p: Parser, arguments: Sequence[Argument], values: list[Value], types: Sequence[Type]
-) -> None:
-    """Give both sides of `(%argument = %value, ...)` their types."""
-    p.resolve_all(values, types)
-    for argument, type in zip(arguments, types, strict=True):
-        argument.type = type

@@ -5,15 +5,8 @@ from typing import Self
 
 from pyqopt import ir
 from pyqopt.dialects.interfaces import LoopLike, RegionBranch
-from pyqopt.dialects.scf.common import (
-    CountedLoop,
-    Yield,
-    flows_from,
-    trip_count,
-    type_assignments,
-    verify_edge,
-    verify_one_block,
-)
+from pyqopt.dialects.regions import parse_iter_args, type_assignments, verify_one_block
+from pyqopt.dialects.scf.common import CountedLoop, Yield, flows_from, trip_count, verify_edge
 from pyqopt.ir import (
     Attr,
     Block,
@@ -28,7 +21,7 @@ from pyqopt.ir import (
     field,
 )
 from pyqopt.ir.constraints import SIGNLESS_OR_INDEX
-from pyqopt.syntax import Argument, Parser, Printer
+from pyqopt.syntax import Parser, Printer
 from pyqopt.syntax.codecs import FLAG
 
 _COUNT_MISMATCH = "mismatch in number of loop-carried values and defined values"
@@ -113,7 +106,7 @@ class For(
             raise self.error(
                 "failed to verify that all of {lowerBound, upperBound, step} have same type"
             )
-        verify_one_block(self, 0, "region")
+        verify_one_block(self, "region")
         if len(inits) != len(self.results):
             raise self.error(_COUNT_MISMATCH)
 
@@ -141,16 +134,7 @@ class For(
         upper = p.operand()
         p.expect("step")
         step = p.operand()
-        arguments: list[Argument] = []
-        inits: list[Value] = []
-        types: list[ir.Type] = []
-        if p.accept("iter_args"):
-            arguments, inits = p.assignments()
-            if p.token != "->":
-                raise p.expected("'->'")
-            types = p.arrow_types()
-            if len(types) != len(inits):
-                raise p.error(_COUNT_MISMATCH, variable.token - 1)
+        arguments, inits, types = parse_iter_args(p, variable.token - 1, _COUNT_MISMATCH)
         variable.type = p.type() if p.accept(":") else ir.INDEX
         bounds = p.resolve_all([lower, upper, step], variable.type)
         type_assignments(p, arguments, inits, types)
@@ -235,7 +219,7 @@ class While(LoopLike, RegionBranch, name="scf.while", traits=[ir.RecursiveEffect
     def verify(self) -> None:
         kinds: dict[str, type[Op]] = {"before": Condition, "after": Yield}
         for index, (name, kind) in enumerate(kinds.items()):
-            verify_one_block(self, index, name)
+            verify_one_block(self, name, index)
             last = self.regions[index].block.terminator
             if not isinstance(last, kind):
                 raise self.error(

@@ -5,6 +5,7 @@ from typing import Self
 
 from pyqopt import ir
 from pyqopt.dialects.interfaces import DestinationStyle
+from pyqopt.dialects.regions import verify_one_block
 from pyqopt.dialects.slices import Mixed
 from pyqopt.dialects.tensor import constraints as kinds
 from pyqopt.dialects.tensor.constraints import ANY_TENSOR, RANKED
@@ -247,11 +248,6 @@ class Yield(
 
     value: Operand
     syntax = "$value attr-dict `:` type($value)"
-
-
-def verify_one_block(op: Op, name: str) -> None:
-    if len(op.regions[0].blocks) != 1:
-        raise op.error(f"region #0 ('{name}') failed to verify constraint: region with 1 blocks")
 
 
 class Generate(

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from typing import Self
 
 from pyqopt import ir
+from pyqopt.dialects.regions import verify_one_block
 from pyqopt.dialects.slices import Mixed
-from pyqopt.dialects.tensor.basics import Yield, verify_one_block
+from pyqopt.dialects.tensor.basics import Yield
 from pyqopt.dialects.tensor.constraints import RANKED
 from pyqopt.ir import (
     DYNAMIC,

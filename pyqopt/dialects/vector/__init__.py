@@ -1,13 +1,7 @@
 """The parts of the vector dialect that bufferized kernels use."""
 
-from pyqopt.dialects.vector.transfers import (
-    Load,
-    Store,
-    Transfer,
-    TransferRead,
-    TransferWrite,
-    minor_identity,
-)
+from pyqopt.dialects.vector.access import Load, Store
+from pyqopt.dialects.vector.transfers import Transfer, TransferRead, TransferWrite
 from pyqopt.dialects.vector.values import (
     POISON_INDEX,
     Broadcast,
@@ -39,7 +33,6 @@ __all__ = [
     "TransferRead",
     "TransferWrite",
     "broadcast_problem",
-    "minor_identity",
     "part_type",
     "vector_dims",
 ]

@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from pyqopt import ir
@@ -129,17 +128,6 @@ class BufferTypes:
         """The type of a buffer that comes from an op which stays on tensors."""
         conversion = self._state.options.unknown_type_conversion
         return converted_type(conversion, value.type, self._space_of_result(value))
-
-    @contextmanager
-    def assuming(self, types: Mapping[Value, AnyMemRefType]) -> Iterator[None]:
-        """Suppose types for values that have none yet. What follows from them is forgotten too."""
-        known, size = self.known, len(self.known)
-        known.update(types)
-        try:
-            yield
-        finally:
-            while len(known) > size:
-                known.popitem()
 
     def settle(
         self, op: Op, incoming: Mapping[Value, Sequence[Value]], clash: Callable[[], Diagnostic]

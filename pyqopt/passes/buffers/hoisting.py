@@ -3,13 +3,13 @@
 from functools import cache
 
 from pyqopt.analysis.aliases import BufferAliases
+from pyqopt.analysis.cycles import has_cycle, is_on_cycle
 from pyqopt.analysis.liveness import BufferLiveness
 from pyqopt.analysis.liveness.timeline import may_repeat, overlaps_iterations
 from pyqopt.dialects import memref
 from pyqopt.dialects.interfaces import LoopLike, RegionBranch
 from pyqopt.ir import Block, Op, Value
 from pyqopt.ir.dominance import Dominance
-from pyqopt.passes.buffers.cycles import has_cycle, is_on_cycle
 from pyqopt.passes.buffers.reach import Reach
 from pyqopt.rewrite import Pass, Rewriter
 

@@ -3,9 +3,9 @@
 from typing import Any
 
 from pyqopt import ir
+from pyqopt.analysis.cycles import is_on_cycle
 from pyqopt.dialects import func, memref
 from pyqopt.ir import Diagnostic, MemRefType, Op, Value
-from pyqopt.passes.buffers.cycles import is_on_cycle
 from pyqopt.passes.buffers.result_sizes import ResultSizes
 from pyqopt.rewrite import Pass, Rewriter, option
 

@@ -5,10 +5,10 @@ from functools import cache
 
 from pyqopt import ir
 from pyqopt.analysis.aliases import BufferAliases
+from pyqopt.analysis.cycles import has_cycle, is_on_cycle
 from pyqopt.analysis.liveness.timeline import may_repeat
 from pyqopt.dialects import memref
 from pyqopt.ir import Op, Region, Value
-from pyqopt.passes.buffers.cycles import has_cycle, is_on_cycle
 from pyqopt.passes.buffers.reach import Reach
 from pyqopt.rewrite import Pass, Rewriter, option
 

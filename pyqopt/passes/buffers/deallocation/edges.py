@@ -5,9 +5,9 @@ from __future__ import annotations
 from functools import reduce
 
 from pyqopt import ir
+from pyqopt.analysis.aliases import buffers_among
 from pyqopt.dialects import arith, cf
 from pyqopt.ir import Block, Diagnostic, Op, Value
-from pyqopt.passes.buffers.deallocation.preconditions import buffers
 from pyqopt.rewrite import Rewriter
 
 
@@ -21,7 +21,9 @@ def live_in_buffers(blocks: list[Block]) -> dict[Block, list[Value]]:
     defined = [
         buffer
         for block in blocks
-        for buffer in buffers([*block.arguments, *(v for op in block.ops for v in op.results)])
+        for buffer in buffers_among(
+            [*block.arguments, *(v for op in block.ops for v in op.results)]
+        )
     ]
     rank = {buffer: number for number, buffer in enumerate(defined)}
     live: dict[Block, list[Value]] = {}

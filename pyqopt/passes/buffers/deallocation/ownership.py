@@ -8,6 +8,7 @@ A region never owns what it is lent from outside, nor a function its arguments.
 from collections.abc import Iterable
 
 from pyqopt import ir
+from pyqopt.analysis.aliases import buffers_among
 from pyqopt.analysis.effects import Allocate, own_effects
 from pyqopt.dialects import arith, bufferization, cf, func, memref, scf
 from pyqopt.dialects.interfaces import BlockBranch, RegionBranch, ViewLike
@@ -17,7 +18,6 @@ from pyqopt.passes.buffers.deallocation.edges import edge_conditions, live_in_bu
 from pyqopt.passes.buffers.deallocation.preconditions import (
     MANUAL,
     Call,
-    buffers,
     check_function,
     freed_buffers,
     may_handle_buffers,
@@ -114,7 +114,7 @@ class _Block:
         for buffer in self.live_in.get(block, ()):
             self._own(buffer, self.function.flags[buffer])
         if not block.is_entry or isinstance(block.parent_op, RegionBranch):
-            for argument in buffers(block.arguments):
+            for argument in buffers_among(block.arguments):
                 self._own(argument, block.add_argument(I1, argument.loc))
         last = ops.pop() if block.is_terminated or block.successors else None
         for op in ops:
@@ -156,9 +156,9 @@ class _Block:
                 self.function.visit(region)
 
     def _visit(self, op: Op) -> None:
-        results = buffers(op.results)
+        results = buffers_among(op.results)
         if isinstance(op, RegionBranch):
-            lent = {use for use, _ in op.flows() if use.op is op and buffers([use.value])}
+            lent = {use for use, _ in op.flows() if use.op is op and buffers_among([use.value])}
             _append_operands(op, [self._value(False) for _ in lent])
             self._visit_regions(op)
             self._receive_flags(op, results)
@@ -199,7 +199,7 @@ class _Block:
         elif isinstance(op, ViewLike):
             self.flags[result] = self._flag(op.view_source)
         elif not effects:
-            flags = {self._flag(operand) for operand in buffers(op.operands)} or {False}
+            flags = {self._flag(operand) for operand in buffers_among(op.operands)} or {False}
             self.flags[result] = flags.pop() if len(flags) == 1 else None
 
     # The end of the block.
@@ -220,11 +220,13 @@ class _Block:
             holder
         )
         if not passes_flags and isinstance(holder, func.Func):
-            handed_over = {v: self._owned_or_copy(v) for v in dict.fromkeys(buffers(last.operands))}
+            handed_over = {
+                v: self._owned_or_copy(v) for v in dict.fromkeys(buffers_among(last.operands))
+            }
             last.set_operands(handed_over.get(value, value) for value in last.operands)
-        elif not passes_flags and buffers(last.operands):
+        elif not passes_flags and buffers_among(last.operands):
             raise last.error("passes a buffer to an op that cannot take over its ownership")
-        flags = self._free_all_but(buffers(last.operands))
+        flags = self._free_all_but(buffers_among(last.operands))
         if passes_flags:
             _append_operands(last, flags)
 
@@ -255,7 +257,7 @@ class _Block:
         leaving: dict[Value, Value] = {}
         for number, successor in enumerate(branch.successors):
             passed = branch.successor_operands(number)
-            forwarded = buffers(passed)
+            forwarded = buffers_among(passed)
             live = self.live_in.get(successor, []) if block in self.live_in else []
             retained = list(dict.fromkeys([*forwarded, *live]))
             if not bases and not retained:

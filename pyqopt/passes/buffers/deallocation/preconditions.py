@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-
+from pyqopt.analysis.aliases import buffers_among
+from pyqopt.analysis.cycles import has_cycle
 from pyqopt.analysis.effects import Free, own_effects
 from pyqopt.dialects import bufferization, func
 from pyqopt.dialects.interfaces import BlockBranch, LoopLike, RegionBranch
-from pyqopt.ir import AnyMemRefType, Diagnostic, Op, Value
-from pyqopt.passes.buffers.cycles import has_cycle
+from pyqopt.ir import Diagnostic, Op, Value
 
 MANUAL = "bufferization.manual_deallocation"
 """Marks allocations and frees that the program manages itself."""
@@ -16,17 +15,13 @@ MANUAL = "bufferization.manual_deallocation"
 Call = func.Call | func.CallIndirect
 
 
-def buffers(values: Iterable[Value]) -> list[Value]:
-    return [value for value in values if isinstance(value.type, AnyMemRefType)]
-
-
 def may_handle_buffers(op: Op) -> bool:
     arguments = [argument for region in op.regions for argument in region.arguments]
-    return not op.is_registered or bool(buffers([*op.operands, *op.results, *arguments]))
+    return not op.is_registered or bool(buffers_among([*op.operands, *op.results, *arguments]))
 
 
 def freed_buffers(op: Op) -> list[Value]:
-    return buffers(e.value for e in own_effects(op) or () if isinstance(e, Free) and e.value)
+    return buffers_among(e.value for e in own_effects(op) or () if isinstance(e, Free) and e.value)
 
 
 def check_function(function: func.Func) -> None:
@@ -60,7 +55,7 @@ def _check_op(op: Op) -> None:
         raise Diagnostic(op.loc, "memory free side-effect on MemRef value not supported!").hint(
             op.loc, f"to free a buffer yourself, mark its allocation and this op with `{MANUAL}`"
         )
-    if op.regions and buffers(op.results):
+    if op.regions and buffers_among(op.results):
         if not isinstance(op, RegionBranch):
             raise Diagnostic(
                 op.loc,
