@@ -6,19 +6,13 @@ from unittest import mock
 
 import numpy as np
 
-from pyqopt import ir
+from pyqopt import ir, parse
 from pyqopt.dialects import func
 from pyqopt.interp import Settings, run_function
 from pyqopt.interp.machine import Frame
 from pyqopt.rewrite.manager import PassManager
 from pyqopt.rewrite.pipeline import parse_pipeline
-from pyqopt.syntax import Source, parse_source, print_ir
-
-
-def parse(text):
-    module = parse_source(Source(text))
-    ir.verify(module)
-    return module
+from pyqopt.syntax import print_ir
 
 
 class Split(NamedTuple):

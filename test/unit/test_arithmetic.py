@@ -1,11 +1,11 @@
 """Scalar arithmetic against numpy, and the integer rewrites against that arithmetic."""
 
-import os
 import random
 from itertools import product
 
 import numpy as np
 import pytest
+from support.seeds import seeds
 
 import pyqopt
 from pyqopt import ir
@@ -143,7 +143,7 @@ def evaluate(module, inputs):
 
 
 def test_canonicalize_keeps_every_defined_result():
-    for seed in range(30 * int(os.environ.get("PYQOPT_SEEDS", "12"))):
+    for seed in range(30 * len(seeds(12))):
         text = random_function(random.Random(seed))
         before, after = pyqopt.parse(text), pyqopt.run_pipeline(pyqopt.parse(text), "canonicalize")
         for inputs in product(range(8), repeat=2):

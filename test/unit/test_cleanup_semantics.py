@@ -1,13 +1,13 @@
 """Generated programs keep their meaning through canonicalize and each clean-up pass.
 
-PYQOPT_SEEDS=2000 runs that many programs in place of the quick slice. The profiles take turns.
+The profiles take turns.
 """
 
-import os
 from collections import Counter
 
 import pytest
 from support.programs import PROFILES, generate
+from support.seeds import seeds
 
 from pyqopt import ir
 from pyqopt.interp import Settings
@@ -16,7 +16,7 @@ from pyqopt.interp.check.subject import Subject, fingerprint
 from pyqopt.rewrite.manager import PassManager
 from pyqopt.rewrite.pipeline import Nested, parse_steps
 
-SEEDS = range(int(os.environ.get("PYQOPT_SEEDS", "8")))
+SEEDS = seeds(8)
 
 PIPELINES = [
     "canonicalize{test-convergence}",

@@ -2,10 +2,11 @@
 
 import pytest
 from support import control_flow
+from support.seeds import seeds
 
+from pyqopt import parse
 from pyqopt.rewrite.manager import PassManager
 from pyqopt.rewrite.pipeline import parse_pipeline
-from pyqopt.syntax import Source, parse_source
 
 PIPELINES = [
     "canonicalize{test-convergence}",
@@ -18,7 +19,7 @@ INPUTS = [(0, 0, 0), (1, 2, 1), (3, 1, 0), (2, 2, 1)]
 
 def check(pipeline, seed):
     text = control_flow.generate(seed)
-    module = parse_source(Source(text))
+    module = parse(text)
     expected = [control_flow.observe(module, each) for each in INPUTS]
     assert PassManager(parse_pipeline(f"builtin.module({pipeline})")).run(module), text
     assert [control_flow.observe(module, each) for each in INPUTS] == expected, text
@@ -26,5 +27,5 @@ def check(pipeline, seed):
 
 @pytest.mark.parametrize("pipeline", PIPELINES)
 def test_behaviour_is_kept(pipeline):
-    for seed in range(40):
+    for seed in seeds(40):
         check(pipeline, seed)

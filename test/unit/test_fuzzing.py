@@ -1,14 +1,14 @@
 """A slice of the mutation test in support/fuzzing.py, on the project's own files."""
 
-import os
 from pathlib import Path
 
 import pytest
 from support import fuzzing
+from support.seeds import seeds
 
 from pyqopt.passes.canonicalize.canonicalizer import Canonicalizer
 
-MUTANTS = 30 * int(os.environ.get("PYQOPT_SEEDS", "12"))
+MUTANTS = 30 * len(seeds(12))
 
 
 def test_mutants_show_no_fault():

@@ -1,6 +1,7 @@
 """Rewrites of slices, pads, casts and reshapes keep what numpy computes for them."""
 
 import pytest
+from support.seeds import seeds
 from support.tensor_chains import Chains
 
 from pyqopt.cli.opt import run
@@ -21,7 +22,7 @@ def check(pipeline, seed, folder):
     assert [each.tolist() for each in results] == [each.tolist() for each in chains.expected]
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", seeds(4))
 @pytest.mark.parametrize("pipeline", PIPELINES)
 def test_chains_keep_their_results(pipeline, seed, tmp_path):
     check(pipeline, seed, tmp_path)

@@ -4,6 +4,7 @@ from itertools import combinations
 
 import pytest
 from support.index_programs import IndexProgram
+from support.seeds import seeds
 
 from pyqopt.analysis.bounds import Bounds
 from pyqopt.analysis.constants import constant_int
@@ -12,7 +13,7 @@ from pyqopt.ir import verify
 from pyqopt.passes.canonicalize import canonicalize
 from pyqopt.rewrite import Rewriter, apply_patterns
 
-SEEDS = range(150)
+SEEDS = seeds(150)
 
 
 def test_canonicalization_keeps_values():

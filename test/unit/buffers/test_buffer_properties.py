@@ -1,11 +1,11 @@
 """The buffer passes keep the meaning of random programs, and free each buffer exactly once."""
 
-import os
 from collections import Counter
 from functools import cache
 
 import pytest
 from support import buffer_flow, programs, reference
+from support.seeds import seeds
 
 from pyqopt import ir
 from pyqopt.interp.calls import as_module, find_function
@@ -16,7 +16,7 @@ from pyqopt.rewrite.manager import PassManager
 from pyqopt.rewrite.pipeline import parse_pipeline
 from pyqopt.syntax import print_ir
 
-SEEDS = range(int(os.environ.get("PYQOPT_SEEDS", "12")))
+SEEDS = seeds(12)
 
 BUFFERIZE = "one-shot-bufferize{bufferize-function-boundaries allow-return-allocs-from-loops}"
 DEALLOCATE = "buffer-deallocation-pipeline"
@@ -70,9 +70,9 @@ def test_bufferized_programs_keep_their_meaning(seed):
 @reference.needs(reference.OPT)
 def test_no_more_allocations_and_copies_than_upstream():
     """Single programs go either way, so a total over only a few would mean little."""
-    seeds = range(max(len(SEEDS), 60))
+    tried = range(max(len(SEEDS), 60))
     ours, theirs, compared = Counter(), Counter(), 0
-    for seed in seeds:
+    for seed in tried:
         pipeline, cost = bufferized(seed)
         flags = "--mlir-disable-threading", f"--pass-pipeline=builtin.module({pipeline})"
         try:
@@ -83,7 +83,7 @@ def test_no_more_allocations_and_copies_than_upstream():
             continue
         ours, theirs, compared = ours + cost, theirs + costs(printed), compared + 1
     print(f"{compared} programs: {dict(ours)}, against {dict(theirs)}")
-    assert compared >= 0.8 * len(seeds)
+    assert compared >= 0.8 * len(tried)
     assert ours <= theirs
 
 

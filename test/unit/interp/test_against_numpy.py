@@ -1,18 +1,20 @@
 """Whole models give what plain numpy gives."""
 
-from pathlib import Path
-
 import numpy as np
 import pytest
+from support.commands import ROOT
 
 from pyqopt.interp import check_pipeline, run_function
 from pyqopt.interp.calls import as_module
 
-INPUTS = Path(__file__).parent / "Inputs"
+FOLDERS = [
+    ROOT / folder
+    for folder in ("examples", "test/unit/interp/Inputs", "test/unit/specialize/cases")
+]
 
 
 def program(stem):
-    (path,) = INPUTS.glob(f"{stem}.mlir")
+    (path,) = (path for folder in FOLDERS for path in folder.glob(f"{stem}.mlir"))
     return as_module(path.read_text())
 
 

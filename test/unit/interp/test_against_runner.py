@@ -1,22 +1,16 @@
-"""On random programs, the interpreter computes what mlir-runner does.
-
-PYQOPT_RUNNER_PROGRAMS sets how many are tried.
-"""
-
-import os
+"""On random programs, the interpreter computes what mlir-runner does."""
 
 import numpy as np
 import pytest
 from support import reference
 from support.programs import generate
+from support.seeds import seeds
 
 from pyqopt.interp import run_function
 
-COUNT = int(os.environ.get("PYQOPT_RUNNER_PROGRAMS", "8"))
-
 
 @reference.needs(reference.OPT, reference.RUNNER)
-@pytest.mark.parametrize("seed", range(COUNT))
+@pytest.mark.parametrize("seed", seeds(8))
 def test_random_program(seed):
     text = generate(seed, "tensor" if seed % 4 == 3 else "mixed")
     arguments = reference.arguments(text, seed)

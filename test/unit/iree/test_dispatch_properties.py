@@ -1,14 +1,14 @@
 """Random dispatches that load and store overlapping slices keep their meaning on buffers."""
 
-import os
 import random
 
 import pytest
 from support import programs
+from support.seeds import seeds
 
 from pyqopt.interp.check import check_pipeline
 
-SEEDS = range(int(os.environ.get("PYQOPT_SEEDS", "12")))
+SEEDS = seeds(12)
 
 FROM_LOOPS = "{allow-return-allocs-from-loops}"
 BUFFERIZE = f"iree-codegen-iree-comprehensive-bufferize{FROM_LOOPS}"

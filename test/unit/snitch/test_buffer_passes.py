@@ -1,13 +1,13 @@
 """Seeded programs must keep their meaning, on the simulated cluster, through the buffer passes."""
 
-import os
 from random import Random
 
 import pytest
+from support.seeds import seeds
 
 from pyqopt.cli.opt import run
 
-SEEDS = range(int(os.environ.get("PYQOPT_SEEDS", "12")))
+SEEDS = seeds(12)
 L1 = "#quidditch_snitch.l1_encoding"
 TARGET = '{hal.executable.target = #hal.executable.target<"", "", {compute_cores = 2 : i32}>}'
 TO_CORES = [

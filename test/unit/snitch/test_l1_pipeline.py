@@ -5,13 +5,14 @@ from pathlib import Path
 
 import pytest
 from support import snitch_kernels as kernels
+from support.commands import ROOT
 from support.snitch_kernels import assert_same_results, config, run_passes
 
 from pyqopt.dialects import linalg
 from pyqopt.dialects import quidditch_snitch as snitch
 from pyqopt.rewrite.passes import PipelineError
 
-DISPATCH_1 = (Path(__file__).parents[3] / "examples" / "nsnet2-dispatch-1.mlir").read_text()
+DISPATCH_1 = (ROOT / "examples" / "nsnet2-dispatch-1.mlir").read_text()
 TILES_V1 = Path(__file__).with_name("tiles-v1.json")
 
 SHAPES = {

@@ -7,9 +7,9 @@ import numpy as np
 import pytest
 from support import reference
 from support.commands import pyqopt
-from support.splitting import assert_same, parse, results_of, split
+from support.splitting import assert_same, results_of, split
 
-from pyqopt import ir
+from pyqopt import ir, parse
 from pyqopt.dialects import arith, func, memref
 from pyqopt.syntax import print_ir
 

@@ -1,17 +1,14 @@
-"""`split-sym-dim` keeps the results of random dynamic programs.
-
-PYQOPT_SEEDS=500 runs that many programs in place of the quick slice.
-"""
-
-import os
+"""`split-sym-dim` keeps the results of random dynamic programs."""
 
 import pytest
 from support import dynamic_programs, reference
-from support.splitting import assert_same, parse, results_of, split
+from support.seeds import seeds
+from support.splitting import assert_same, results_of, split
 
+from pyqopt import parse
 from pyqopt.interp import Fault
 
-SEEDS = range(int(os.environ.get("PYQOPT_SEEDS", "25")))
+SEEDS = seeds(25)
 OPTIONS = ["", "poison-tails", "poison-tails max-clones=4", "max-clones=0"]
 
 

@@ -4,8 +4,9 @@ import re
 
 import numpy as np
 import pytest
-from support.splitting import assert_same, parse, results_of, split
+from support.splitting import assert_same, results_of, split
 
+from pyqopt import parse
 from pyqopt.interp import Fault
 
 PRELUDE = """

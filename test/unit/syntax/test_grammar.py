@@ -1,6 +1,5 @@
 """The grammar is the definition of the syntax, and its cached tables cannot do harm."""
 
-import os
 import random
 import shutil
 import subprocess
@@ -11,13 +10,15 @@ from pathlib import Path
 import pytest
 from lark import Lark, UnexpectedInput
 from support import fuzzing, mutations
+from support.commands import ROOT
+from support.seeds import seeds
 
 import pyqopt
 from pyqopt.ir import Diagnostic
 from pyqopt.syntax import Source, declared_format, reader, tables
 from pyqopt.syntax.lexer import TABLES
 
-TESTS = Path(__file__).parents[2]
+TESTS = ROOT / "test"
 
 
 class Recognizer(reader.Reader):
@@ -57,7 +58,7 @@ def test_stock_lark_and_the_driver_accept_the_same_texts(monkeypatch):
     # For stock Lark, the brackets in a dialect's body can nest only so deep.
     texts = [text for text in texts + lines if "<<<<" not in text]
     verdicts = Counter()
-    for seed in range(40 * int(os.environ.get("PYQOPT_SEEDS", "12"))):
+    for seed in range(40 * len(seeds(12))):
         rng = random.Random(seed)
         text = rng.choice(texts)
         text = mutations.mutate(text, rng) if seed % 5 else text

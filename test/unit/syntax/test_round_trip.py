@@ -1,18 +1,17 @@
 """Printing and then parsing is the identity. Attributes are interned, so `is` compares all bits."""
 
-import os
-
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from support import attributes
+from support.seeds import seeds
 
 from pyqopt import ir
 from pyqopt.ir.floats import FLOAT_FORMATS
 from pyqopt.syntax import Source, parse_attribute, parse_source, print_ir
 
 SETTINGS = settings(
-    max_examples=10 * int(os.environ.get("PYQOPT_SEEDS", "12")),
+    max_examples=10 * len(seeds(12)),
     derandomize=True,
     deadline=None,
     suppress_health_check=list(HealthCheck),
