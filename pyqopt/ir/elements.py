@@ -29,6 +29,11 @@ def scalar_part(element: Type) -> Type:
     return element.element if isinstance(element, ComplexType) else element
 
 
+def stored_size(element: Type) -> int:
+    """The bytes that an element takes in the data; even a scalar of no bits takes one."""
+    return (byte_size(scalar_part(element)) or 1) * (2 if isinstance(element, ComplexType) else 1)
+
+
 def pack_bits(patterns: Iterable[int], element: Type) -> bytes:
     """Integers, or bit patterns of floats, as data; a complex element takes two."""
     scalar = scalar_part(element)
@@ -67,7 +72,7 @@ class DenseAttr(ElementsAttr):
     data: bytes
 
     def __new__(cls, data: bytes, type: ShapedType) -> Self:
-        size = byte_size(type.element) or 1
+        size = stored_size(type.element)
         if data.startswith(memoryview(data)[size:]):
             data = data[:size]
         return cls.intern(data, type)
@@ -84,12 +89,12 @@ class DenseAttr(ElementsAttr):
 
     @property
     def is_splat(self) -> bool:
-        return len(self.data) == (byte_size(self.type.element) or 1)
+        return len(self.data) == stored_size(self.type.element)
 
     def element(self, index: int = 0) -> IntegerAttr | FloatAttr:
         """The element at a row-major index. Not for complex elements."""
         type = self.type.element
-        size = byte_size(type) or 1
+        size = stored_size(type)
         start = 0 if self.is_splat else index * size
         pattern = int.from_bytes(self.data[start : start + size], "little")
         if isinstance(type, FloatType):
@@ -102,7 +107,7 @@ class DenseAttr(ElementsAttr):
 
     def bit_patterns(self) -> list[int]:
         """The stored scalars, unsigned; a complex element gives two."""
-        data, size = self.data, byte_size(scalar_part(self.type.element)) or 1
+        data, size = self.data, stored_size(scalar_part(self.type.element))
         return [int.from_bytes(data[i : i + size], "little") for i in range(0, len(data), size)]
 
     def spell_literal(self, out: Speller, allow_hex: bool = True) -> str:

@@ -9,7 +9,7 @@ from typing import Any
 
 from pyqopt import ir
 from pyqopt.ir import Attribute, DenseAttr, DenseStringsAttr, ShapedType, Type
-from pyqopt.ir.elements import pack_bits, scalar_part
+from pyqopt.ir.elements import pack_bits, scalar_part, stored_size
 from pyqopt.syntax.build_attributes import Number, number_value
 from pyqopt.syntax.reader import Reader, rule
 
@@ -103,7 +103,7 @@ def _hex_data(p: Reader, token: int, complaint: str) -> bytes:
 def _from_hex(p: Reader, token: int, type: ShapedType) -> DenseAttr:
     data = _hex_data(p, token, "expected string containing hex digits starting with `0x`")
     count = math.prod(type.shape)
-    size, width = ir.byte_size(type.element) or 1, ir.bit_width(scalar_part(type.element)) or 0
+    size, width = stored_size(type.element), ir.bit_width(scalar_part(type.element)) or 0
     if ir.bit_width(type.element) == 1:
         if data in (b"\x00", b"\xff"):
             return DenseAttr(bytes([data[0] & 1]), type)

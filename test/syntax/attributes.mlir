@@ -36,6 +36,8 @@
 "test.op"() {a = [dense<[]> : tensor<0xi8>, dense<1> : tensor<0xi8>]} : () -> ()
 // CHECK: a = dense<[(1.000000e+00,2.000000e+00), (3.000000e+00,4.000000e+00)]> : tensor<2xcomplex<f32>>}
 "test.op"() {a = dense<[(1.0, 2.0), (3.0, 4.0)]> : tensor<2xcomplex<f32>>} : () -> ()
+// CHECK: a = dense<(0,0)> : tensor<2xcomplex<i0>>}
+"test.op"() {a = dense<(0, 0)> : tensor<2xcomplex<i0>>} : () -> ()
 // CHECK: a = dense<["a", "b"]> : tensor<2x!x.y>}
 "test.op"() {a = dense<["a", "b"]> : tensor<2x!x.y>} : () -> ()
 // CHECK: a = [dense<[1, 2]> : tensor<2xi8>, dense<513> : tensor<2xi16>, dense<[true, false, true]> : tensor<3xi1>]}
