@@ -86,7 +86,15 @@ def _optimize(arguments: Arguments) -> bool:
     job = Job(arguments)
     if len(arguments.files) > 1:
         raise UsageError(f"expected one input file, but got: {' '.join(arguments.files)}")
-    succeeded = _process_file(job, arguments)
+    try:
+        succeeded = _process_file(job, arguments)
+    except UsageError as error:
+        if "verify-semantics" not in arguments.flags:
+            raise
+        # The check's summary is the last line even if a file cannot be read or written.
+        progress.stop()
+        print(f"pyqopt: error: {error}", file=sys.stderr)
+        succeeded = False
     if job.manager:
         job.manager.finish()
     return succeeded

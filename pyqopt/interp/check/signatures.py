@@ -17,7 +17,7 @@ class Way(Enum):
     RETURNED = auto()
     OUT_PARAMETER = auto()
     DROPPED = auto()
-    """Left in the buffer of one of the original arguments."""
+    """It is one of the original arguments, or is left in the buffer of one."""
 
 
 class Place(NamedTuple):
@@ -54,10 +54,15 @@ def readings(old: FunctionType, new: FunctionType) -> list[tuple[Place, ...]]:
             yield from complete((*places, Place(Way.RETURNED, result)), result + 1, out)
         if out < len(new.inputs) and _is_buffer_for(new.inputs[out], type):
             yield from complete((*places, Place(Way.OUT_PARAMETER, out)), result, out + 1)
-        if spare and any(_is_buffer_for(argument, type) for argument in new.inputs[:count]):
+        if spare and any(can_hold_dropped(argument, type) for argument in new.inputs[:count]):
             yield from complete((*places, Place(Way.DROPPED)), result, out)
 
     return list(islice(complete((), 0, count), _MOST_READINGS))
+
+
+def can_hold_dropped(argument: Type, result: Type) -> bool:
+    """Whether a caller could find a result that is no longer returned in this argument."""
+    return argument is result or _is_buffer_for(argument, result)
 
 
 def _is_buffer_for(argument: Type, result: Type) -> bool:

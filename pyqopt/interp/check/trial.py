@@ -11,7 +11,7 @@ from pyqopt import ir
 from pyqopt.dialects import func, memref
 from pyqopt.interp.check.compare import difference, tolerance_of
 from pyqopt.interp.check.inputs import Input
-from pyqopt.interp.check.signatures import Place, Way, can_stand_for, readings
+from pyqopt.interp.check.signatures import Place, Way, can_hold_dropped, can_stand_for, readings
 from pyqopt.interp.execution import Execution, scalar_type
 from pyqopt.interp.faults import Fault, Unsupported
 from pyqopt.interp.hal import binding_arena, whole_binding
@@ -135,8 +135,7 @@ class _Version:
                 found = {
                     f"result {index}, now left in argument {number},": call.argument(number)
                     for number in range(len(self._trial.input.arguments))
-                    if isinstance(call.arguments[number], Buffer)
-                    and can_stand_for(self._types[number], type)
+                    if can_hold_dropped(self._types[number], type)
                 }
         except Fault as fault:
             return Mismatch("", fault, self._trial.input)
