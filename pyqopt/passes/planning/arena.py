@@ -1,7 +1,7 @@
 """Plans a function's allocations as one arena, explains a misfit, and rewrites them as views."""
 
 from collections.abc import Sequence
-from math import lcm
+from math import lcm, prod
 from typing import NamedTuple
 
 from pyqopt import ir
@@ -29,9 +29,19 @@ def element_count(type: MemRefType) -> int | None:
     return layout.offset + 1 + sum(stride * (size - 1) for stride, size in steps)
 
 
+def _element_bytes(type: MemRefType) -> int | None:
+    """LLVM pads an `i24`, or a row of a vector, to a power of two. L1 packs its scalars."""
+    element, size = type.element, ir.byte_size(type.element)
+    is_vector = isinstance(element, ir.VectorType)
+    if not size or (space_name(type.space) == "L1" and not is_vector):
+        return size
+    rows = prod(element.shape[:-1]) if isinstance(element, ir.VectorType) else 1
+    return rows << (size // rows - 1).bit_length()
+
+
 def footprint(type: MemRefType) -> int | None:
     """The bytes that a buffer of this type spans, if the type tells."""
-    count, each = element_count(type), ir.byte_size(type.element)
+    count, each = element_count(type), _element_bytes(type)
     return None if count is None or each is None else count * each
 
 
@@ -76,7 +86,7 @@ class Slot(NamedTuple):
 
     def buffer(self, alignment: int) -> Buffer:
         type = self.op.result.type
-        size, element = footprint(type), ir.byte_size(type.element) or 1
+        size, element = footprint(type), _element_bytes(type) or 1
         assert size is not None
         alignment = lcm(alignment or self.op.alignment or 1, element)
         if self.alternator:
@@ -164,11 +174,14 @@ class Arena:
             misfit.hint(here, "the search for a tighter plan was cut short, so one may exist")
         if self.reserved:
             misfit.hint(here, f"{self.reserved} bytes are reserved for callees and earlier views")
-        for index in plan.live_at_peak:
+        reasons = dict.fromkeys(plan.live_at_peak, "live at the peak")
+        for index, buffer in enumerate(self.buffers):
+            if buffer.start == buffer.end and plan.offsets[index] + buffer.size > plan.limit:
+                reasons[index] = "never accessed, but too large by itself"
+        for index, reason in reasons.items():
             label, size = self.slots[index].label(index), self.buffers[index].size
             misfit.hint(
-                self.slots[index].op.loc,
-                f"live at the peak: {size} bytes for {label.name} : {label.type}",
+                self.slots[index].op.loc, f"{reason}: {size} bytes for {label.name} : {label.type}"
             )
         return misfit
 

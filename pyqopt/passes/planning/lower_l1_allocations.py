@@ -1,7 +1,7 @@
 """The `quidditch-lower-l1-allocations` pass."""
 
 from pyqopt import ir
-from pyqopt.dialects import func, memref
+from pyqopt.dialects import bufferization, func, memref
 from pyqopt.dialects.quidditch_snitch import COMPILATION_FAILED, L1, L1MemoryView
 from pyqopt.ir import Attribute, Diagnostic, Op
 from pyqopt.ir.interned import replace_nested
@@ -55,7 +55,8 @@ class LowerL1Allocations(Pass, name="quidditch-lower-l1-allocations", anchor="fu
 
 def _refuse_unplaceable(function: func.Func) -> None:
     for op in function.walk():
-        if isinstance(op, memref.GetGlobal | memref.Realloc) and op.result.type.space is L1:
+        gives_buffer = isinstance(op, memref.GetGlobal | memref.Realloc | bufferization.Clone)
+        if gives_buffer and _without_l1(op.results[0].type) is not op.results[0].type:
             raise op.error("gives a buffer that cannot be placed in L1; use 'memref.alloca'")
 
 

@@ -67,3 +67,11 @@ func.func @recursive(%x: f32, %i: index) {
   %1 = memref.load %0[%i] : !buffer
   return
 }
+
+// -----
+
+func.func @cloned(%m: memref<4xf32, #quidditch_snitch.l1_encoding>) {
+  // expected-error @below {{gives a buffer that cannot be placed in L1}}
+  %0 = bufferization.clone %m : memref<4xf32, #quidditch_snitch.l1_encoding> to memref<4xf32, #quidditch_snitch.l1_encoding>
+  return
+}
