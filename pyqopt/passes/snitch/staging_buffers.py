@@ -4,7 +4,7 @@ from pyqopt import ir
 from pyqopt.analysis.aliases import buffer_effects
 from pyqopt.analysis.effects import is_pure, own_effects
 from pyqopt.analysis.liveness import BufferLiveness, Span
-from pyqopt.dialects import dma, memref
+from pyqopt.dialects import affine, dma, linalg, memref
 from pyqopt.dialects import quidditch_snitch as snitch
 from pyqopt.dialects.interfaces import DestinationStyle
 from pyqopt.ir import MemRefType, Op, Value
@@ -13,6 +13,8 @@ from pyqopt.rewrite import Rewriter
 
 _TAKES_ANY_LAYOUT = (
     DestinationStyle,
+    affine.Load,
+    affine.Store,
     memref.Load,
     memref.Store,
     memref.Copy,
@@ -65,21 +67,27 @@ class _Forwarder:
         buffer = allocation.result
         if buffer in self.stale or buffer.type.strided is None or not _can_change_layout(buffer):
             return
-        users = accessors(self.aliases.derived(buffer))
+        views = self.aliases.derived(buffer)
+        users = accessors(views)
         frees = [op for op in users if isinstance(op, memref.Dealloc)]
         *writers, copy = sorted(set(users) - set(frees), key=self.spans.__getitem__) or [allocation]
         sides = _copy_sides(copy)
         if not writers or sides is None or _uncast(sides[0]) is not buffer:
             return
         target = _uncast(sides[1])
-        if copy.parent is not allocation.parent or not _can_stand_in(target.type, buffer.type):
+        if not _can_stand_in(target.type, buffer.type):
+            return
+        uses = [copy.block.ancestor_of(user) for user in buffer.users if user not in frees]
+        if copy.parent is not allocation.parent and (
+            None in uses or not _is_overwritten(views, writers[0], copy)
+        ):
             return
         memories = set(filter(self.aliases.is_private, self.aliases.origins(target)))
         if buffer in memories or not self.stale.isdisjoint(memories):
             return
-        first = min((_beside(allocation, user) for user in buffer.users), key=lambda op: op.order)
+        first = min(filter(None, uses), key=lambda op: op.order)
         hoisted = _definitions_after(first, target)
-        window = _beside(allocation, writers[0]), copy
+        window = _beside(copy, writers[0]), copy
         if hoisted is None or self._is_touched(target, *window) or self._is_running(buffer, copy):
             return
         self.stale |= {buffer, *memories}
@@ -126,18 +134,26 @@ def _may_touch_anything(op: Op) -> bool:
     )
 
 
-def _beside(allocation: Op, op: Op) -> Op:
-    """The op in the block of `allocation` that is or holds `op`."""
-    outer = allocation.block.ancestor_of(op)
+def _is_overwritten(views: list[Value], first: Op, copy: Op) -> bool:
+    """Whether the first access leaves nothing of what an earlier run of the copy's block wrote."""
+    fills = isinstance(first, linalg.Fill | dma.StartZeroMemTransfer) or _copy_sides(first)
+    touched = [operand for operand in first.operands if operand in views]
+    is_whole = touched == [views[0]] == first.operands[-1:]
+    return bool(fills) and is_whole and first.parent is copy.parent
+
+
+def _beside(copy: Op, op: Op) -> Op:
+    """The op in the block of `copy` that is or holds `op`."""
+    outer = copy.block.ancestor_of(op)
     assert outer is not None
     return outer
 
 
 def _can_stand_in(target: ir.Type, staging: MemRefType) -> bool:
-    if not isinstance(target, MemRefType) or target.strided is None or not staging.is_static:
+    if not isinstance(target, MemRefType) or target.strided is None:
         return False
     steps = zip(target.strided.strides, target.shape, strict=True)
-    has_repeats = any(stride == 0 and size > 1 for stride, size in steps)
+    has_repeats = any(stride == 0 and size != 1 for stride, size in steps)
     return not has_repeats and target.with_layout(None) is staging.with_layout(None)
 
 

@@ -2,6 +2,7 @@
 
 from pyqopt import ir
 from pyqopt.analysis.aliases import BufferAliases, Microkernel, buffer_effects
+from pyqopt.analysis.constants import constant_int
 from pyqopt.analysis.effects import Read, effects_of, is_trivially_dead
 from pyqopt.analysis.liveness import BufferLiveness
 from pyqopt.analysis.liveness.in_flight import Transfer
@@ -10,6 +11,7 @@ from pyqopt.dialects.quidditch_snitch import MemRefMicrokernel, MicrokernelFence
 from pyqopt.ir import Op, Value
 from pyqopt.passes.canonicalize.quidditch_snitch import drop_unused_inputs
 from pyqopt.rewrite import Rewriter
+from pyqopt.syntax import join_mixed
 
 
 def accessors(values: list[Value]) -> list[Op]:
@@ -52,10 +54,21 @@ def erase_unread_buffers(function: Op, rw: Rewriter) -> bool:
             for op in users:
                 if op.parent is not None:
                     erase_access(op, rw)
+            _forward_sizes(allocation, rw)
             for value in reversed(values):
                 if value.op and value.op.parent and is_trivially_dead(value.op):
                     rw.erase(value.op)
     return rw.edits != edits
+
+
+def _forward_sizes(allocation: memref.AllocLike, rw: Rewriter) -> None:
+    """An allocation must not stay just for its size to be read."""
+    sizes = join_mixed(allocation.dynamic_sizes, allocation.result.type.shape)
+    for user in list(allocation.result.users):
+        dim = constant_int(user.index) if isinstance(user, memref.Dim) else None
+        if dim is not None and 0 <= dim < len(sizes):
+            rw.before(user)
+            rw.replace(user, rw.index(sizes[dim]))
 
 
 def _changes_only(op: Op, buffer: Value, aliases: BufferAliases) -> bool:
