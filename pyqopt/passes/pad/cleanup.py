@@ -5,7 +5,7 @@ An "undef" pad yields `ub.poison`. Only what such a pad adds may become arbitrar
 
 from pyqopt.dialects import bufferization, tensor
 from pyqopt.ir import Op, Value
-from pyqopt.passes.canonicalize.tensor import casts, pads
+from pyqopt.passes.canonicalize.tensor import casts, pads, shapes
 from pyqopt.passes.canonicalize.tensor.common import replace_casting
 from pyqopt.passes.pad.contents import (
     Contents,
@@ -32,6 +32,8 @@ pad_cleanup = PatternSet()
 
 pad_cleanup.on(tensor.Pad)(pads.drop_zero_pad)
 pad_cleanup.on(tensor.Cast)(casts.merge_casts)
+# A fill must not stay, and cost its buffer, just for its size to be read.
+pad_cleanup.on(tensor.Dim)(shapes.read_dim_earlier)
 
 
 @pad_cleanup.on(tensor.Pad)

@@ -183,3 +183,17 @@ func.func @by_nothing(%x: tensor<?xi8>, %v: i8) -> tensor<?xi8> {
   } : tensor<?xi8> to tensor<?xi8>
   return %p : tensor<?xi8>
 }
+
+// The old fill does not stay just to give the size of the new one.
+// CHECK-LABEL: @dynamic_fill_of_rank_two(
+// CHECK-NOT: tensor<?x4xf32>
+// CHECK: return
+func.func @dynamic_fill_of_rank_two(%v: f32, %n: index, %h: index) -> tensor<?x?xf32> {
+  %e = tensor.empty(%n) : tensor<?x4xf32>
+  %f = linalg.fill ins(%v : f32) outs(%e : tensor<?x4xf32>) -> tensor<?x4xf32>
+  %p = tensor.pad %f low[1, %h] high[%h, 0] {
+  ^bb0(%i: index, %j: index):
+    tensor.yield %v : f32
+  } : tensor<?x4xf32> to tensor<?x?xf32>
+  return %p : tensor<?x?xf32>
+}
