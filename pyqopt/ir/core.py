@@ -252,6 +252,16 @@ class Op(Declared):
     def parent_op(self) -> Op | None:
         return None if self.parent is None else self.parent.parent_op
 
+    @property
+    def children(self) -> list[Op]:
+        """The ops directly inside its regions."""
+        return [op for region in self.regions for block in region.blocks for op in block.ops]
+
+    @property
+    def values_read(self) -> list[Value]:
+        """The operands, then what the regions capture."""
+        return self.operands + [v for region in self.regions for v in region.captured_values()]
+
     def ancestors(self) -> Iterator[Op]:
         """The ops around this one, innermost first."""
         op = self.parent_op

@@ -197,5 +197,5 @@ def store_property(field: Field, properties: dict[str, Attribute], value: Any) -
 
 _RESERVED = frozenset(
     "name operands results regions successors segments properties attributes parent prev next "
-    "order loc traits schema syntax dialect".split()
+    "order children loc traits schema syntax dialect".split()
 )

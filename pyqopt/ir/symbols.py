@@ -67,7 +67,7 @@ class Symbols:
         symbols = self._tables.get(holder)
         if symbols is None:
             symbols = self._tables[holder] = {}
-            for op in [op for r in holder.regions for block in r.blocks for op in block.ops]:
+            for op in holder.children:
                 name = symbol_name(op)
                 if name is None:
                     continue

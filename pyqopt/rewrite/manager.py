@@ -139,18 +139,14 @@ def _has_error(diagnostics: list[Diagnostic]) -> bool:
     return any(diagnostic.severity == "error" for diagnostic in diagnostics)
 
 
-def _inner_ops(op: Op) -> list[Op]:
-    return [inner for region in op.regions for block in region.blocks for inner in block.ops]
-
-
 def _children(op: Op, anchor: str) -> list[Op]:
     if anchor == "any":
-        return [inner for inner in _inner_ops(op) if inner.has(ir.IsolatedFromAbove)]
-    return [inner for inner in _inner_ops(op) if inner.name == anchor]
+        return [inner for inner in op.children if inner.has(ir.IsolatedFromAbove)]
+    return [inner for inner in op.children if inner.name == anchor]
 
 
 def _descendants(op: Op, anchor: str | None) -> Iterator[Op]:
-    for inner in _inner_ops(op):
+    for inner in op.children:
         if inner.name == anchor:
             yield inner
         elif inner.regions:

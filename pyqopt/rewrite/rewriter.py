@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Any, TypeVar
 
 from pyqopt import ir
-from pyqopt.analysis.constants import constant_of
 from pyqopt.ir import Attribute, Block, Location, Op, Type, Use, Value
 from pyqopt.rewrite.folding import constant_op, try_fold
 
@@ -108,19 +107,6 @@ class Rewriter:
         (value,) = self.materialize(folded, op.result_types)
         self.erase(op)
         return value
-
-    def add_or_constant(self, op: Op) -> Value[Any] | int:
-        """Like `add_folded`, for mixed lists: an integer constant comes back as an `int`."""
-        self.insert(op)
-        folded = try_fold(op)
-        if not folded:
-            return op.results[0]
-        self.erase(op)
-        entry = folded[0]
-        known = constant_of(entry) if isinstance(entry, Value) else entry
-        if isinstance(known, ir.IntegerAttr):
-            return known.value
-        return self.materialize(folded, op.result_types)[0]
 
     def clone(self, op: SomeOp, mapping: dict[Any, Any] | None = None) -> SomeOp:
         return self.insert(op.clone(mapping))

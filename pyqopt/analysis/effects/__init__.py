@@ -58,7 +58,7 @@ def own_effects(op: Op) -> list[Effect] | None:
 def _nested_ops(op: Op) -> list[Op]:
     if RecursiveEffects not in op.traits:
         return []
-    return [inner for region in op.regions for block in region.blocks for inner in block.ops]
+    return op.children
 
 
 def effects_of(op: Op) -> list[Effect] | None:

@@ -171,6 +171,8 @@ def _parse_bound(p: Parser, side: str, prefix: str, start: int) -> tuple[AffineM
             raise p.error("expected only one loop bound operand", start)
         return _SYMBOL_IDENTITY, p.resolve_all(operands, INDEX)
     at = p.pos
+    if p.at_integer and p.peek(1 + (p.token == "-")) != ":":
+        return AffineMap.constant(p.integer()), []
     map = p.attribute()
     if isinstance(map, ir.IntegerAttr):
         return AffineMap.constant(map.value), []

@@ -75,7 +75,7 @@ def _functions(holder: Op, path: tuple[Any, ...] = ()) -> Iterator[tuple[Any, fu
     if isinstance(holder, func.Func):
         yield path, holder
         return
-    inner = [op for region in holder.regions for block in region.blocks for op in block.ops]
+    inner = holder.children
     unnamed = 0
     for op in inner:
         if op.regions:

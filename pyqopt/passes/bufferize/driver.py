@@ -53,7 +53,7 @@ def analyze(root: Op, state: State) -> list[Unit]:
     if not options.bufferize_function_boundaries or not root.has(ir.SymbolTable):
         return [unit([root])]
     _refuse_function_values(root, state)
-    members = [op for region in root.regions for block in region.blocks for op in block.ops]
+    members = root.children
     ordered, recursive = callees_first([op for op in members if isinstance(op, func.Func)], state)
     units = []
     for function in ordered:

@@ -3,9 +3,10 @@
 from pyqopt import ir
 from pyqopt.dialects import arith, bufferization, memref, scf
 from pyqopt.dialects.memref.layouts import are_cast_compatible
-from pyqopt.ir import Diagnostic, MemRefType, Op, Value
+from pyqopt.ir import MemRefType, Op, Value
 from pyqopt.passes.buffers.deallocation.lower import lower_deallocations
 from pyqopt.rewrite import Pass, Rewriter
+from pyqopt.rewrite.legality import failed_to_legalize
 
 
 class ConvertBufferizationToMemRef(Pass, name="convert-bufferization-to-memref"):
@@ -19,13 +20,8 @@ class ConvertBufferizationToMemRef(Pass, name="convert-bufferization-to-memref")
                 rw.insert(memref.Copy(op.input, copy))
                 rw.replace(op, copy)
             elif op.dialect == "bufferization" and not isinstance(op, bufferization.Dealloc):
-                raise _illegal(op, "run one-shot-bufferize on the whole program first")
+                raise failed_to_legalize(op, "run one-shot-bufferize on the whole program first")
         lower_deallocations(root, rw)
-
-
-def _illegal(op: Op, reason: str) -> Diagnostic:
-    message = f"failed to legalize operation '{op.name}' that was explicitly marked illegal"
-    return Diagnostic(op.loc, message).hint(op.loc, reason)
 
 
 def _allocate_for(clone: bufferization.Clone, rw: Rewriter) -> Value:
@@ -34,7 +30,7 @@ def _allocate_for(clone: bufferization.Clone, rw: Rewriter) -> Value:
         return _allocate_unranked(clone.input, type, rw)
     dense = type.with_layout(None)
     if dense is not type and not are_cast_compatible(dense, type):
-        raise _illegal(clone, f"a new buffer cannot have the layout of '{type}'")
+        raise failed_to_legalize(clone, f"a new buffer cannot have the layout of '{type}'")
     sizes = [rw.add_folded(memref.Dim(clone.input, rw.index(dim))) for dim in type.dynamic_dims]
     buffer = rw.add(memref.Alloc(dense, sizes))
     return buffer if dense is type else rw.add(memref.Cast(buffer, type))

@@ -3,6 +3,7 @@
 from collections import Counter
 
 from pyqopt import ir
+from pyqopt.analysis.cycles import is_on_cycle
 from pyqopt.analysis.effects import Allocate, own_effects
 from pyqopt.dialects import func, scf
 from pyqopt.dialects.interfaces import LoopLike
@@ -107,20 +108,10 @@ def _may_inline(call: func.Call, callee: func.Func) -> bool:
 def _may_repeat(op: Op) -> bool:
     """Whether one run of its function may run it many times."""
     while not isinstance(op, func.Func) and (holder := op.parent_op) is not None:
-        if isinstance(holder, LoopLike) or _is_on_cycle(op.block):
+        if isinstance(holder, LoopLike) or is_on_cycle(op.block):
             return True
         op = holder
     return False
-
-
-def _is_on_cycle(block: ir.Block) -> bool:
-    reached = list(dict.fromkeys(block.successors))
-    seen = set(reached)
-    for each in reached:
-        following = [successor for successor in each.successors if successor not in seen]
-        seen.update(following)
-        reached += following
-    return block in seen
 
 
 def _allocates_on_stack(op: Op) -> bool:

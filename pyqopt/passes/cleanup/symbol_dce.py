@@ -18,13 +18,9 @@ class SymbolDce(Pass, name="symbol-dce"):
         liveness = _Liveness(root)
         for table in root.walk():
             if table.has(ir.SymbolTable):
-                for op in _members(table):
+                for op in table.children:
                     if _is_symbol(op) and op not in liveness.live:
                         rw.erase(op)
-
-
-def _members(op: Op) -> list[Op]:
-    return [inner for region in op.regions for block in region.blocks for inner in block.ops]
 
 
 def _is_symbol(op: Op) -> bool:
@@ -60,7 +56,7 @@ class _Liveness:
         """Mark what lives just because `holder` does."""
         is_table = holder.has(ir.SymbolTable)
         erasable = ("private", "nested") if is_table and self._is_hidden(holder) else ("private",)
-        for op in _members(holder):
+        for op in holder.children:
             if not (is_table and _is_symbol(op) and symbol_visibility(op) in erasable):
                 self._mark(op)
 

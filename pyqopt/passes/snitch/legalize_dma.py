@@ -3,8 +3,9 @@
 from pyqopt import ir
 from pyqopt.dialects import dma, memref, scf
 from pyqopt.dialects.memref.layouts import collapsed_type
-from pyqopt.ir import DYNAMIC, Diagnostic, MemRefType, Op, Value
+from pyqopt.ir import DYNAMIC, MemRefType, Op, Value
 from pyqopt.rewrite import Pass, Rewriter
+from pyqopt.rewrite.legality import failed_to_legalize
 from pyqopt.rewrite.shapes import sizes
 
 
@@ -18,15 +19,12 @@ class LegalizeDmaOperations(Pass, name="quidditch-snitch-legalize-dma-operations
         for transfer in root.walk(dma.StartTransfer):
             for side in (transfer.source, transfer.dest):
                 if not isinstance(side.type.layout, ir.StridedLayout | None):
-                    raise _failure(transfer, "its layouts must be identities or `strided`")
+                    raise failed_to_legalize(
+                        transfer, "its layouts must be identities or `strided`"
+                    )
             while not _is_legal(transfer):
                 rw.before(transfer)
                 _simplify(transfer, rw)
-
-
-def _failure(op: dma.StartTransfer, reason: str) -> Diagnostic:
-    message = f"failed to legalize operation '{op.name}' that was explicitly marked illegal"
-    return Diagnostic(op.loc, message).hint(op.loc, reason)
 
 
 def _scattered_dims(type: MemRefType) -> int:
@@ -92,7 +90,9 @@ def _collapse_from(op: dma.StartTransfer, first: int, rw: Rewriter) -> None:
     for side in (op.source, op.dest):
         type = collapsed_type(side.type, groups)
         if type is None:
-            raise _failure(op, f"the contiguous dimensions of '{side.type}' cannot be merged")
+            raise failed_to_legalize(
+                op, f"the contiguous dimensions of '{side.type}' cannot be merged"
+            )
         sides.append(rw.add(memref.CollapseShape(side, groups, type)))
     _change_sides(op, sides, rw)
 

@@ -31,10 +31,6 @@ class PipelineCopyCompute(Pass, name="quidditch-pipeline-copy-compute", anchor="
                 _split(loop, early, rw)
 
 
-def _needed_values(op: Op) -> list[Value]:
-    return [*op.operands, *(value for region in op.regions for value in region.captured_values())]
-
-
 def _early_ops(loop: scf.For) -> list[Op]:
     """The copies to start early, each after what it needs; none if the loop must stay."""
     body = loop.body.block
@@ -60,7 +56,7 @@ def _with_dependencies(value: Value, body: Block) -> dict[Op, None]:
 
     def visit(op: Op | None) -> None:
         if op is not None and op.parent is body and op not in found:
-            for needed in _needed_values(op):
+            for needed in op.values_read:
                 visit(needed.op)
             found[op] = None
 
@@ -70,7 +66,7 @@ def _with_dependencies(value: Value, body: Block) -> dict[Op, None]:
 
 def _can_run_early(op: Op, loop: scf.For) -> bool:
     """Of a carried tensor, only the tile that this very iteration replaces is ready early."""
-    carried = [value for value in _needed_values(op) if value in loop.iter_args]
+    carried = [value for value in op.values_read if value in loop.iter_args]
     if not carried:
         return True
     update = loop.yielded[carried[0].index - 1].owner

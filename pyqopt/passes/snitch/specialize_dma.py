@@ -72,7 +72,7 @@ def _called_from_microkernels(functions: list[func.Func]) -> set[str]:
 
 
 def _outside_microkernels(op: Op) -> Iterator[Op]:
-    for inner in [each for r in op.regions for block in r.blocks for each in block.ops]:
+    for inner in op.children:
         yield inner
         if not isinstance(inner, Microkernel):
             yield from _outside_microkernels(inner)

@@ -14,13 +14,8 @@ from pyqopt.passes.specialize.growth import never_shrinks
 from pyqopt.passes.specialize.step1_normalize import Shapes
 
 
-def values_read(op: Op) -> list[Value]:
-    """The operands, then what the regions capture."""
-    return [*op.operands, *(value for region in op.regions for value in region.captured_values())]
-
-
 def tensors_of(op: Op) -> list[Value]:
-    values = dict.fromkeys([*values_read(op), *op.results])
+    values = dict.fromkeys([*op.values_read, *op.results])
     return [value for value in values if isinstance(value.type, TensorType)]
 
 

@@ -14,7 +14,7 @@ from pyqopt.ir import Block, Op, Type, Value
 from pyqopt.passes.specialize.facts import axis_read_by
 from pyqopt.passes.specialize.families import Rule, Unsupported
 from pyqopt.passes.specialize.step1_normalize import Shapes
-from pyqopt.passes.specialize.step2_classify import classify, symbols_of, tensors_of, values_read
+from pyqopt.passes.specialize.step2_classify import classify, symbols_of, tensors_of
 from pyqopt.passes.specialize.step3_buckets import cost
 
 STATIC, BLOCK, BARRIER = "static", "block", "barrier"
@@ -79,7 +79,7 @@ class Graph:
             if not _is_static(op):
                 self._admit(op, symbols)
         except Unsupported as reason:
-            needs = self.producers(values_read(op))
+            needs = self.producers(op.values_read)
             if self.barriers:
                 # Barriers keep their order, so to a merge that order is a dependency.
                 self.previous_barrier[op] = next(reversed(self.barriers))
@@ -87,7 +87,7 @@ class Graph:
             self.barriers[op] = str(reason)
             self.nodes[op] = Node(BARRIER, op, frozenset(), needs)
         else:
-            needs = self.producers([*values_read(op), *self.size_tensors.get(op, ())])
+            needs = self.producers([*op.values_read, *self.size_tensors.get(op, ())])
             self.nodes[op] = Node(BLOCK if symbols else STATIC, op, symbols, needs)
 
     def _check_is_predictable(self, op: Op) -> None:

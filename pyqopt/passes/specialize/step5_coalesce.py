@@ -6,7 +6,6 @@ from collections import defaultdict, deque
 from collections.abc import Callable, Iterable, Iterator
 
 from pyqopt.ir import Op
-from pyqopt.passes.specialize.step2_classify import values_read
 from pyqopt.passes.specialize.step4_blocks import BARRIER, BLOCK, STATIC, Graph, Node
 
 
@@ -67,7 +66,7 @@ def _obstacle(producer: Node, consumer: Node, graph: Graph) -> Node | None:
 def _merge_with_producers(op: Op, graph: Graph) -> bool:
     """Phase 1, for one candidate. Whether anything changed."""
     nodes, changed = graph.nodes, False
-    starts = [nodes[each] for each in graph.producers(values_read(op))]
+    starts = [nodes[each] for each in graph.producers(op.values_read)]
     for first in [node.first for node in _through_static(starts, graph) if node.kind == BLOCK]:
         producer, consumer = nodes[first], nodes[op]
         if producer is consumer or not graph.fits(producer.symbols | consumer.symbols):

@@ -10,7 +10,6 @@ from pyqopt.analysis.constants import constant_of
 from pyqopt.dialects import tensor
 from pyqopt.ir import Op, TensorType, TypedAttr, Use, Value
 from pyqopt.passes.specialize.facts import axis_read_by
-from pyqopt.passes.specialize.step2_classify import values_read
 from pyqopt.passes.specialize.step4_blocks import Graph, Node
 
 
@@ -38,7 +37,9 @@ class Boundary:
         self.clone_ops, self.inputs = _closure(self.members, self._reads, self._is_rebuilt)
         """The members with their glue, and the outside values that those read."""
         self.fallback_ops, self.fallback_inputs = _closure(
-            self.members, values_read, lambda op: op in graph.glue and _makes_blank(op)
+            self.members,
+            lambda op: op.values_read,
+            lambda op: op in graph.glue and _makes_blank(op),
         )
         self.outputs: list[Value] = []
         self.fills: dict[Value, TypedAttr] = {}
@@ -52,7 +53,7 @@ class Boundary:
         if isinstance(op, tensor.Empty) or axis_read_by(op):
             return ()
         rule = self.graph.rules.get(op)
-        return values_read(op) if rule is None or rule.reads is None else rule.reads
+        return op.values_read if rule is None or rule.reads is None else rule.reads
 
     def _is_rebuilt(self, op: Op) -> bool:
         """Glue is, but for large constants and sizes that the block's symbols do not give."""
@@ -139,7 +140,7 @@ def find_boundaries(blocks: list[Node], graph: Graph) -> tuple[list[Boundary], l
         is_needless = op in graph.glue and used.isdisjoint(op.results)
         if op not in members and not is_needless:
             kept.append(op)
-            used.update(values_read(op))
+            used.update(op.values_read)
     for boundary in boundaries:
         boundary.outputs = [
             value for op in boundary.members for value in op.results if value in used

@@ -15,7 +15,7 @@ from pyqopt.passes.specialize.extents import Extent
 from pyqopt.passes.specialize.facts import axis_read_by
 from pyqopt.passes.specialize.families.linalg import exactly
 from pyqopt.passes.specialize.index_code import IndexCode, all_of
-from pyqopt.passes.specialize.step2_classify import tensors_of, values_read
+from pyqopt.passes.specialize.step2_classify import tensors_of
 from pyqopt.passes.specialize.step3_buckets import Bucket
 from pyqopt.passes.specialize.step4_blocks import Graph
 from pyqopt.passes.specialize.step6_boundaries import Boundary, zero_of
@@ -35,7 +35,7 @@ def schedule(boundaries: list[Boundary], kept: list[Op], graph: Graph) -> Iterat
     followers: dict[int, list[int]] = defaultdict(list)
     for position, item in items.items():
         if isinstance(item, Op):
-            needs = [*(value.op for value in values_read(item)), graph.previous_barrier.get(item)]
+            needs = [*(value.op for value in item.values_read), graph.previous_barrier.get(item)]
         else:
             measured = [value for op in item.members for value in graph.size_tensors.get(op, ())]
             needs = [value.op for value in (*item.fallback_inputs, *measured)]

@@ -57,7 +57,6 @@ def test_an_op_that_folds_is_not_left_behind(body):
     (x,), rw = body.arguments, Rewriter()
     rw.at_start(body)
     assert rw.add_folded(arith.AndI(x, x)) is x
-    assert rw.add_or_constant(arith.SubI(x, x)) == 0
     assert names(body) == ["addi", "muli", "return"]
 
 
