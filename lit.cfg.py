@@ -1,7 +1,7 @@
 """Runs the .mlir files under test/, and upstream's acceptance tests if ../shared has them.
 
-    lit test                            with the `filecheck` package
-    lit test -D filecheck=FileCheck-22  with another FileCheck
+lit test                            with the `filecheck` package
+lit test -D filecheck=FileCheck-22  with another FileCheck
 """
 
 import os
