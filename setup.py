@@ -17,6 +17,8 @@ HOT_MODULES = {
     "ir": "core schema accessors verifier field_checks",
     "syntax": "lexer reader scope parser build_ops build_types build_attributes formats "
     "format_elements naming aliases printer",
+    "analysis": "constants",
+    "rewrite": "rewriter greedy folding",
 }
 
 

@@ -48,10 +48,11 @@ def long_function(count: int) -> str:
     values = ["%a", "%b"]
     lines = ["func.func @long(%a: i32, %b: i32) -> i32 {", "  %zero = arith.constant 0 : i32"]
     while len(lines) < count:
-        name = chance.choice(["addi", "muli", "xori", "subi"])
-        other = (
-            "%zero" if name == "addi" and chance.random() < 0.3 else chance.choice(values[-9:-1])
-        )
+        # None of these can cancel another, which would make all that follows constant.
+        name = chance.choice(["addi", "muli", "shrui"])
+        other = chance.choice(values[-9:-1])
+        if name == "addi" and chance.random() < 0.3:
+            other = "%zero"
         expression = f"arith.{name} {values[-1]}, {other} : i32"
         for _ in range(2 if chance.random() < 0.1 else 1):
             values.append(f"%v{len(values)}")

@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 
 from pyqopt import ir
 from pyqopt.ir import Attribute, Block, Location, Op, Type, Use, Value
+from pyqopt.ir.compiled import mypyc_attr
 from pyqopt.rewrite.folding import constant_op, try_fold
 
 SomeOp = TypeVar("SomeOp", bound=Op)
@@ -37,6 +38,7 @@ class Point:
         self._rewriter.point = self._rewriter.suspended.pop()
 
 
+@mypyc_attr(allow_interpreted_subclasses=True)
 class Rewriter:
     """`edits` counts the changes, which is how a driver sees that a pattern applied."""
 
