@@ -7,10 +7,10 @@ compiler, mypyc compiles the hot modules from the same source; PYQOPT_PURE=1 tur
 import os
 import subprocess
 import sys
-import tempfile
 from pathlib import Path
 
-from setuptools import Distribution, Extension, find_packages, setup
+from setuptools import find_packages, setup
+from setuptools.command.build_ext import build_ext
 from setuptools.command.build_py import build_py
 
 HOT_MODULES = {
@@ -31,25 +31,22 @@ class BuildWithTables(build_py):
             subprocess.run(command, cwd=self.build_lib, check=True)
 
 
-def has_c_compiler():
-    with tempfile.TemporaryDirectory() as folder:
-        source = Path(folder, "probe.c")
-        source.write_text("#include <Python.h>\nPyMODINIT_FUNC PyInit_probe(void) { return 0; }\n")
-        probe = Distribution({"ext_modules": [Extension("probe", [str(source)])]})
-        build = probe.get_command_obj("build_ext")
-        build.build_lib = build.build_temp = folder
+class BuildOrStayPure(build_ext):
+    """The compiled modules work only all together, and the package works without any."""
+
+    def run(self):
         try:
-            probe.run_command("build_ext")
+            super().run()
         except Exception as error:
             print(f"pyqopt: installing as pure Python, since C does not compile: {error}")
-            return False
-    return True
+            for output in self.get_outputs():
+                Path(output).unlink(missing_ok=True)
 
 
 def extensions():
     # An editable install would go on using compiled modules after their source has changed.
     builds_code = {"bdist_wheel", "build", "build_ext", "install"} & set(sys.argv)
-    if not builds_code or os.environ.get("PYQOPT_PURE") or not has_c_compiler():
+    if not builds_code or os.environ.get("PYQOPT_PURE"):
         return []
     from mypyc.build import mypycify
 
@@ -59,7 +56,11 @@ def extensions():
         for module in modules.split()
     ]
     flags = ["--config-file=", "--follow-imports=silent", "--always-true=MYPYC"]
-    return mypycify([*flags, *paths], opt_level="2", debug_level="0", group_name="pyqopt.hot")
+    try:
+        return mypycify([*flags, *paths], opt_level="2", debug_level="0", group_name="pyqopt.hot")
+    except SystemExit:
+        print("pyqopt: installing as pure Python, since mypyc refuses the source on this Python")
+        return []
 
 
 setup(
@@ -67,5 +68,5 @@ setup(
     package_dir={"pyqopt.grammar": "grammar"},
     package_data={"pyqopt": ["py.typed"], "pyqopt.grammar": ["*.lark"]},
     ext_modules=extensions(),
-    cmdclass={"build_py": BuildWithTables},
+    cmdclass={"build_py": BuildWithTables, "build_ext": BuildOrStayPure},
 )
