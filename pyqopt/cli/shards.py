@@ -31,6 +31,9 @@ _MOST_SHARDS = 16
 _START = r'(?:func\.func |"func\.func"\(|module \{|module attributes |"builtin\.module"\(\) \()'
 _NAME = r'[^@\n]*?(?:@"?|sym_name = ")([\w$.]+)'
 
+_FILE_WIDE = "{-#", '"memref.atomic_rmw"', '"affine.parallel"'
+"""Resources, and generic ops whose reading depends on which release wrote the rest of the file."""
+
 Parse = Callable[[Source], ir.Op]
 
 
@@ -88,7 +91,7 @@ def _cut(text: str, count: int) -> tuple[str, list[str], str] | None:
             end = text.rfind("\n}") + 1 if indent else len(text)
     if len(starts) < 4 * count or end < starts[-1]:
         return None
-    if "{-#" in text or re.search(r"distinct\s*\[", text):
+    if any(mark in text for mark in _FILE_WIDE) or re.search(r"distinct\s*\[", text):
         return None
     mentions = Counter(re.findall(r'@"?([\w$.]+)', text))
     for header in re.finditer(pattern, "\n" + text):

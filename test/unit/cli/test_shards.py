@@ -10,6 +10,13 @@ from pyqopt.rewrite.pipeline import Nested, parse_steps
 from pyqopt.syntax import PrintOptions, parse_source
 
 
+REDUCTION_BY_NUMBER = """func.func @r(%x: i8, %m: memref<i8>) {
+  %0 = "memref.atomic_rmw"(%x, %m) <{kind = 3 : i64}> : (i8, memref<i8>) -> i8
+  return
+}
+"""
+
+
 @pytest.fixture(autouse=True)
 def three_small_shards(monkeypatch):
     monkeypatch.setattr(shards, "core_count", lambda: 3)
@@ -55,9 +62,10 @@ def test_output_is_that_of_one_core(form, passes, flags):
         (0, 'memref.global "private" @g : memref<f32>\n'),
         (8, "%top = arith.constant 0 : index\n"),
         (2, "#late = 1\n"),
+        (3, REDUCTION_BY_NUMBER),
         (14, "func.func @broken() {\n}\n"),
     ],
-    ids=["same name", "call", "global", "value", "alias", "error"],
+    ids=["same name", "call", "global", "value", "alias", "version in doubt", "error"],
 )
 def test_anything_unusual_is_left_to_one_core(position, inserted):
     parts = functions()
