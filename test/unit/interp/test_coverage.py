@@ -1,6 +1,7 @@
 """Every registered op can be run, or is listed here with the reason why not."""
 
 from pyqopt import ir
+from pyqopt.dialects import DIALECTS
 from pyqopt.interp.machine import evaluate
 
 DEFINITIONS = """builtin.module func.func memref.global hal.executable hal.executable.condition
@@ -16,7 +17,7 @@ def test_ops_without_an_evaluator():
     missing = {
         name
         for name, op_class in ir.registry.all_ops().items()
-        if not name.startswith("test")
+        if op_class.dialect in DIALECTS
         and not op_class.has(ir.Terminator)
         and evaluate.get(op_class.create()) is None
     }
