@@ -9,7 +9,6 @@ from pyqopt.rewrite.manager import PassManager
 from pyqopt.rewrite.pipeline import Nested, parse_steps
 from pyqopt.syntax import PrintOptions, parse_source
 
-
 REDUCTION_BY_NUMBER = """func.func @r(%x: i8, %m: memref<i8>) {
   %0 = "memref.atomic_rmw"(%x, %m) <{kind = 3 : i64}> : (i8, memref<i8>) -> i8
   return
