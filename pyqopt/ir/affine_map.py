@@ -6,7 +6,8 @@ from collections.abc import Iterable, Sequence
 from typing import Any, Self
 
 from pyqopt.ir.affine import AffineConstant, AffineDim, AffineExpr, AffineSymbol
-from pyqopt.ir.interned import Attribute, Speller
+from pyqopt.ir.interned import Attribute
+from pyqopt.ir.speller import Speller
 
 
 def _inputs(num_dims: int, num_symbols: int) -> str:

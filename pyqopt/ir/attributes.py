@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Self
 
-from pyqopt.ir.interned import Attribute, Speller, Type, bare_or_quoted, quote
+from pyqopt.ir.interned import Attribute, Type, bare_or_quoted, quote
+from pyqopt.ir.speller import Speller
 from pyqopt.ir.types import F64, I1, I64, FloatType, IndexType, IntegerType, bit_width
 
 

@@ -13,7 +13,8 @@ from pyqopt.ir.attributes import (
     spell_integer,
     wrap_integer,
 )
-from pyqopt.ir.interned import Attribute, Speller, Type, bare_or_quoted, quote
+from pyqopt.ir.interned import Attribute, Type, bare_or_quoted, quote
+from pyqopt.ir.speller import Speller
 from pyqopt.ir.types import (
     I1,
     ComplexType,

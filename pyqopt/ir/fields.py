@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from types import GenericAlias
-from typing import TYPE_CHECKING, Any, ClassVar, Generic, Literal, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, Literal, TypeVar, get_args
 
 from pyqopt.ir.compiled import T
 from pyqopt.ir.constraints import Constraint, TypeRule
@@ -36,6 +36,22 @@ class Codec:
 
     def decode(self, attribute: Any) -> Any:
         return attribute
+
+
+def describe_classes(classes: Any) -> str:
+    members = [each.__name__ for each in get_args(classes) or [classes] if each is not type(None)]
+    return " or ".join(members)
+
+
+class InstanceCodec(Codec):
+    """The codec of a property whose annotation names attribute classes."""
+
+    def __init__(self, classes: Any) -> None:
+        self.classes = classes
+        self.description = describe_classes(classes)
+
+    def accepts(self, attribute: Attribute) -> bool:
+        return isinstance(attribute, self.classes)
 
 
 class Annotation:

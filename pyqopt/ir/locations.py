@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import Protocol, Self
 
-from pyqopt.ir.interned import Attribute, Speller, quote
+from pyqopt.ir.interned import Attribute, quote
+from pyqopt.ir.speller import Speller
 
 
 class LocationAttr(Attribute):

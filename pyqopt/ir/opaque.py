@@ -5,8 +5,9 @@ from __future__ import annotations
 import re
 from typing import Self
 
-from pyqopt.ir.interned import Attribute, Speller, Type
+from pyqopt.ir.interned import Attribute, Type
 from pyqopt.ir.registry import alias_stems
+from pyqopt.ir.speller import Speller
 
 Aliases = tuple[tuple[str, Attribute], ...]
 

@@ -3,31 +3,22 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any, get_args
+from typing import TYPE_CHECKING, Any
 
 from pyqopt.ir.constraints import Constraint, TypeRule
-from pyqopt.ir.fields import REQUIRED, Annotation, Codec, FieldOptions
+from pyqopt.ir.fields import (
+    REQUIRED,
+    Annotation,
+    Codec,
+    FieldOptions,
+    InstanceCodec,
+    describe_classes,
+)
 from pyqopt.ir.interned import Attribute, Type
 from pyqopt.ir.types import INDEX, IndexType
 
 if TYPE_CHECKING:
     from pyqopt.ir.core import Op
-
-
-def _describe(classes: Any) -> str:
-    members = [each.__name__ for each in get_args(classes) or [classes] if each is not type(None)]
-    return " or ".join(members)
-
-
-class InstanceCodec(Codec):
-    """The codec of a property whose annotation names attribute classes."""
-
-    def __init__(self, classes: Any) -> None:
-        self.classes = classes
-        self.description = _describe(classes)
-
-    def accepts(self, attribute: Attribute) -> bool:
-        return isinstance(attribute, self.classes)
 
 
 class Field:
@@ -68,7 +59,7 @@ class Field:
     def description(self) -> str:
         if self.fixed_type is not None:
             return str(self.fixed_type)
-        return self.constraint.description if self.constraint else _describe(self.classes)
+        return self.constraint.description if self.constraint else describe_classes(self.classes)
 
     @property
     def default_attribute(self) -> Attribute | None:

@@ -7,7 +7,8 @@ from collections.abc import Iterable, Sequence
 from typing import Self
 
 from pyqopt.ir.floats import FLOAT_FORMATS, FloatFormat
-from pyqopt.ir.interned import Attribute, Speller, Type
+from pyqopt.ir.interned import Attribute, Type
+from pyqopt.ir.speller import Speller
 
 DYNAMIC = -(2**63)
 """A size, stride or offset that is known only at run time, written `?`."""

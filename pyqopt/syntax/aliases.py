@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from pyqopt import ir
 from pyqopt.ir import Attribute
-from pyqopt.ir.interned import Speller
+from pyqopt.ir.speller import Speller
 from pyqopt.syntax.options import PrintOptions
 
 _BLOB_MARK = chr(0xD800)

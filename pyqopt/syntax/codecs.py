@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from pyqopt import ir
 from pyqopt.ir import Attribute, Codec, registry
-from pyqopt.ir.schema import InstanceCodec
+from pyqopt.ir.fields import InstanceCodec
 
 if TYPE_CHECKING:
     from pyqopt.syntax.parser import Parser

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from pyqopt.ir import Op, Resource, bare_or_quoted
-from pyqopt.ir.interned import Speller
+from pyqopt.ir.speller import Speller
 
 Metadata = dict[str, dict[str, dict[str, str]]]
 """Section, then owner, then key, and the value as written."""

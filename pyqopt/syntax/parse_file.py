@@ -15,11 +15,12 @@ from pyqopt.syntax import (  # noqa: F401  (importing them registers the grammar
     build_ops,
     build_types,
 )
+from pyqopt.syntax.errors import ParseError
 from pyqopt.syntax.lexer import Source
 from pyqopt.syntax.metadata import attach_metadata
 from pyqopt.syntax.options import LATEST_VERSION
 from pyqopt.syntax.parser import Parser
-from pyqopt.syntax.reader import MAX_INTEGER_DIGITS, ParseError
+from pyqopt.syntax.reader import MAX_INTEGER_DIGITS
 from pyqopt.syntax.scope import MAX_REGION_DEPTH
 
 _FRAMES_PER_REGION = 20

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from typing import Any, Final, TypeVar
 
 from pyqopt.ir import Attribute, Diagnostic, Resource
+from pyqopt.syntax.errors import ParseError
 from pyqopt.syntax.lexer import TABLES, Kinds, Source, full_text, split_spelling, tokenize
 from pyqopt.syntax.tables import APPEND, DROP, POSITION, PUSH, START_LIST
 
@@ -54,15 +55,6 @@ def rule(builder: Builder) -> Builder:
     """
     _BUILDERS[builder.__name__] = builder
     return builder
-
-
-class ParseError(Diagnostic):
-    """An error at a token. The reader gives it its place once the token is known in the file."""
-
-    def __init__(self, reader: Reader, message: str, token: int) -> None:
-        super().__init__(reader.loc_at(token), message)
-        self.token = token
-        self.within = 0
 
 
 class Reader:
@@ -174,7 +166,8 @@ class Reader:
 
     def error(self, message: str, at: int | None = None) -> Diagnostic:
         """An error to raise, at the token with index `at`, or at the current one."""
-        return ParseError(self, message, self.pos if at is None else at)
+        token = self.pos if at is None else at
+        return ParseError(self.loc_at(token), message, token)
 
     def expected(self, what: str) -> Diagnostic:
         """What is missing at the end of a line is reported there, not on the next line."""

@@ -8,7 +8,7 @@ from pyqopt import ir
 from pyqopt.analysis.liveness import BufferLiveness, Span
 from pyqopt.dialects import func, memref, scf
 from pyqopt.ir import Attribute, Diagnostic, MemRefType, Op, Value
-from pyqopt.ir.interned import Speller
+from pyqopt.ir.speller import Speller
 from pyqopt.memory import DEFAULT_SEARCH_STEPS, Buffer, Plan, plan_offsets
 from pyqopt.memory.problem import align_up
 from pyqopt.memory.report import ArenaReport, BufferLabel, SourcePosition, describe_plan

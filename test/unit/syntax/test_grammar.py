@@ -21,26 +21,23 @@ from pyqopt.syntax.lexer import TABLES
 TESTS = ROOT / "test"
 
 
-class Recognizer(reader.Reader):
+def driver_accepts(text, monkeypatch):
     """Our lexer and driver without the builders, which refuse more than any grammar can."""
 
-    def __init__(self, text, monkeypatch):
-        def ignore(*_):
-            return [None]
+    def ignore(*_):
+        return [None]
 
-        def custom_form(*_):
-            raise self.error("only generic form is the grammar's")
+    def custom_form(p, *_):
+        raise p.error("only generic form is the grammar's")
 
-        builders = dict.fromkeys(reader._BUILDERS, ignore) | {"custom_form": custom_form}
-        monkeypatch.setattr(reader, "_BUILDERS", builders)
-        super().__init__(Source(text), allow_unregistered=True)
-
-    def accepts(self):
-        try:
-            self.read("file")
-        except Diagnostic:
-            return False
-        return not self.token
+    builders = dict.fromkeys(reader._BUILDERS, ignore) | {"custom_form": custom_form}
+    monkeypatch.setattr(reader, "_BUILDERS", builders)
+    recognizer = reader.Reader(Source(text), allow_unregistered=True)
+    try:
+        recognizer.read("file")
+    except Diagnostic:
+        return False
+    return not recognizer.token
 
 
 def lark_accepts(lark, text):
@@ -62,7 +59,7 @@ def test_stock_lark_and_the_driver_accept_the_same_texts(monkeypatch):
         rng = random.Random(seed)
         text = rng.choice(texts)
         text = mutations.mutate(text, rng) if seed % 5 else text
-        verdict = Recognizer(text, monkeypatch).accepts()
+        verdict = driver_accepts(text, monkeypatch)
         assert verdict == lark_accepts(lark, text), text
         verdicts[verdict] += 1
     assert min(verdicts[True], verdicts[False]) > 50

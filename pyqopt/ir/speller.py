@@ -1,0 +1,38 @@
+"""What attributes spell themselves through."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from pyqopt.ir.interned import Attribute
+
+
+class Speller:
+    """Spells attributes in full. The printer's subclass adds aliases, caching and elision."""
+
+    def __init__(self) -> None:
+        self.hex_above = 100
+        self._distinct_numbers: dict[Attribute, int] = {}
+
+    def attribute(self, attribute: Attribute) -> str:
+        return attribute.spell(self)
+
+    def types(self, types: Iterable[Attribute]) -> str:
+        return ", ".join([self.attribute(each) for each in types])
+
+    def location(self, location: Attribute) -> str:
+        """A location inside another one, which goes without `loc(...)`."""
+        text = self.attribute(location)
+        return text[4:-1] if text.startswith("loc(") else text
+
+    def named_alias(self, name: str, attribute: Attribute) -> str:
+        """An alias that an opaque attribute's body mentions."""
+        return self.attribute(attribute)
+
+    def distinct_number(self, attribute: Attribute) -> int:
+        return self._distinct_numbers.setdefault(attribute, len(self._distinct_numbers))
+
+    def hex_digits(self, data: bytes) -> str:
+        return data.hex().upper()
