@@ -84,9 +84,10 @@ def _cut(text: str, count: int) -> tuple[str, list[str], str] | None:
     if sample.count("\n") < len(sample) // _LONG_LINE:
         return None
     starts: list[int] = []
+    lines = "\n" + text
     for indent in ("", "  "):
         if len(starts) < 2:
-            starts = [found.start() for found in re.finditer(f"\n{indent}{_START}", "\n" + text)]
+            starts = [found.start() for found in re.finditer(f"\n{indent}{_START}", lines)]
             pattern = f"\n{indent}{_START}{_NAME}"
             end = text.rfind("\n}") + 1 if indent else len(text)
     if len(starts) < 4 * count or end < starts[-1]:
@@ -94,7 +95,7 @@ def _cut(text: str, count: int) -> tuple[str, list[str], str] | None:
     if any(mark in text for mark in _FILE_WIDE) or re.search(r"distinct\s*\[", text):
         return None
     mentions = Counter(re.findall(r'@"?([\w$.]+)', text))
-    for header in re.finditer(pattern, "\n" + text):
+    for header in re.finditer(pattern, lines) if mentions else ():
         if mentions[header[1]] > ("@" in header[0]):
             return None
     size = (end - starts[0]) / count
@@ -112,7 +113,8 @@ def _work(
     options: PrintOptions,
 ) -> Task:
     """Yields its symbols and how many values it numbers; then, told where to start, its text."""
-    if re.search(r"[#!][\w$.-]+\s*=[^=]", body):
+    # A pattern that starts with a literal is searched for much faster than one with a choice.
+    if any(re.search(sigil + r"[\w$.-]++\s*+=[^=]", body) for sigil in "#!"):
         raise _NotIndependent("an alias is defined between functions")
     with ir.collect_diagnostics() as diagnostics:
         root = parse(source := Source(head + body + tail))
