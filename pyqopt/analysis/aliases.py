@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Collection, Iterable
 
 from pyqopt import ir
-from pyqopt.analysis.effects import Allocate, Effect, Read, Write, own_effects
+from pyqopt.analysis.effects import Effect, Read, Write, is_allocation, own_effects
 from pyqopt.dialects import dma, memref
 from pyqopt.dialects.interfaces import BlockBranch, RegionBranch, ViewLike
 from pyqopt.dialects.quidditch_snitch import CallMicrokernel, MemRefMicrokernel
@@ -31,12 +31,6 @@ def buffer_effects(op: Op) -> list[Effect]:
         for operand in operands
         if effect.value is operand or (effect.value is None and effect.resource == "memory")
     ]
-
-
-def is_allocation(value: Value) -> bool:
-    """Whether `value` is a new buffer, distinct from all that exist when it is made."""
-    effects = own_effects(value.op) if value.op else None
-    return any(isinstance(e, Allocate) and e.value is value for e in effects or ())
 
 
 def branch_flows(op: BlockBranch, successor: int) -> list[tuple[Use, Value]]:

@@ -55,6 +55,12 @@ def own_effects(op: Op) -> list[Effect] | None:
     return [] if Pure in op.traits or RecursiveEffects in op.traits else None
 
 
+def is_allocation(value: Value) -> bool:
+    """Whether `value` is a new buffer, distinct from all that exist when it is made."""
+    effects = own_effects(value.op) if value.op else None
+    return any(isinstance(e, Allocate) and e.value is value for e in effects or ())
+
+
 def _nested_ops(op: Op) -> list[Op]:
     if RecursiveEffects not in op.traits:
         return []

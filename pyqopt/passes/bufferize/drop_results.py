@@ -1,6 +1,7 @@
 """Stop returning buffers that the caller passed in."""
 
 from pyqopt import ir
+from pyqopt.analysis.casts import without_casts
 from pyqopt.dialects import func, memref
 from pyqopt.ir import Op, Value
 from pyqopt.rewrite import Pass, Rewriter, option
@@ -36,17 +37,11 @@ class DropEquivalentBufferResults(
                     _drop_from_call(call, passed, rw)
 
 
-def _without_casts(value: Value) -> Value:
-    while isinstance(value.owner, memref.Cast):
-        value = value.owner.source
-    return value
-
-
 def _returned_arguments(function: func.Func) -> dict[int, int]:
     """For each result that is the same argument at every return, that argument's position."""
     passed, returns = {}, function.returns
     for index in range(len(function.function_type.results)):
-        values = {_without_casts(each.operands[index]) for each in returns}
+        values = {without_casts(each.operands[index]) for each in returns}
         if len(values) == 1 and (value := values.pop()).owner is function.body.block:
             passed[index] = value.index
     return passed

@@ -1,6 +1,6 @@
 """The `optimize-allocation-liveness` pass."""
 
-from pyqopt.analysis.aliases import is_allocation
+from pyqopt.analysis.effects import is_allocation
 from pyqopt.analysis.liveness import BufferLiveness
 from pyqopt.dialects import memref
 from pyqopt.ir import Op

@@ -2,6 +2,7 @@
 
 from pyqopt import ir
 from pyqopt.analysis.aliases import buffer_effects
+from pyqopt.analysis.casts import without_casts
 from pyqopt.analysis.effects import is_pure, own_effects
 from pyqopt.analysis.liveness import BufferLiveness, Span
 from pyqopt.dialects import affine, dma, linalg, memref
@@ -47,12 +48,6 @@ def _copy_sides(op: Op) -> list[Value] | None:
     )
 
 
-def _uncast(value: Value) -> Value:
-    while isinstance(value.owner, memref.Cast):
-        value = value.owner.source
-    return value
-
-
 class _Forwarder:
     def __init__(self, function: Op, rw: Rewriter) -> None:
         self.rw = rw
@@ -72,9 +67,9 @@ class _Forwarder:
         frees = [op for op in users if isinstance(op, memref.Dealloc)]
         *writers, copy = sorted(set(users) - set(frees), key=self.spans.__getitem__) or [allocation]
         sides = _copy_sides(copy)
-        if not writers or sides is None or _uncast(sides[0]) is not buffer:
+        if not writers or sides is None or without_casts(sides[0]) is not buffer:
             return
-        target = _uncast(sides[1])
+        target = without_casts(sides[1])
         if not _can_stand_in(target.type, buffer.type):
             return
         uses = [copy.block.ancestor_of(user) for user in buffer.users if user not in frees]

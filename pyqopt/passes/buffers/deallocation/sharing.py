@@ -8,7 +8,8 @@ from functools import cache
 from itertools import chain
 from typing import NamedTuple
 
-from pyqopt.analysis.aliases import BufferAliases, is_allocation
+from pyqopt.analysis.aliases import BufferAliases
+from pyqopt.analysis.effects import is_allocation
 from pyqopt.dialects import bufferization, func, memref
 from pyqopt.dialects.interfaces import ViewLike
 from pyqopt.ir import Op, Value

@@ -1,7 +1,7 @@
 """Clones and conditional deallocations that are not needed."""
 
 from pyqopt.analysis.constants import constant_int
-from pyqopt.analysis.effects import Allocate, Free, own_effects
+from pyqopt.analysis.effects import Free, is_allocation, own_effects
 from pyqopt.dialects import bufferization, memref, reshapes
 from pyqopt.dialects.interfaces import ViewLike
 from pyqopt.dialects.memref.layouts import are_cast_compatible
@@ -109,14 +109,9 @@ def drop_false_conditions(op: bufferization.Dealloc, rw: Rewriter) -> None:
     _keep(op, [entry for entry in _entries(op) if constant_int(entry[1]) != 0], rw)
 
 
-def _is_allocation(buffer: Value) -> bool:
-    found = own_effects(buffer.op) if buffer.op else None
-    return any(isinstance(effect, Allocate) and effect.value is buffer for effect in found or ())
-
-
 def _allocation_under(buffer: Value) -> Value:
     match buffer.owner:
-        case memref.ExtractStridedMetadata(source=source) if _is_allocation(source):
+        case memref.ExtractStridedMetadata(source=source) if is_allocation(source):
             return source
     return buffer
 
@@ -135,7 +130,7 @@ def drop_unused_allocations(op: bufferization.Dealloc, rw: Rewriter) -> None:
         for buffer in op.memrefs
         if buffer.op
         and buffer.has_one_use
-        and _is_allocation(buffer)
+        and is_allocation(buffer)
         and len(own_effects(buffer.op) or ()) == len(buffer.op.results) == 1
     }
     _keep(op, [entry for entry in _entries(op) if entry[0].op not in unused], rw)
