@@ -8,6 +8,8 @@ import sys
 ENTRY_POINT_GROUP = "pyqopt.plugins"
 
 loaded: list[str] = []
+has_run = False
+"""Whether any plug-in's code has run, even if it then failed to load."""
 _has_searched = False
 
 
@@ -16,6 +18,7 @@ def load_plugin(path: str | os.PathLike[str]) -> None:
     from importlib.machinery import SourceFileLoader
     from importlib.util import module_from_spec, spec_from_loader
 
+    global has_run
     file = os.path.abspath(path)
     if file in loaded:
         return
@@ -24,6 +27,7 @@ def load_plugin(path: str | os.PathLike[str]) -> None:
     assert spec is not None
     module = sys.modules[loader.name] = module_from_spec(spec)
     sys.path.append(os.path.dirname(file))
+    has_run = True
     # Compiled here, so that no __pycache__ appears among the user's tests.
     exec(loader.source_to_code(loader.get_data(file), file), vars(module))
     loaded.append(file)
@@ -31,13 +35,14 @@ def load_plugin(path: str | os.PathLike[str]) -> None:
 
 def load_installed_plugins() -> None:
     """Import what installed packages list under the entry-point group, once."""
-    global _has_searched
+    global has_run, _has_searched
     if not _has_searched:
         _has_searched = True
         if any(map(_offers_plugins, sys.path)):
             from importlib.metadata import entry_points
 
             for entry in sorted(entry_points(group=ENTRY_POINT_GROUP), key=lambda e: e.name):
+                has_run = True
                 entry.load()
                 loaded.append(entry.value)
 

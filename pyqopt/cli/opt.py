@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import atexit
 import gc
 import os
 import sys
@@ -25,7 +26,12 @@ def main() -> NoReturn:
     # Nearly all that is built stays in use, so looking for garbage would only cost time.
     gc.disable()
     process.use_utf8()
-    process.exit_at_once(run(sys.argv[1:]))
+    # Registered before any plug-in's exit handler, so it runs after them all.
+    atexit.register(process.close_open_files)
+    status = run(sys.argv[1:])
+    if plugins.has_run:
+        process.exit_in_order(status)
+    process.exit_at_once(status)
 
 
 def run(words: Sequence[str]) -> int:

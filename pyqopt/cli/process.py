@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import gc
 import io
 import os
 import sys
 from collections.abc import Callable
+from contextlib import suppress
 from typing import NoReturn
 
 from pyqopt.cli import progress
@@ -62,3 +64,27 @@ def exit_at_once(status: int) -> NoReturn:
         sys.stdout.flush()
     finally:
         os._exit(status)
+
+
+def exit_in_order(status: int) -> NoReturn:
+    """End as any Python program does: threads finish, exit handlers run and files are closed."""
+    if status == _PIPE_CLOSED:
+        # Python flushes standard output once more, and would complain.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    sys.exit(status)
+
+
+def close_open_files() -> None:
+    """Python frees a cycle in no order, so a file in one may close before its buffer is written."""
+    standard = {id(stream) for stream in (sys.__stdin__, sys.__stdout__, sys.__stderr__)}
+    standard |= {id(stream.buffer) for stream in (sys.__stdout__, sys.__stderr__) if stream}
+    files = [
+        each
+        for each in gc.get_objects()
+        if issubclass(type(each), io.TextIOBase | io.BufferedIOBase) and id(each) not in standard
+    ]
+    # Text lies over a compressor, which lies over a plain buffer.
+    files.sort(key=lambda f: (not isinstance(f, io.TextIOBase), type(f).__module__ == "_io"))
+    for file in files:
+        with suppress(OSError, ValueError):
+            file.close()

@@ -90,7 +90,7 @@ class Pass:
     def __init_subclass__(cls, name: str = "", anchor: str | None = None) -> None:
         cls.options = dict(cls.options)
         cls.anchor = anchor or cls.anchor
-        for field, annotation in vars(cls).get("__annotations__", {}).items():
+        for field, annotation in cls.__annotations__.items():
             if isinstance(declared := vars(cls).get(field), Option):
                 declared.declare(field, annotation)
                 cls.options[field.replace("_", "-")] = declared

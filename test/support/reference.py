@@ -75,6 +75,14 @@ def require_tool(name):
     raise ToolError(f"{name} is not installed")
 
 
+def runner_library(name="mlir_c_runner_utils"):
+    """One of the runner's support libraries. Only the -dev package has it without a version."""
+    folder = require_tool(RUNNER).parent.parent / "lib"
+    if found := sorted(folder.glob(f"lib{name}.so*")):
+        return found[0]
+    raise ToolError(f"{folder} has no lib{name}.so")
+
+
 def run_tool(name, *flags, text):
     """What the tool prints when given `text`."""
     command = [require_tool(name), *flags]
@@ -257,7 +265,7 @@ def run_reference(text, function, arguments, lowering=LOWERING):
     harness = Harness()
     types = harness.call(function, *signature(text, function), arguments)
     lowered = run_tool(OPT, "--mlir-disable-threading", *lowering, text=harness.added_to(text))
-    library = require_tool(RUNNER).parent.parent / "lib" / "libmlir_c_runner_utils.so"
+    library = runner_library()
     flags = ("-e", Harness.ENTRY, "--entry-point-result=void", f"--shared-libs={library}")
     numbers = map(int, run_tool(RUNNER, *flags, text=lowered).split())
     return [read_value(numbers, type) for type in types]

@@ -1,5 +1,6 @@
 """Plug-ins, the Python API, and what start-up imports."""
 
+import gzip
 import os
 import pty
 import subprocess
@@ -43,6 +44,27 @@ def test_a_broken_plugin_is_a_plain_error(source, message, tmp_path):
     done = run(KERNEL, f"--load-pass-plugin={plugin}")
     assert done.returncode == 1
     assert f"cannot load plug-in '{plugin}': {message.format(plugin)}" in done.err
+
+
+KEEPS_FILES = """
+import atexit, gzip, pyqopt
+plain = open(__file__ + ".txt", "w")
+atexit.register(plain.write, "at exit")
+class Keep(pyqopt.Pass, name="keep"):
+    "Hold a file in a cycle."
+    packed = gzip.open(__file__ + ".gz", "wt")
+plain.write("loaded, ")
+Keep.packed.write("packed")
+"""
+
+
+@pytest.mark.parametrize(("ending", "status"), [("", 0), ("1 / 0", 1)])
+def test_a_plugins_files_are_complete_at_exit(ending, status, tmp_path):
+    plugin = tmp_path / "keeps.py"
+    plugin.write_text(KEEPS_FILES + ending)
+    assert run(KERNEL, f"--load-pass-plugin={plugin}").returncode == status
+    assert (tmp_path / "keeps.py.txt").read_text() == "loaded, at exit"
+    assert gzip.decompress((tmp_path / "keeps.py.gz").read_bytes()) == b"packed"
 
 
 def test_a_plain_run_imports_nothing_heavy():
