@@ -10,7 +10,7 @@ from pyqopt.interp.cluster import Job, cluster_of
 from pyqopt.interp.faults import Fault, Unsupported
 from pyqopt.interp.machine import Frame, Indirect, evaluate
 from pyqopt.interp.values import Data, Unsettled, check_shape
-from pyqopt.ir import Type, Value
+from pyqopt.ir import Type, Value, element_type
 
 
 class Token(frozenset[Job]):
@@ -63,9 +63,9 @@ def evaluate_start_transfer(op: dma.StartTransfer, frame: Frame) -> Token:
 
 @evaluate.of(dma.StartZeroMemTransfer)
 def evaluate_start_zero_mem_transfer(op: dma.StartZeroMemTransfer, frame: Frame) -> Token:
-    target = frame.buffer(op.filled).of_scalars()
+    target = frame.buffer(op.filled)
     with cluster_of(op, frame).start(op, "transfer") as job:
-        target.write(_zero(target.element))
+        target.write(_zero(element_type(target.element)))
     return Token([job])
 
 

@@ -14,7 +14,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pyqopt.interp.faults import Unsupported
-from pyqopt.ir import ComplexType, FloatType, IndexType, IntegerType, Type, bit_width, byte_size
+from pyqopt.ir import (
+    ComplexType,
+    FloatType,
+    IndexType,
+    IntegerType,
+    Type,
+    VectorType,
+    bit_width,
+    byte_size,
+)
 
 Array = NDArray[Any]
 DType = np.dtype[Any]
@@ -49,6 +58,14 @@ def element_bytes(element: Type) -> int:
     if not size:
         raise Unsupported(f"has elements of type '{element}', which cannot be stored")
     return size
+
+
+@cache
+def value_bytes(element: Type) -> int:
+    """The bytes that a load or a store of a scalar or a row touches; the rest is padding."""
+    if isinstance(element, VectorType):
+        return (_width(element.element) * element.shape[0] + 7) // 8
+    return ((bit_width(element) or 8 * element_bytes(element)) + 7) // 8
 
 
 @cache
@@ -130,6 +147,20 @@ def to_bytes(array: Array, element: Type) -> Array:
         chunks = [int(bits).to_bytes(size, "little") for bits in to_bits(array, element).flat]
         raw = np.frombuffer(b"".join(chunks), np.uint8)
     return raw.reshape(*array.shape, size)
+
+
+def split_lanes(raw: Array, row: VectorType) -> Array:
+    """The bytes of rows, whose lanes are packed bit to bit, as whole bytes for each lane."""
+    lanes, width = row.shape[0], _width(row.element)
+    bits = np.unpackbits(raw, axis=-1, count=lanes * width, bitorder="little")
+    return np.packbits(bits.reshape(*raw.shape[:-1], lanes, width), axis=-1, bitorder="little")
+
+
+def join_lanes(raw: Array, row: VectorType) -> Array:
+    """The reverse of `split_lanes`."""
+    lanes, width = row.shape[0], _width(row.element)
+    bits = np.unpackbits(raw, axis=-1, count=width, bitorder="little")
+    return np.packbits(bits.reshape(*raw.shape[:-2], lanes * width), axis=-1, bitorder="little")
 
 
 def from_numbers(numbers: Any, element: Type) -> Array:

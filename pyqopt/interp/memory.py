@@ -259,14 +259,22 @@ class Buffer:
         )
 
     def of_scalars(self) -> Buffer:
-        """A buffer of vectors as one of their elements, with more axes."""
+        """A buffer of vectors as one of their elements, with more axes.
+
+        Lanes that are packed tighter than scalars, as `i1` and `i24` are, stay together in rows.
+        """
         vector = self.element
         if not isinstance(vector, ir.VectorType):
             return self
-        count = math.prod(vector.shape)
-        strides = [stride * count for stride in self.strides] + [*dense_strides(vector.shape)]
-        view = self.relaid(self.offset * count, self.shape + vector.shape, strides)
-        return replace(view, element=vector.element)
+        if not vector.shape:
+            return replace(self, element=vector.element)
+        row = ir.VectorType(vector.shape[-1:], vector.element)
+        is_packed = ir.bit_width(row.element) != 8 * elements.element_bytes(row.element)
+        unit, inner = (row, vector.shape[:-1]) if is_packed else (row.element, vector.shape)
+        count = self.itemsize // elements.element_bytes(unit)
+        padded = inner if is_packed else (*inner[:-1], count // math.prod(inner[:-1]))
+        strides = [stride * count for stride in self.strides] + [*dense_strides(padded)]
+        return replace(self.relaid(self.offset * count, self.shape + inner, strides), element=unit)
 
     def layout_mismatch(self, type: Type) -> str | None:
         """What the static offset or strides of `type` say wrongly of this view."""
@@ -376,31 +384,52 @@ class Buffer:
         view.announce(is_write=False)
         return view.peek()
 
+    def _without_padding(self, per_byte: Array) -> Array:
+        return self.view_of(per_byte)[..., : elements.value_bytes(self.element)]
+
     def peek(self) -> Data:
         """The contents, without the checks of an access."""
-        arena = self.arena
+        arena, element = self.arena, self.element
         arena.memory.check_room(math.prod(self.shape) * self.itemsize)
-        array = elements.from_bytes(self.view_of(arena.bytes).copy(), self.element)
-        if arena.undefined is None:
-            return Data(array)
-        marks = self.view_of(arena.undefined)
-        return Data(array, marks.any(axis=-1) if marks.any() else None)
+        raw = self._without_padding(arena.bytes).copy()
+        marks = None if arena.undefined is None else self._without_padding(arena.undefined)
+        if isinstance(element, ir.VectorType):
+            raw = elements.split_lanes(raw, element)
+            marks = None if marks is None else elements.split_lanes(marks * 255, element)
+            element = element.element
+        array = elements.from_bytes(raw, element)
+        return Data(array, marks.any(axis=-1) if marks is not None and marks.any() else None)
 
     def write(self, data: Data) -> None:
         """Store data of the view's shape, or a scalar in every element."""
         view, arena = self.of_scalars(), self.arena
         view.announce(is_write=True)
         arena.is_written = True
-        view.view_of(arena.bytes)[...] = elements.to_bytes(data.array, view.element)
-        if data.undefined is not None:
-            view.mark_undefined(data.undefined[..., None])
-        elif view.is_dense and len(view.byte_range) == arena.bytes.size:
+        raw, marks = _encoded(data, view.element)
+        view._without_padding(arena.bytes)[...] = raw
+        if marks is not None:
+            view.mark_undefined(marks)
+        elif view.is_dense and math.prod(view.shape) * raw.shape[-1] == arena.bytes.size:
             arena.undefined = None
         elif arena.undefined is not None:
-            view.view_of(arena.undefined)[...] = 0
+            view._without_padding(arena.undefined)[...] = 0
 
     def mark_undefined(self, marks: Any = True) -> None:
         arena = self.arena
         if arena.undefined is None:
             arena.undefined = np.zeros_like(arena.bytes)
-        self.view_of(arena.undefined)[...] = marks
+        self.of_scalars()._without_padding(arena.undefined)[...] = marks
+
+
+def _encoded(data: Data, element: Type) -> tuple[Array, Array | None]:
+    """The bytes of scalars or rows along a last axis, and which of them are undefined."""
+    if not isinstance(element, ir.VectorType):
+        raw = elements.to_bytes(data.array, element)[..., : elements.value_bytes(element)]
+        return raw, None if data.undefined is None else data.undefined[..., None]
+    if not data.shape:
+        data = data.broadcast(element.shape)
+    lanes, marks = _encoded(data, element.element)
+    if marks is not None:
+        bits = np.broadcast_to(marks * np.uint8(255), lanes.shape)
+        marks = elements.join_lanes(bits, element) != 0
+    return elements.join_lanes(lanes, element), marks

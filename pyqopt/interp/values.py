@@ -13,6 +13,7 @@ from pyqopt.interp import elements
 from pyqopt.interp.elements import Array
 from pyqopt.interp.faults import Fault, Unsupported
 from pyqopt.ir import DYNAMIC, Attribute, Type
+from pyqopt.ir.elements import stored_size
 
 Shape = tuple[int, ...]
 
@@ -198,7 +199,7 @@ def constant_data(attribute: Attribute) -> Data:
 
 
 def _decoded(data: bytes, type: ir.ShapedType) -> Data:
-    size, shape = elements.element_bytes(type.element), static_shape(type)
+    size, shape = stored_size(type.element), static_shape(type)
     raw = np.frombuffer(data, np.uint8)
     if len(data) == size:
         return Data(elements.from_bytes(raw, type.element)).broadcast(shape)

@@ -62,6 +62,7 @@ from pyqopt.ir.fields import (
 )
 from pyqopt.ir.interface import Interface
 from pyqopt.ir.interned import Attribute, Type, bare_or_quoted, quote, replace_nested
+from pyqopt.ir.layout import DataLayout, byte_size, data_layout, index_width_at
 from pyqopt.ir.locations import (
     UNKNOWN_LOC,
     CallSiteLoc,
@@ -136,7 +137,6 @@ from pyqopt.ir.types import (
     UnrankedTensorType,
     VectorType,
     bit_width,
-    byte_size,
     compatible_extents,
     compatible_shapes,
     element_type,
@@ -285,6 +285,9 @@ __all__ = [
     "VectorType",
     "bit_width",
     "byte_size",
+    "data_layout",
+    "DataLayout",
+    "index_width_at",
     "compatible_extents",
     "compatible_shapes",
     "element_type",

@@ -22,7 +22,7 @@ from pyqopt.ir.types import (
     IndexType,
     IntegerType,
     ShapedType,
-    byte_size,
+    bit_width,
 )
 
 
@@ -32,7 +32,8 @@ def scalar_part(element: Type) -> Type:
 
 def stored_size(element: Type) -> int:
     """The bytes that an element takes in the data; even a scalar of no bits takes one."""
-    return (byte_size(scalar_part(element)) or 1) * (2 if isinstance(element, ComplexType) else 1)
+    part = ((bit_width(scalar_part(element)) or 1) + 7) // 8
+    return 2 * part if isinstance(element, ComplexType) else part
 
 
 def pack_bits(patterns: Iterable[int], element: Type) -> bytes:

@@ -156,7 +156,11 @@ class ShapedType(ContainerType):
 
     @property
     def static_bytes(self) -> int | None:
-        """The size when densely packed, each element in whole bytes."""
+        """The size in memory, with no gaps but the padding that `data_layout` gives."""
+        from pyqopt.ir.layout import byte_size  # That module needs every type of this one.
+
+        if isinstance(self, VectorType):
+            return byte_size(self)
         count, each = self.num_elements, byte_size(self.element)
         return None if count is None or each is None else count * each
 
@@ -229,17 +233,6 @@ def with_element_type(type: Type, element: Type) -> Type:
 def bit_width(type: Type) -> int | None:
     """The width of an integer, index or float type."""
     return type.width if isinstance(type, IntegerType | IndexType | FloatType) else None
-
-
-def byte_size(type: Type) -> int | None:
-    """The bytes that one element of this type takes in a buffer, if that is known."""
-    if isinstance(type, ComplexType):
-        part = byte_size(type.element)
-        return part and 2 * part
-    if isinstance(type, VectorType):
-        return None if any(type.scalable) else type.static_bytes
-    width = bit_width(type)
-    return None if width is None else (width + 7) // 8
 
 
 def compatible_extents(first: Sequence[int], second: Sequence[int]) -> bool:

@@ -1,6 +1,5 @@
 """The `promote-buffers-to-stack` pass."""
 
-import re
 from functools import cache
 
 from pyqopt import ir
@@ -42,17 +41,8 @@ class PromoteBuffersToStack(Pass, name="promote-buffers-to-stack", anchor="func.
         if type.num_elements is None:
             from_ranks = all(isinstance(size.owner, memref.Rank) for size in alloc.operands)
             return from_ranks and type.rank <= self.max_rank_of_allocated_memref
-        each = _index_bytes(alloc) if type.element is ir.INDEX else ir.byte_size(type.element)
-        return each is not None and type.num_elements * each <= self.max_alloc_size_in_bytes
-
-
-def _index_bytes(op: Op) -> int | None:
-    """The nearest data layout may give `index` a width of its own."""
-    for outer in op.ancestors():
-        layout = outer.attributes.get("dlti.dl_spec")
-        if layout and (entry := re.search(r"\bindex\s*[=,]\s*(\d+)", str(layout))):
-            return (int(entry[1]) + 7) // 8
-    return ir.byte_size(ir.INDEX)
+        each = ir.data_layout(type.element, ir.index_width_at(alloc))
+        return each is not None and type.num_elements * each.size <= self.max_alloc_size_in_bytes
 
 
 class _Frames:

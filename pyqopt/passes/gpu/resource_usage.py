@@ -9,6 +9,8 @@ from pyqopt.memory.problem import align_up
 from pyqopt.rewrite import Pass, Rewriter
 
 _DEFAULT_LIMIT = 65536
+_PACKED_WIDTHS = (2, 4)
+"""IREE packs scalars of these widths into bytes before it lowers them."""
 _TARGET_KEYS = ("hal.executable.target", "target", "iree.gpu.target", "iree_codegen.target_info")
 
 
@@ -38,24 +40,14 @@ class CheckResourceUsage(Pass, name="iree-codegen-gpu-check-resource-usage", anc
             raise error.hint(largest.loc, f"the largest buffer takes {_bytes_of(largest)} bytes")
 
 
-def _packed_bits(type: ir.Type) -> int | None:
-    if isinstance(type, ir.ComplexType):
-        count: int | None = 2
-    elif isinstance(type, ir.ShapedType):
-        count = type.num_elements
-    else:
-        return ir.bit_width(type)
-    each = _packed_bits(type.element)
-    return None if count is None or each is None else count * each
-
-
 def _bytes_of(op: memref.Alloc) -> int:
     type = op.result.type
-    if not type.is_static:
+    if type.num_elements is None:
         raise op.error("has unsupported dynamic shared memory allocations")
-    bits = _packed_bits(type)
-    if bits is None:
+    size, width = ir.byte_size(type.element), ir.bit_width(type.element)
+    if size is None:
         raise op.error(f"has elements of type '{type.element}', whose size is unknown")
+    bits = type.num_elements * (width if width in _PACKED_WIDTHS else 8 * size)
     bits = align_up(bits, 8 * (op.alignment or 1))
     if bits >= 2**63:
         raise op.error("shared memory allocation size overflows 64 bits")

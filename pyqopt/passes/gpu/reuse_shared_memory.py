@@ -95,6 +95,12 @@ def _overlapping_groups(lifetimes: list[_Lifetime]) -> list[list[_Lifetime]]:
     return [sorted(group, key=lambda each: each.alloc.order) for group in groups]
 
 
+def _natural_alignment(type: MemRefType) -> int:
+    layout = ir.data_layout(type.element)
+    assert layout is not None
+    return layout.alignment
+
+
 def _overlay(groups: list[list[_Lifetime]], rw: Rewriter) -> None:
     placed: list[tuple[_Lifetime, int]] = []
     size = 0
@@ -102,13 +108,16 @@ def _overlay(groups: list[list[_Lifetime]], rw: Rewriter) -> None:
         end = 0
         for each in group:
             type = each.alloc.result.type
-            offset = align_up(end, lcm(each.alloc.alignment or 1, ir.byte_size(type.element) or 1))
+            offset = align_up(end, lcm(each.alloc.alignment or 1, _natural_alignment(type)))
             placed.append((each, offset))
             end = offset + (type.static_bytes or 0)
         size = max(size, end)
     allocs = [each.alloc for each, _ in placed]
     rw.before(min(allocs, key=lambda op: op.order))
-    alignment = max(alloc.alignment or 0 for alloc in allocs) or None
+    # An allocation of bytes is aligned for every scalar, but not for a wide vector.
+    vectors = [a.result.type for a in allocs if isinstance(a.result.type.element, ir.VectorType)]
+    wanted = [*(alloc.alignment or 0 for alloc in allocs), *map(_natural_alignment, vectors)]
+    alignment = max(wanted) or None
     bytes_type = MemRefType([size], ir.IntegerType(8), None, gpu.WORKGROUP)
     arena = rw.add(memref.Alloc(bytes_type, (), (), alignment))
     frees = [free for each, _ in placed for free in each.frees]

@@ -1,7 +1,7 @@
 """Plans a function's allocations as one arena, explains a misfit, and rewrites them as views."""
 
 from collections.abc import Sequence
-from math import lcm, prod
+from math import lcm
 from typing import NamedTuple
 
 from pyqopt import ir
@@ -29,19 +29,9 @@ def element_count(type: MemRefType) -> int | None:
     return layout.offset + 1 + sum(stride * (size - 1) for stride, size in steps)
 
 
-def _element_bytes(type: MemRefType) -> int | None:
-    """LLVM pads an `i24`, or a row of a vector, to a power of two. L1 packs its scalars."""
-    element, size = type.element, ir.byte_size(type.element)
-    is_vector = isinstance(element, ir.VectorType)
-    if not size or (space_name(type.space) == "L1" and not is_vector):
-        return size
-    rows = prod(element.shape[:-1]) if isinstance(element, ir.VectorType) else 1
-    return rows << (size // rows - 1).bit_length()
-
-
 def footprint(type: MemRefType) -> int | None:
     """The bytes that a buffer of this type spans, if the type tells."""
-    count, each = element_count(type), _element_bytes(type)
+    count, each = element_count(type), ir.byte_size(type.element)
     return None if count is None or each is None else count * each
 
 
@@ -86,9 +76,9 @@ class Slot(NamedTuple):
 
     def buffer(self, alignment: int) -> Buffer:
         type = self.op.result.type
-        size, element = footprint(type), _element_bytes(type) or 1
-        assert size is not None
-        alignment = lcm(alignment or self.op.alignment or 1, element)
+        size, element = footprint(type), ir.data_layout(type.element)
+        assert size is not None and element is not None
+        alignment = lcm(alignment or self.op.alignment or 1, element.alignment)
         if self.alternator:
             size = 2 * align_up(size, alignment)
         return Buffer(size, *self.span, alignment)

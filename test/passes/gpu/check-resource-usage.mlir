@@ -11,7 +11,7 @@ func.func @just_fits() {
 
 #gpu = #iree_gpu.target<arch = "small", wgp = <max_workgroup_memory_bytes = 100>>
 #target = #hal.executable.target<"rocm", "rocm-hsaco-fb", {iree_codegen.target_info = #gpu}>
-// expected-error @+1 {{function 'small_target' uses 113 bytes of shared memory; exceeded the limit of 100 bytes}}
+// expected-error @+1 {{function 'small_target' uses 115 bytes of shared memory; exceeded the limit of 100 bytes}}
 func.func @small_target() attributes {hal.executable.target = #target} {
   %aligned = memref.alloc() {alignment = 64} : memref<3xi8, #gpu.address_space<workgroup>>
   %vectors = memref.alloc() : memref<2xvector<4xf32>, #gpu.address_space<workgroup>>

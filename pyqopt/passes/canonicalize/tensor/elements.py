@@ -5,6 +5,7 @@ from pyqopt.analysis.constants import constant_int, constant_of, flat_position, 
 from pyqopt.analysis.effects import is_effect_free, would_be_dead
 from pyqopt.dialects import tensor
 from pyqopt.ir import DenseAttr, FloatAttr, IntegerAttr, Op, SparseAttr, TensorType, Value
+from pyqopt.ir.elements import stored_size
 from pyqopt.passes.canonicalize import canonicalize
 from pyqopt.passes.canonicalize.tensor.common import resized_splat
 from pyqopt.rewrite import Folded, Rewriter, fold
@@ -97,9 +98,9 @@ def _element_bytes(value: Value) -> bytes | None:
         return DenseAttr.of([constant], TensorType((), value.type)).data
     extract = value.owner
     if isinstance(extract, tensor.Extract) and isinstance(value.type, ir.ComplexType):
-        whole, size = constant_of(extract.tensor), ir.byte_size(value.type)
+        whole, size = constant_of(extract.tensor), stored_size(value.type)
         flat = flat_position(extract.indices, extract.tensor.type.shape)
-        if isinstance(whole, DenseAttr) and flat is not None and size:
+        if isinstance(whole, DenseAttr) and flat is not None:
             return whole.data if whole.is_splat else whole.data[flat * size : (flat + 1) * size]
     return None
 
