@@ -4,6 +4,8 @@ import os
 import re
 import subprocess
 import sys
+from functools import cache
+from itertools import combinations, product
 from pathlib import Path
 
 import numpy as np
@@ -11,6 +13,10 @@ import pytest
 import support
 from support.programs import PROFILES, count_ops, generate
 from support.reference import OPT, RUNNER, arguments, needs, run_reference, run_tool, signature
+
+from pyqopt import ir
+from pyqopt.api import parse
+from pyqopt.dialects import func, memref
 
 each_profile = pytest.mark.parametrize("profile", PROFILES)
 
@@ -32,6 +38,7 @@ MIXED_OPS = {
 }
 
 
+@cache
 def programs(profile, count):
     return [generate(seed, profile) for seed in range(count)]
 
@@ -76,6 +83,48 @@ def test_programs_use_a_wide_range_of_ops(profile, tables):
     assert wanted - seen == set()
 
 
+def ancestors(op):
+    return {each.name for each in op.ancestors()}
+
+
+def test_buffers_are_made_in_and_carried_by_every_kind_of_loop():
+    made, carried, nests, calls = set(), set(), set(), set()
+    for text in programs("lifetimes", 100):
+        module = parse(text)
+        for op in module.walk(memref.AllocLike):
+            made |= {(op.name, outer) for outer in ancestors(op)}
+            nests |= {frozenset(pair) for pair in combinations(ancestors(op), 2)}
+            carried |= {
+                (op.name, user.name if user.successors else user.parent_op.name)
+                for user in op.result.users
+                if user.has(ir.Terminator)
+            }
+        calls.update(*map(ancestors, module.walk(func.Call)))
+    kinds, loops = ("memref.alloc", "memref.alloca"), ("scf.for", "scf.while", "affine.for")
+    parallel = {"scf.parallel", "scf.forall", "affine.parallel"}
+    assert made >= set(product(kinds, (*loops, *parallel)))
+    assert carried >= set(product(kinds, (*loops, "cf.br", "cf.cond_br")))
+    assert nests >= {frozenset(pair) for pair in combinations(loops, 2)}
+    assert calls >= parallel
+
+
+@pytest.mark.parametrize(
+    "pattern",
+    [
+        r"affine\.apply .*(div|mod) s1",
+        r"affine\.delinearize_index",
+        r"(%\w+) = arith\.constant 0 : index\n(.*\n)*? *affine\.for %\w+ = 0 to \1\b",
+        r"tensor<\d+x0xi\d+>",
+        r"\^bb0\((%\w+): \w+, %\w+: \w+\):\n *linalg\.yield \1 ",
+        r"scf\.yield .*(%\w+), \1\b.* tensor",
+        r"scf\.condition.*(%\w+), \1\b.* tensor",
+        r"materialize_in_destination .* restrict writable",
+    ],
+)
+def test_programs_reach_the_corners(pattern):
+    assert any(re.search(pattern, text) for text in programs("corners", 100))
+
+
 def test_tensor_programs_have_static_results_and_no_buffers():
     for text in programs("tensor", 100):
         assert "memref" not in text
@@ -115,7 +164,7 @@ def test_upstream_bufferizes_tensor_programs():
 
 
 @needs(OPT, RUNNER)
-@each_profile
+@pytest.mark.parametrize("profile", ["mixed", "tensor"])
 @pytest.mark.parametrize("seed", range(4))
 def test_programs_run(profile, seed):
     text = generate(seed, profile)

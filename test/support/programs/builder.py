@@ -5,10 +5,9 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from itertools import count
 from textwrap import indent
+from typing import NamedTuple
 
 from .value_types import Type
-
-MAX_DEPTH = 3
 
 
 @dataclass(eq=False)
@@ -17,11 +16,21 @@ class Value:
     type: Type
     expression: str | None = None  # The op that made it, if that op can be repeated.
     bound: int | None = None  # For an index known to lie in [0, bound).
-    buffer: str | None = None  # For a memref, the allocation that it is a view of.
+    # For a memref, the allocation that it is a view of. Those with none may overlap each other, and
+    # are never freed, so they alone may be carried out of a region.
+    buffer: str | None = None
     affine_dim: bool = False
 
     def __str__(self):
         return self.name
+
+
+class Checksum(NamedTuple):
+    """An element of a buffer that adds up what a program reads; see checksums.py."""
+
+    sums: Value
+    slot: Value
+    threads: int  # How many run at once, each with a slot below this number.
 
 
 @dataclass
@@ -31,6 +40,8 @@ class Region:
     parallel: bool = False  # Iterations may run in any order, so outer buffers are out of reach.
     lines: list[str] = field(default_factory=list)
     allocations: list[Value] = field(default_factory=list)
+    checksum: Checksum | None = None
+    takes_blocks: bool = False
 
     def __str__(self):
         lines = (line if line.startswith("^") else indent(line, "  ") for line in self.lines)
@@ -132,6 +143,8 @@ class Builder:
     @contextmanager
     def region(self, arguments=(), *, rules=None, parallel=False):
         region = Region(rules or self.regions[-1].rules, list(arguments), parallel)
+        if self.regions and not parallel:
+            region.checksum = self.checksum
         self.regions.append(region)
         yield region
         self.regions.pop()
@@ -140,6 +153,7 @@ class Builder:
     def function_body(self, arguments, rules):
         outer, self.regions = self.regions, []
         with self.region(arguments, rules=rules) as body:
+            body.takes_blocks = True
             yield body
         self.regions = outer
 
@@ -151,8 +165,12 @@ class Builder:
         self.statement(f"{terminator} {typed(values)}".rstrip())
 
     @property
+    def checksum(self):
+        return self.regions[-1].checksum
+
+    @property
     def can_nest(self):
-        return len(self.regions) < MAX_DEPTH and self.fuel > 0
+        return len(self.regions) < self.profile.max_depth and self.fuel > 0
 
     def apply_rule(self):
         rules = self.regions[-1].rules

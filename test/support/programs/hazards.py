@@ -1,14 +1,17 @@
 """Tensor updates that a bufferizer may do in place only if its analysis is right."""
 
+from .builder import types_of
+from .checksums import fresh_scalar, observe, observe_unused, with_checksum
 from .control import nesting, tile_slice, tiling
 from .elements import read, write
 from .linalg import structured
+from .loops import TENSOR_LOOPS, conditional, trip_count
 from .results import result_of
 from .scalars import combine
 from .slices import moved, put, random_slice, take
 from .tensors import ranked_tensor
-from .value_types import INDEX
-from .values import fill, index, new_tensor, value_of
+from .value_types import INDEX, Dim, Type
+from .values import allocate, empty, fill, index, new_tensor, value_of
 from .views import view_chain
 
 
@@ -77,3 +80,81 @@ def tiled_loop(b):
         b.terminate("scf.yield", [put(b, part, current, slice)])
     head = f"scf.for {counter} = {lower} to {upper} step {step}"
     b.emit(f"{head} iter_args({current} = {whole}) -> ({type}) {body}", type)
+
+
+def small_tensor_type(b):
+    """So small that a write and a later read often meet."""
+    return Type(b.choice(b.elements), "tensor", (Dim(b.rng.randint(1, 2)),))
+
+
+@nesting
+@with_checksum
+def repeat_yields(b):
+    """A loop or branch that may get, and yield, one tensor in several places."""
+    type = small_tensor_type(b)
+    initial = [value_of(b, type) for _ in range(b.rng.randint(2, 3))]
+
+    def step(arguments):
+        options = list(arguments)
+        for _ in range(b.choice((0, 1, 1, 1, 2))):
+            target = b.choice(options)
+            options.append(write(b, fresh_scalar(b, type.scalar), target))
+            if b.chance(0.7):
+                options.remove(target)
+        if b.chance(0.3):
+            b.grow(1)
+        results = b.rng.sample(options, len(arguments))
+        if b.chance(0.5):
+            results[b.rng.randrange(len(results))] = options[-1]
+        observe_unused(b, but=[*results, *arguments])
+        return results
+
+    results = b.choice((*TENSOR_LOOPS, conditional))(b, trip_count(b), initial, step)
+    if b.chance(0.4):
+        overwrite(b, b.choice(results))
+
+
+def computed(b, type):
+    """A tensor that starts as `tensor.empty`, for which a pass may substitute its destination."""
+    result = fill(b, empty(b, type), fresh_scalar(b, type.scalar))
+    return structured(b, "add", [result, value_of(b, type)], result) if b.chance(0.3) else result
+
+
+@with_checksum
+def materialize_in_buffer(b):
+    """The buffer is in use until the materialization, which may run any number of times."""
+    type = small_tensor_type(b)
+    buffer = allocate(b, Type(type.element, "memref", type.dims))
+    fill(b, buffer, fresh_scalar(b, type.scalar))
+    source = computed(b, type)
+
+    def materialize(arguments):
+        if b.chance(0.5):
+            observe(b, buffer)
+        if b.chance(0.2):
+            write(b, fresh_scalar(b, type.scalar), buffer)
+        head = f"bufferization.materialize_in_destination {source} in restrict writable {buffer}"
+        b.statement(f"{head} : ({types_of([source, buffer])}) -> ()")
+        if b.chance(0.2):
+            write(b, fresh_scalar(b, type.scalar), buffer)
+        return arguments
+
+    if b.chance(0.5):
+        b.choice((*TENSOR_LOOPS, conditional, conditional))(b, trip_count(b), [], materialize)
+    else:
+        materialize([])
+    observe(b, buffer)
+    if b.chance(0.3):
+        observe(b, source)
+
+
+@with_checksum
+def materialize_in_tensor(b):
+    """The destination must be written in place, so it is new, and is read only beforehand."""
+    type = small_tensor_type(b)
+    destination = fill(b, empty(b, type), fresh_scalar(b, type.scalar))
+    b.regions[-1].values.remove(destination)
+    source = computed(b, type)
+    observe(b, destination)
+    head = f"bufferization.materialize_in_destination {source} in {destination}"
+    b.emit(f"{head} : ({type}, {type}) -> {type}", type)

@@ -1,8 +1,20 @@
 """Which rules each kind of program draws on, and how often."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from . import affine, calls, control, hazards, linalg, memrefs, scalars, tensors
+from . import (
+    affine,
+    calls,
+    control,
+    empty_dimensions,
+    hazards,
+    lifetimes,
+    linalg,
+    memrefs,
+    scalars,
+    speculation,
+    tensors,
+)
 
 
 @dataclass(frozen=True)
@@ -12,6 +24,8 @@ class Profile:
     argument_kinds: tuple[str, ...]
     tensor_share: float  # Of the values that loops, branches and calls carry.
     static_results: bool
+    has_checksum: bool = False
+    max_depth: int = 3  # Of regions, the function's own included.
 
 
 TENSOR_RULES = {
@@ -67,6 +81,28 @@ HAZARD_RULES = {
     hazards.update_slice: 12,
     hazards.tiled_loop: 5,
 }
+LIFETIME_RULES = {
+    lifetimes.create: 6,
+    lifetimes.read_buffer: 5,
+    lifetimes.scratch: 3,
+    lifetimes.update: 1,
+    lifetimes.alias: 2,
+    lifetimes.carry_buffers: 12,
+    lifetimes.carry_through_nest: 4,
+    lifetimes.hand_over: 2,
+    lifetimes.choose_buffers: 2,
+    lifetimes.parallel_loop: 3,
+    lifetimes.call: 2,
+}
+CORNER_RULES = {
+    speculation.idle_loop: 8,
+    empty_dimensions.create: 1,
+    empty_dimensions.reduce: 4,
+    empty_dimensions.grow: 2,
+    hazards.repeat_yields: 8,
+    hazards.materialize_in_buffer: 4,
+    hazards.materialize_in_tensor: 1,
+}
 
 PROFILES = {
     "mixed": Profile(
@@ -96,5 +132,32 @@ PROFILES = {
         argument_kinds=("tensor", "tensor", "tensor", "scalar"),
         tensor_share=0.9,
         static_results=True,
+    ),
+    "lifetimes": Profile(
+        rules={**LIFETIME_RULES, memrefs.access_through_view: 1, linalg.named_elementwise: 1},
+        elements=("i8", "i16", "i32", "i32", "i32", "i64"),
+        argument_kinds=("scalar",),
+        tensor_share=0,
+        static_results=True,
+        has_checksum=True,
+        max_depth=4,
+    ),
+    "corners": Profile(
+        rules={
+            **{rule: weight / 8 for rule, weight in (TENSOR_RULES | LIFETIME_RULES).items()},
+            **{rule: weight / 4 for rule, weight in (CONTROL_RULES | HAZARD_RULES).items()},
+            **CORNER_RULES,
+        },
+        elements=("i8", "i16", "i32", "i32", "i32", "i64"),
+        argument_kinds=("tensor", "tensor", "scalar"),
+        tensor_share=0.9,
+        static_results=True,
+        has_checksum=True,
+    ),
+}
+# Only mlir-runner can run these.
+RUNNER_PROFILES = {
+    "tables": replace(
+        PROFILES["lifetimes"], rules={**LIFETIME_RULES, lifetimes.store_in_table: 12}
     ),
 }

@@ -3,12 +3,14 @@
 import random
 import re
 
-from .builder import Builder, declared, types_of
+from .builder import Builder, Checksum, declared, types_of
+from .checksums import SUMS
 from .elements import read
-from .profiles import PROFILES
+from .loops import define_trip_counts
+from .profiles import PROFILES, RUNNER_PROFILES
 from .tensors import make_static
 from .value_types import INDEX, Dim, Type
-from .values import define_sizes, random_type, some
+from .values import constant, define_sizes, random_type, some
 
 MIN_OPS, MAX_OPS = 10, 60
 MAX_RESULTS = 10
@@ -26,7 +28,7 @@ def generate(seed, profile="mixed"):
     """The text of a program. The same seed and profile always give the same text."""
     rng = random.Random(f"{profile}:{seed}")
     while True:
-        text = draft(rng, PROFILES[profile])
+        text = draft(rng, (PROFILES | RUNNER_PROFILES)[profile])
         if MIN_OPS <= count_ops(text) <= MAX_OPS:
             return text
 
@@ -34,13 +36,17 @@ def generate(seed, profile="mixed"):
 def draft(rng, profile):
     b = Builder(rng, profile)
     arguments = main_arguments(b, profile)
+    sums = [b.new(SUMS)] if profile.has_checksum else []
     with b.function_body(arguments, profile.rules) as body:
         define_sizes(b, arguments)
+        if sums:
+            body.checksum = Checksum(*sums, constant(b, INDEX, 0), threads=1)
+            define_trip_counts(b, arguments[0])
         while b.fuel > 0:
             b.apply_rule()
         results = main_results(b, profile, arguments)
         b.terminate("return", results)
-    main = f"func.func @main({declared(arguments)}) -> ({types_of(results)}) {body}"
+    main = f"func.func @main({declared(arguments + sums)}) -> ({types_of(results)}) {body}"
     return "\n\n".join([*(helper.text for helper in b.helpers), main]) + "\n"
 
 
@@ -66,5 +72,5 @@ def main_results(b, profile, arguments):
     results = unused[-MAX_RESULTS:]
     while len(results) < 2 or b.chance(0.25):
         results.append(some(b, "tensor" if b.chance(profile.tensor_share) else "scalar"))
-    results = [read(b, value) if value.buffer else value for value in results]
+    results = [read(b, value) if value.type.kind == "memref" else value for value in results]
     return [make_static(b, value) for value in results] if profile.static_results else results

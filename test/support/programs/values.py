@@ -63,8 +63,8 @@ def empty(b, type):
     return b.emit(f"tensor.empty({dynamic_sizes(b, type)}) : {type}", type, hidden=True)
 
 
-def fill(b, target):
-    scalar = value_of(b, target.type.scalar)
+def fill(b, target, scalar=None):
+    scalar = scalar or value_of(b, target.type.scalar)
     text = f"linalg.fill ins({scalar} : {scalar.type}) outs({target} : {target.type})"
     if target.type.kind == "tensor":
         return b.emit(f"{text} -> {target.type}", target.type)
