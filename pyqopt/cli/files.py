@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import errno
 import os
+import re
 import stat
 import sys
 from collections.abc import Iterable
@@ -18,13 +19,16 @@ MAX_FILE_BYTES = 2**31
 _MAPPED_BYTES = 1 << 22
 
 
-def read_source(path: str) -> Source:
-    """Read a file, or standard input for "-". Raises a diagnostic if it is not text."""
+def read_source(path: str, is_log: bool = False) -> Source:
+    """Read a file, or standard input for "-". Raises a diagnostic if it is not text.
+
+    In a log, a carriage return by itself redraws a line; it is given as a form feed.
+    """
     name = "<stdin>" if path == "-" else os.fsencode(path).decode("utf-8", "surrogateescape")
     try:
         with open(0 if path == "-" else path, "rb", closefd=path != "-") as file:
             size = os.fstat(file.fileno()).st_size
-            if _MAPPED_BYTES < size <= MAX_FILE_BYTES and file.tell() == 0:
+            if _MAPPED_BYTES < size <= MAX_FILE_BYTES and file.tell() == 0 and not is_log:
                 import mmap
 
                 with mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as mapped:
@@ -36,6 +40,8 @@ def read_source(path: str) -> Source:
         raise UsageError(f"cannot open input file '{name}': {error.strerror}") from None
     if max(size, len(data)) > MAX_FILE_BYTES:
         raise UsageError(f"input file '{name}' is over the limit of {MAX_FILE_BYTES >> 30} GiB")
+    if is_log and b"\n" in data:
+        data = re.sub(rb"\r(?!\0?\n)", b"\f", data)
     return Source(decode(data, name), name)
 
 

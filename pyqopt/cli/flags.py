@@ -26,6 +26,7 @@ FLAGS = [
         "pass-pipeline", "Passes to run, as in builtin.module(func.func(cse)).", "TEXT", short="p"
     ),
     Flag("split-input-file", "Process each piece between markers alone.", "MARKER", SPLIT_MARKER),
+    Flag("from-log", "The input is a build log: process each IR dump in it alone."),
     Flag(
         "output-split-marker", "The line between the pieces of the output.", "MARKER", SPLIT_MARKER
     ),
@@ -38,6 +39,7 @@ FLAGS = [
     Flag("allow-unregistered-dialect", "Accept any dialect in generic form."),
     Flag("no-implicit-module", "Do not wrap the input in a module."),
     Flag("verify-each", "Verify the IR after each pass; on unless set to false."),
+    Flag("mlir-very-unsafe-disable-verifier-on-parsing", "Go on with input that does not verify."),
     Flag("verify-roundtrip", "Check that the IR reads back the same from both printed forms."),
     # Checks and reports.
     Flag(

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING, TypeVar
 
 from pyqopt import ir, plugins
 from pyqopt.cli.arguments import Arguments
@@ -20,8 +20,11 @@ from pyqopt.syntax import (
 )
 
 if TYPE_CHECKING:
+    from pyqopt.cli.logs import Dump
     from pyqopt.cli.memory_report import MemoryReport
     from pyqopt.rewrite.manager import PassManager
+
+_T = TypeVar("_T")
 
 
 def print_options(arguments: Arguments) -> PrintOptions:
@@ -46,6 +49,8 @@ class Job:
         self.arguments = arguments
         self.print_options = print_options(arguments)
         self._stage = "reading"
+        self._needs_valid_input = not arguments.is_on(_UNVERIFIED)
+        self.dumps_read = 0
         self.memory_report: MemoryReport | None = None
         if (path := arguments.text("memory-report")) is not None:
             from pyqopt.cli import memory_report
@@ -64,9 +69,49 @@ class Job:
 
     def process(self, source: Source) -> Iterable[str] | None:
         """The pieces of the output, or None after an error. Diagnostics are emitted."""
+        return self._guarded(
+            source, lambda: self._process_in_shards(source) or self._process_whole(source)
+        )
+
+    def process_dump(self, dump: Dump) -> Iterable[str] | None:
+        """As `process`, but a dump that cannot be read is only a warning."""
+        source = dump.source
+        start = ir.FileLoc(source.name, source.first_line, 1)
+        if dump.flaw:
+            ir.emit(Diagnostic(start, f"{dump.flaw}, and is skipped", "warning"))
+            return None
+        with ir.collect_diagnostics() as diagnostics:
+            root = self._guarded(source, lambda: self._read_dump(source))
+        if root is None:
+            error = diagnostics[-1]
+            error.severity = "warning"
+            ir.emit(error.hint(start, "the dump that starts here is skipped"))
+            return None
+        for diagnostic in diagnostics:
+            ir.emit(diagnostic)
+        self.dumps_read += 1
+        if not self._needs_valid_input:
+            return self._guarded(source, lambda: self._verify_and_transform(root))
+        return self._guarded(source, lambda: self._transform(root))
+
+    def _read_dump(self, source: Source) -> Op:
+        from pyqopt.cli import log_repairs
+
+        self._stage = "parsing"
+        root = self._parse(log_repairs.with_stand_ins(source))
+        if self._needs_valid_input:
+            self._stage = "verifying"
+            log_repairs.make_valid(root, has_passes=self.manager is not None)
+        return root
+
+    def _guarded(self, source: Source, work: Callable[[], _T]) -> _T | None:
         try:
-            return self._process_in_shards(source) or self._process_whole(source)
+            return work()
         except Diagnostic as error:
+            if self._stage in ("parsing", "verifying") and not self.arguments.is_on("from-log"):
+                from pyqopt.syntax.causes import suggest_from_log
+
+                suggest_from_log(error, source.text)
             ir.emit(error)
         except RecursionError:
             start = ir.FileLoc(source.name, source.first_line, 1)
@@ -93,12 +138,44 @@ class Job:
 
     def _process_whole(self, source: Source) -> Iterable[str] | None:
         self._stage = "parsing"
-        root = self._parse(source)
+        return self._verify_and_transform(self._parse(source))
+
+    def _verify_and_transform(self, root: Op) -> Iterable[str] | None:
         self._stage = "verifying"
-        verify_parsed(root)
+        try:
+            verify_parsed(root)
+        except Diagnostic as flaw:
+            if self._needs_valid_input:
+                raise
+            return self._transform_invalid(root, flaw)
+        return self._transform(root)
+
+    def _transform_invalid(self, root: Op, flaw: Diagnostic) -> Iterable[str] | None:
+        """Custom syntax and passes count on valid IR, so the input is to blame if they crash."""
+        if self.manager is None or not self.manager.pipeline.passes():
+            if self.memory_report:
+                raise flaw
+            return print_pieces(root, self.print_options.replace(generic=True), end="\n")
+        pieces = None
+        with ir.collect_diagnostics() as diagnostics:
+            try:
+                pieces = self._transform(root, is_verified=False)
+            except (UsageError, MemoryError, OSError):
+                raise
+            except Exception as fault:
+                diagnostics.append(fault if isinstance(fault, Diagnostic) else flaw)
+        for each in dict.fromkeys(flaw if isinstance(d, InternalError) else d for d in diagnostics):
+            ir.emit(each)
+        return pieces
+
+    def _transform(self, root: Op, is_verified: bool = True) -> Iterable[str] | None:
+        self._stage = "transforming"
         if self.arguments.is_on("verify-roundtrip"):
             self._verify_roundtrip(root)
         succeeded = self.manager is None or self._run_passes(self.manager, root)
+        if succeeded and not is_verified:
+            # A pass on functions has had only those verified.
+            ir.verify(root)
         if self.memory_report:
             plans = self.manager.context.memory_plans if self.manager else []
             self.memory_report.take(root, plans, is_valid=succeeded)
@@ -142,6 +219,7 @@ class Job:
                 raise Diagnostic(root.loc, f"the {form} form does not read back as the same IR")
 
 
+_UNVERIFIED = "mlir-very-unsafe-disable-verifier-on-parsing"
 _SMALL_FILE = 200_000
 _ONE_PIECE_FLAGS = set(
     "mlir-disable-threading memory-report no-implicit-module "

@@ -7,6 +7,7 @@ import gc
 import os
 import sys
 from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 from itertools import chain
 from typing import NoReturn
 
@@ -107,16 +108,26 @@ def _optimize(arguments: Arguments) -> bool:
 
 
 def _process_file(job: Job, arguments: Arguments) -> bool:
-    source = read_source(arguments.files[0] if arguments.files else "-")
+    is_log = arguments.is_on("from-log")
+    source = read_source(arguments.files[0] if arguments.files else "-", is_log)
+    if is_log:
+        from pyqopt.cli.logs import Log
+
+        log = Log(source)
+        source = log.source
+        chunks = [(dump.source, partial(job.process_dump, dump)) for dump in log.dumps]
+    else:
+        marker = arguments.text("split-input-file")
+        chunks = [(chunk, partial(job.process, chunk)) for chunk in _chunks(source, marker)]
     reporter = Reporter(source)
     output_marker = arguments.text("output-split-marker")
     separator = f"{SPLIT_MARKER if output_marker is None else output_marker}\n"
     outputs: list[Iterable[str]] = []
     progress.start(job.status)
     succeeded = True
-    for chunk in _chunks(source, arguments.text("split-input-file")):
+    for chunk, process_chunk in chunks:
         with ir.collect_diagnostics() as diagnostics:
-            pieces = job.process(chunk)
+            pieces = process_chunk()
         for diagnostic in diagnostics:
             if isinstance(diagnostic, InternalError):
                 _advise(diagnostic, arguments)
@@ -127,7 +138,10 @@ def _process_file(job: Job, arguments: Arguments) -> bool:
         for diagnostic in diagnostics:
             reporter.report(diagnostic)
             succeeded &= diagnostic.severity != "error"
-        outputs += [[separator] if outputs else [], pieces or []]
+        if pieces or not is_log:
+            outputs += [[separator] if outputs else [], pieces or []]
+    if is_log:
+        succeeded &= _account_for_dumps(job.dumps_read, len(chunks), reporter)
     progress.stop()
     destination = arguments.text("output") or "-"
     if succeeded or destination == "-":
@@ -135,6 +149,20 @@ def _process_file(job: Job, arguments: Arguments) -> bool:
     if job.memory_report:
         job.memory_report.write()
     return succeeded
+
+
+def _account_for_dumps(read: int, found: int, reporter: Reporter) -> bool:
+    """A gate must not pass on nothing."""
+    if not read:
+        message = "no IR dump in this log can be read" if found else "this log has no IR dump"
+        error = ir.Diagnostic(ir.FileLoc(reporter.source.name, 1, 1), message)
+        if not found:
+            error.hint(error.loc, "have the compiler print some, with --mlir-print-ir-before=PASS")
+        reporter.report(error)
+    elif read < found:
+        progress.stop()
+        print(f"pyqopt: warning: skipped {found - read} of {found} dumps", file=sys.stderr)
+    return read > 0
 
 
 def _advise(error: InternalError, arguments: Arguments) -> None:

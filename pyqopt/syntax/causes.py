@@ -9,6 +9,8 @@ from pyqopt.ir import Diagnostic
 from pyqopt.syntax.lexer import Source
 
 _REMOVE = "remove it, or start it with //"
+_FROM_LOG = "--from-log takes the IR out of a log"
+_LOG_MARKS = r"// (-----//|\*\*\*) IR Dump |see current operation:|:\d+:\d+: (error|warning|note): "
 _LOG_LINE = (
     r"\S+:\d+(:\d+)?: (fatal )?(error|warning|note|remark)|\[[\w\s/:.%,-]+\]|\d{4}-\d\d-\d\d"
     r"|[$>] \w|[=*-]{3,}|[IWEF]\d{4} |[\w.-]+(\[\d+\])?: \S"
@@ -29,12 +31,23 @@ def name_cause(error: Diagnostic, source: Source, token: int, within: int) -> No
         error.notes.clear()
     elif starts_line and line.strip() and not re.match(_IR_LINE, line.strip()):
         if error.message.startswith(("custom op", "expected operation", "unexpected char")):
-            error.message += f"; if this line is from a compiler's log and not MLIR, {_REMOVE}"
+            error.message += f"; if this line is from a compiler's log and not MLIR, {_FROM_LOG}"
+
+
+def suggest_from_log(error: Diagnostic, text: str) -> None:
+    """Name the flag if text that does not parse or verify has what only a compiler prints."""
+    if _FROM_LOG in error.message:
+        return
+    for mark in re.finditer(_LOG_MARKS, text):
+        before = text[text.rfind("\n", 0, mark.start()) + 1 : mark.start()]
+        if "//" not in before:
+            error.hint(error.loc, f"this file looks like a compiler's log; {_FROM_LOG}")
+            return
 
 
 def _odd_character(character: str) -> str | None:
     if character == "\x1b":
-        return "this is a terminal colour code, as in a log; save the IR without colours"
+        return "this is a terminal colour code, as in a log; " + _FROM_LOG
     if character == "\0" or "\udc80" <= character <= "\udcff":
         return "this is not text, or not UTF-8; is it the right file?"
     if character.isascii():
@@ -51,5 +64,5 @@ def _odd_line(line: str) -> str | None:
     if line.startswith(("```", "~~~")):
         return f"this is a Markdown code fence, not MLIR; {_REMOVE}"
     if re.match(_LOG_LINE, line) and not re.match(r"\[[\d\s,]*\]|\w+: (\^|\"|\{)", line):
-        return f"this looks like a line of a compiler's log, not MLIR; {_REMOVE}"
+        return f"this looks like a line of a compiler's log, not MLIR; {_FROM_LOG}"
     return None

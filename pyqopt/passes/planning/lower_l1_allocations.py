@@ -6,6 +6,7 @@ from pyqopt.dialects.quidditch_snitch import COMPILATION_FAILED, L1, L1MemoryVie
 from pyqopt.ir import Attribute, Diagnostic, Op
 from pyqopt.ir.interned import replace_nested
 from pyqopt.passes.planning.l1 import L1Planner
+from pyqopt.passes.planning.placed_views import PlacedViews
 from pyqopt.rewrite import Pass, Rewriter, option
 from pyqopt.rewrite.passes import PipelineError
 
@@ -14,7 +15,8 @@ class LowerL1Allocations(Pass, name="quidditch-lower-l1-allocations", anchor="fu
     """Give each L1 buffer a fixed offset, and drop the L1 memory space from all types.
 
     Buffers whose lifetimes are disjoint share bytes. A function that does not fit is reported
-    with the buffers that are live at its peak, and becomes a declaration.
+    with the buffers that are live at its peak, and becomes a declaration. A function that
+    Quidditch left half or wholly placed, as views of L1 that do not overlap, is planned afresh.
     """
 
     l1_memory_bytes: int = option(default=112640, help="Size of the L1 memory.")
@@ -22,6 +24,7 @@ class LowerL1Allocations(Pass, name="quidditch-lower-l1-allocations", anchor="fu
     alignment: int = option(default=0, help="Align buffers to this; 0 keeps each op's own.")
 
     _planner: L1Planner | None = None
+    _views = PlacedViews(None)
     _table: Op | None = None
 
     def check_options(self) -> None:
@@ -34,7 +37,9 @@ class LowerL1Allocations(Pass, name="quidditch-lower-l1-allocations", anchor="fu
         # The functions of a module share a planner, which knows what callers have assumed.
         if self._planner is None or self._table is not root.parent_op:
             self._planner = L1Planner(self.l1_memory_bytes, self.alignment)
+            self._views = PlacedViews(root.parent_op)
             self._table = root.parent_op
+        self._views.take_up(root, rw)
         arena = self._planner.plan(root)
         if arena.slots:
             self.context.memory_plans.append(arena.report())
