@@ -28,6 +28,11 @@ class Divergence:
                 self._varying.add(value)
                 pending += [reached for use in value.uses for reached in self._spread(use)]
 
+    @property
+    def steered(self) -> list[Op]:
+        """The ops in whose regions the cores may part ways."""
+        return list(self._steered)
+
     def has_varying_operand(self, op: Op) -> bool:
         return not self._varying.isdisjoint(op.operands)
 

@@ -6,7 +6,7 @@ from pyqopt.dialects import bufferization
 from pyqopt.interp.faults import Fault
 from pyqopt.interp.machine import Frame, evaluate
 from pyqopt.interp.memory import Buffer, Owner
-from pyqopt.interp.memref import allocate, free
+from pyqopt.interp.memref import allocate
 from pyqopt.interp.tensor import new_shape
 from pyqopt.interp.values import Data, spell_sizes
 
@@ -81,5 +81,5 @@ def evaluate_dealloc(op: bufferization.Dealloc, frame: Frame) -> list[int]:
     retained = [frame.buffer(value).arena for value in op.retained]
     for arena, buffer in owned.items():
         if arena not in retained:
-            free(buffer, op, frame)
+            frame.machine.memory.free(buffer.arena, op)
     return [-(arena in owned) for arena in retained]

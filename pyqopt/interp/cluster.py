@@ -17,9 +17,8 @@ from pyqopt.dialects import quidditch_snitch
 from pyqopt.dialects.interfaces import LoopLike
 from pyqopt.interp.faults import Fault
 from pyqopt.interp.machine import Divergence, Frame, Indirect, Machine, evaluate
-from pyqopt.interp.memory import Arena, Buffer, Owner
+from pyqopt.interp.memory import Arena, Buffer
 from pyqopt.interp.races import RaceDetector
-from pyqopt.interp.values import Shape
 from pyqopt.ir import Op, Value
 
 
@@ -140,13 +139,6 @@ class Cluster:
         if self._barriers or isinstance(op, LoopLike):
             self.races.meet()
         return [PerCore(values) for values in zip(*results, strict=True)]
-
-    def shared_allocation(self, op: Op, shape: Shape, owner: Owner) -> Buffer | None:
-        """The buffer for an allocation that all cores make together, if this is one."""
-        return None
-
-    def is_last_to_free(self, arena: Arena) -> bool:
-        return True
 
 
 def count_cores(function: Op, machine: Machine) -> int:

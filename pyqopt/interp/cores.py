@@ -6,17 +6,14 @@ A core is a thread only so that it can be suspended; exactly one runs at any tim
 from __future__ import annotations
 
 import threading
-from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
 from pyqopt import ir
-from pyqopt.dialects import dma, func, memref, quidditch_snitch
+from pyqopt.dialects import dma, func, quidditch_snitch
 from pyqopt.interp.cluster import Cluster, count_cores
 from pyqopt.interp.faults import Fault, OutOfBudget
 from pyqopt.interp.machine import Frame, Machine, quietly
-from pyqopt.interp.memory import Arena, Buffer, Owner
-from pyqopt.interp.values import Shape
 from pyqopt.ir import Op
 
 _MOST_CORES = 1024
@@ -90,16 +87,8 @@ class _Core:
         self._resumed.release()
 
 
-def _allocation_places(function: Op) -> set[Any]:
-    allocations = [op for op in function.walk() if isinstance(op, memref.Alloc | memref.Alloca)]
-    return {op.loc.position() for op in allocations}
-
-
 class SpecializedCluster(Cluster):
-    """L1 allocations that are not yet placed are shared, and so is the heap if transfers reach it.
-
-    A core's n-th such allocation of a type is the n-th of every other core.
-    """
+    """The cores share arguments, globals and L1. Whatever a core allocates is its own."""
 
     def __init__(self, machine: Machine, function: Op) -> None:
         super().__init__(machine, count_cores(function, machine))
@@ -108,14 +97,6 @@ class SpecializedCluster(Cluster):
         twin = dma_twin(function, machine.symbols)
         self._functions: list[Op] = [function] * self.compute_cores + ([twin] if twin else [])
         self._cores: list[_Core] = []
-        self._shares_heap = twin is not None and _transfers(twin)
-        # A twin that was cloned here may have lost the allocations that it does not use.
-        self._pairs_by_place = bool(
-            twin and _allocation_places(twin) & _allocation_places(function)
-        )
-        self._shared: dict[Any, Buffer] = {}
-        self._made: Counter[Any] = Counter()
-        self._frees: dict[Arena, int] = {}
 
     def run(self, arguments: Sequence[Any]) -> list[Any]:
         """The results of core 0."""
@@ -148,22 +129,3 @@ class SpecializedCluster(Cluster):
     def barrier(self, op: Op) -> None:
         assert self.core is not None
         self._cores[self.core].wait_at(op)
-
-    def shared_allocation(self, op: Op, shape: Shape, owner: Owner) -> Buffer | None:
-        type = op.results[0].type
-        is_in_l1 = getattr(type, "space", None) is quidditch_snitch.L1
-        if not is_in_l1 and not (owner is Owner.HEAP and self._shares_heap):
-            return None
-        kind = type, shape, op.loc.position() if self._pairs_by_place else None
-        self._made[self.core, kind] += 1
-        key = kind, self._made[self.core, kind]
-        if key not in self._shared:
-            self._shared[key] = self.machine.memory.allocate(type, shape, owner, op)
-            self._frees[self._shared[key].arena] = 0
-        return self._shared[key]
-
-    def is_last_to_free(self, arena: Arena) -> bool:
-        if arena not in self._frees:
-            return True
-        self._frees[arena] += 1
-        return self._frees[arena] >= len(self._cores)

@@ -21,19 +21,10 @@ from pyqopt.ir import Op
 
 def allocate(op: Op, shape: Shape, owner: Owner, frame: Frame) -> Buffer:
     """A new buffer of the type of the op's result."""
-    machine, type = frame.machine, op.results[0].type
-    if machine.cluster and (shared := machine.cluster.shared_allocation(op, shape, owner)):
-        return shared
-    buffer = machine.memory.allocate(type, shape, owner, op)
+    buffer = frame.machine.memory.allocate(op.results[0].type, shape, owner, op)
     if owner is Owner.STACK:
         frame.stack.append(buffer.arena)
     return buffer
-
-
-def free(buffer: Buffer, op: Op, frame: Frame) -> None:
-    machine = frame.machine
-    if machine.cluster is None or machine.cluster.is_last_to_free(buffer.arena):
-        machine.memory.free(buffer.arena, op)
 
 
 @evaluate.of(memref.Alloc, memref.Alloca)
@@ -47,7 +38,7 @@ def evaluate_alloc(op: AllocLike, frame: Frame) -> Buffer:
 
 @evaluate.of(memref.Dealloc)
 def evaluate_dealloc(op: memref.Dealloc, frame: Frame) -> None:
-    free(frame.buffer(op.memref), op, frame)
+    frame.machine.memory.free(frame.buffer(op.memref).arena, op)
 
 
 @evaluate.of(memref.Realloc)
@@ -56,7 +47,7 @@ def evaluate_realloc(op: memref.Realloc, frame: Frame) -> Buffer:
     shape = filled_shape(op.result.type, frame.integers(op.operands[1:], "a size"))
     new, kept = allocate(op, shape, Owner.HEAP, frame), min(shape, old.shape)
     frame.machine.memory.copy(old.sliced([0], kept, [1]), new.sliced([0], kept, [1]))
-    free(old, op, frame)
+    frame.machine.memory.free(old.arena, op)
     return new
 
 

@@ -41,7 +41,8 @@ class SnitchBufferize(Pass, name="quidditch-bufferize", anchor="builtin.module")
     """One-Shot Bufferize for Snitch: L1 buffers are allocas, and copies are DMA transfers.
 
     Tensor arguments and results become buffers in main memory, with the identity layout. A
-    temporary in main memory is freed at the end of its block.
+    temporary in main memory is freed at the end of its block; `quidditch-specialize-dma-code`
+    later moves it to a global.
     """
 
     def run(self, root: Op, rw: Rewriter) -> None:

@@ -3,11 +3,12 @@
 from typing import NamedTuple
 
 from pyqopt import ir
-from pyqopt.dialects import builtin, func
+from pyqopt.dialects import builtin, func, hal
 from pyqopt.dialects import quidditch_snitch as snitch
 from pyqopt.ir import Op
 from pyqopt.passes.planning.lower_l1_allocations import LowerL1Allocations
 from pyqopt.passes.snitch.prepare import set_compute_cores
+from pyqopt.passes.snitch.shared_buffers import known_workgroups
 from pyqopt.rewrite import Pass, PassContext
 from pyqopt.rewrite.manager import PassManager
 from pyqopt.rewrite.pipeline import Nested, expand
@@ -84,6 +85,10 @@ def standalone_copy(function: func.Func, cores: int) -> func.Func:
             symbol = symbols.lookup(op, reference.root)
             if symbol is not None and symbol not in members:
                 members[symbol] = _declaration(symbol)
+    # The export that counts the workgroups stays behind.
+    ids = (each.walk(hal.InterfaceWorkgroupID) for each in (function, copy))
+    for original, copied in zip(*ids, strict=True):
+        copied.upper_bound = known_workgroups(original)
     builtin.Module(ir.Region(ir.Block(ops=members.values())))
     if snitch.compute_cores(copy) is None:
         set_compute_cores(copy, snitch.compute_cores(function) or cores)

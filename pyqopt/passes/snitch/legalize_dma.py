@@ -1,9 +1,12 @@
 """The `quidditch-snitch-legalize-dma-operations` pass."""
 
+from math import prod
+
 from pyqopt import ir
 from pyqopt.dialects import dma, memref, scf
 from pyqopt.dialects.memref.layouts import collapsed_type
-from pyqopt.ir import DYNAMIC, MemRefType, Op, Value
+from pyqopt.ir import DYNAMIC, Diagnostic, MemRefType, Op, Value
+from pyqopt.ir.elements import stored_size
 from pyqopt.rewrite import Pass, Rewriter
 from pyqopt.rewrite.legality import failed_to_legalize
 from pyqopt.rewrite.shapes import sizes
@@ -12,10 +15,14 @@ from pyqopt.rewrite.shapes import sizes
 class LegalizeDmaOperations(Pass, name="quidditch-snitch-legalize-dma-operations"):
     """Split each `dma.start_transfer` into those that Snitch's DMA engine can do.
 
-    It can copy one contiguous run, or a list of such runs that lie a stride apart.
+    It can copy one contiguous run, or a list of such runs that lie a stride apart. Elements
+    that are padded in memory, such as `i24`, are refused: Quidditch counts their bytes unpadded.
     """
 
     def run(self, root: Op, rw: Rewriter) -> None:
+        for op in root.walk():
+            if isinstance(op, dma.StartTransfer | dma.StartZeroMemTransfer):
+                _check_element(op)
         for transfer in root.walk(dma.StartTransfer):
             for side in (transfer.source, transfer.dest):
                 if not isinstance(side.type.layout, ir.StridedLayout | None):
@@ -25,6 +32,22 @@ class LegalizeDmaOperations(Pass, name="quidditch-snitch-legalize-dma-operations
             while not _is_legal(transfer):
                 rw.before(transfer)
                 _simplify(transfer, rw)
+
+
+def _check_element(op: Op) -> None:
+    element = ir.element_type(op.operands[0].type)
+    size = ir.byte_size(element)
+    if size is None or isinstance(element, ir.AnyMemRefType):
+        raise Diagnostic(op.loc, f"a transfer cannot count the bytes of '{element}'")
+    counted = stored_size(element)
+    if isinstance(element, ir.VectorType):
+        counted = prod(element.shape) * stored_size(element.element)
+    if counted != size:
+        raise Diagnostic(
+            op.loc,
+            f"a transfer would count {counted} bytes for each '{element}', "
+            f"which takes {size} in memory",
+        ).hint(op.loc, "use an element type whose size is a power of two")
 
 
 def _scattered_dims(type: MemRefType) -> int:

@@ -1,7 +1,8 @@
 """The `quidditch-remove-trivial-loops` pass."""
 
 from pyqopt.analysis.bounds import Bounds
-from pyqopt.dialects import scf
+from pyqopt.analysis.cores import Divergence
+from pyqopt.dialects import func, memref, scf
 from pyqopt.ir import Op
 from pyqopt.rewrite import Pass, PatternSet, Rewriter, apply_patterns
 
@@ -26,4 +27,14 @@ def inline_single_iteration(op: scf.For, rw: Rewriter) -> None:
     if op.unsigned_cmp and not bounds.is_at_most(0, lower):
         return
     if bounds.is_at_most(lower + 1, upper) and bounds.is_at_most(upper, lower + step):
+        if _allocates_for_each_core(op):
+            return
         rw.replace(op, rw.inline_body(op.body.block, op, [op.lower_bound, *op.init_args]))
+
+
+def _allocates_for_each_core(loop: scf.For) -> bool:
+    """Outside a loop over the cores, the allocation would be one buffer for all of them."""
+    function, allocation = loop.enclosing(func.Func), next(loop.walk(memref.AllocLike), None)
+    if function is None or allocation is None:
+        return False
+    return Divergence(function).has_varying_operand(loop)

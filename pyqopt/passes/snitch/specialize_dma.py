@@ -5,12 +5,14 @@ from collections.abc import Callable, Iterator
 from pyqopt import ir
 from pyqopt.analysis.aliases import BufferAliases, Microkernel, buffer_effects
 from pyqopt.analysis.cores import Divergence
-from pyqopt.analysis.effects import Read, Write, own_effects
+from pyqopt.analysis.effects import Free, Read, Write, own_effects
 from pyqopt.analysis.liveness.in_flight import Transfer
-from pyqopt.dialects import arith, dma, func, scf
+from pyqopt.dialects import arith, bufferization, dma, func, hal, memref, scf
 from pyqopt.dialects import quidditch_snitch as snitch
 from pyqopt.dialects.dispatch_tensors import TensorStore
 from pyqopt.ir import Diagnostic, Op, SymbolRefAttr, Value
+from pyqopt.passes.snitch.calls import CallGraph
+from pyqopt.passes.snitch.shared_buffers import SharedBuffers
 from pyqopt.rewrite import Pass, Rewriter
 
 _Call = func.Call | func.CallIndirect
@@ -24,6 +26,9 @@ class SpecializeDmaCode(Pass, name="quidditch-specialize-dma-code"):
     All cores meet at a barrier after each wait and each fence, or after the per-core loop that
     holds the fence. What could not run correctly on several cores at once is an error: a transfer
     that depends on the core, or a write to shared memory outside a microkernel.
+
+    Each core runs an allocation for itself, so the buffers that cores share, results among them,
+    move to a global `name$memory`. One that cannot have a fixed address is an error.
     """
 
     def run(self, root: Op, rw: Rewriter) -> None:
@@ -39,10 +44,13 @@ def _specialize_module(module: Op, rw: Rewriter) -> None:
         for function in functions
         if isinstance(twin := function.attributes.get(snitch.DMA_SPECIALIZATION), SymbolRefAttr)
     }
+    calls = CallGraph(functions)
     kernel_parts = _called_from_microkernels(functions)
     functions = [function for function in functions if function.sym_name not in kernel_parts]
     done = {*twins, *twins.values()}
     pending = [each for each in functions if not each.is_declaration and each.sym_name not in done]
+    SharedBuffers(calls, _Callees(functions).divergence_in, rw).place(pending)
+    _refuse_heap_in_dispatches(pending, calls)
     callees = _Callees(functions)
     for function in pending:
         _Synchronizer(function, callees, rw).run()
@@ -69,6 +77,22 @@ def _called_from_microkernels(functions: list[func.Func]) -> set[str]:
                 names.add(call.callee)
                 pending.append(by_name[call.callee])
     return names
+
+
+def _refuse_heap_in_dispatches(functions: list[func.Func], calls: CallGraph) -> None:
+    """Quidditch's loader gives a dispatch no `malloc`, even for a buffer that one core keeps."""
+    dispatches = [
+        function
+        for function in functions
+        if function.enclosing(hal.ExecutableVariant)
+        or any(function.walk(hal.InterfaceBindingSubspan))
+    ]
+    for function in calls.with_callees(dispatches):
+        for op in function.walk():
+            if isinstance(op, memref.Alloc | memref.Realloc | bufferization.Clone):
+                raise op.error("needs a heap, and a dispatch has none").hint(
+                    op.loc, "use 'memref.alloca' for a buffer that a core keeps to itself"
+                )
 
 
 def _outside_microkernels(op: Op) -> Iterator[Op]:
@@ -113,8 +137,10 @@ class _Callees:
     def synchronizes(self, call: _Call) -> bool:
         return self._may_reach(call, self._synchronizing)
 
-    def asks_for_core(self, call: _Call) -> bool:
-        return self._may_reach(call, self._per_core)
+    def divergence_in(self, function: func.Func) -> Divergence:
+        calls = [op for op in _outside_microkernels(function) if isinstance(op, _Call)]
+        per_core = [op for op in calls if self._may_reach(op, self._per_core)]
+        return Divergence(function, [each for op in per_core for each in op.results])
 
     def _may_reach(self, call: _Call, names: set[str]) -> bool:
         return call.callee in names if isinstance(call, func.Call) else bool(names)
@@ -128,8 +154,7 @@ class _Synchronizer:
         self.callees = callees
         self.rw = rw
         self.ops = list(_outside_microkernels(function))
-        calls = [op for op in self.ops if isinstance(op, _Call) and callees.asks_for_core(op)]
-        self.divergence = Divergence(function, [each for op in calls for each in op.results])
+        self.divergence = callees.divergence_in(function)
         self.aliases = BufferAliases(function)
 
     def run(self) -> None:
@@ -179,6 +204,8 @@ class _Synchronizer:
             raise op.error(
                 "may write shared memory outside a microkernel, and so would race on all cores"
             )
+        if any(isinstance(effect, Free) for effect in shared):
+            raise op.error("may free a buffer that the cores share, and would do so on all")
         if own_effects(op) is None and not op.has(ir.Terminator):
             message = f"'{op.name}' may have side effects, and will run on every core"
             ir.emit(Diagnostic(op.loc, message, "warning"))

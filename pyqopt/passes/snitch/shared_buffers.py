@@ -1,0 +1,264 @@
+"""Moves the buffers that a cluster's cores share into globals.
+
+Once a function is specialized, every core runs its allocations for itself and gets a buffer of its
+own. So a buffer that one core writes and another reads needs an address that all of them know.
+"""
+
+from collections.abc import Callable, Iterable
+
+from pyqopt import ir
+from pyqopt.analysis.aliases import BufferAliases, Microkernel, buffer_effects, buffers_among
+from pyqopt.analysis.bounds import upper_bound
+from pyqopt.analysis.cores import Divergence
+from pyqopt.analysis.effects import Write, is_allocation
+from pyqopt.analysis.liveness import BufferLiveness
+from pyqopt.analysis.liveness.in_flight import Transfer
+from pyqopt.analysis.liveness.timeline import hull
+from pyqopt.dialects import dma, func, hal, memref
+from pyqopt.dialects.quidditch_snitch import L1
+from pyqopt.ir import Attribute, Diagnostic, MemRefType, Op, Value
+from pyqopt.memory.problem import align_up
+from pyqopt.passes.bufferize.rules.dma import start_transfer
+from pyqopt.passes.iree.static_buffers import largest_type, same_type_view, static_twin
+from pyqopt.passes.planning.arena import Arena, Slot, footprint, is_isolated_from, unremovable_free
+from pyqopt.passes.snitch.calls import CallGraph
+from pyqopt.rewrite import Rewriter
+from pyqopt.rewrite.affine import affine_apply
+
+_ADDRESSABLE_BYTES = 2**32
+_MOST_WORKGROUPS = 2**24
+"""A larger bound comes from the width of an integer type, and not from a workgroup count."""
+
+
+def known_workgroups(op: hal.InterfaceWorkgroupID) -> int | None:
+    """How many workgroups there are at most, along the op's dimension."""
+    last = upper_bound(op.result)
+    return last + 1 if last is not None and last < _MOST_WORKGROUPS else None
+
+
+def _refusal(op: Op, reason: str) -> Diagnostic:
+    message = f"a buffer that the cores share needs a fixed address, but {reason}"
+    return Diagnostic(op.loc, message).hint(op.loc, "pass the buffer in as an argument")
+
+
+class SharedBuffers:
+    """Gives each function one global for each memory space, in which lifetimes share bytes."""
+
+    def __init__(
+        self, calls: CallGraph, divergence_in: Callable[[func.Func], Divergence], rw: Rewriter
+    ) -> None:
+        self.calls = calls
+        self.divergence_in = divergence_in
+        self.rw = rw
+        self.symbols = ir.Symbols()
+
+    def place(self, functions: Iterable[func.Func]) -> None:
+        """Callees come first, as each buffer that they return adds one to their callers."""
+        for function in self.calls.callees_first(functions):
+            self._forward_arguments(function)
+            if shared := self._find(function):
+                self._place(function, shared)
+
+    def _forward_arguments(self, function: func.Func) -> None:
+        """Show the callers which results are just their own buffers again."""
+        for index, values in enumerate(_returned(function)):
+            first = values[0]
+            if (
+                buffers_among([first])
+                and first.owner is function.body.blocks[0]
+                and (set(values) == {first})
+            ):
+                for call in self.calls.calls_to(function):
+                    self.rw.replace_uses(call.results[index], call.operands[first.index])
+
+    def _find(self, function: func.Func) -> list[Op]:
+        made = [
+            buffer
+            for op in function.body.walk()
+            for buffer in buffers_among(op.results)
+            if is_allocation(buffer) and not is_isolated_from(function, op)
+        ]
+        if not made:
+            return []
+        aliases, divergence = BufferAliases(function), self.divergence_in(function)
+        return [each.op for each in made if each.op and _is_shared(each, aliases, divergence)]
+
+    def _place(self, function: func.Func, shared: list[Op]) -> None:
+        if self.calls.is_recursive(function):
+            raise _refusal(shared[0], f"@{function.sym_name} may call itself")
+        allocations = [_with_static_size(op, self.rw) for op in shared]
+        buffers: set[Value] = {op.result for op in allocations}
+        liveness = BufferLiveness(function)
+        # The cores do not meet inside an op that parts them, so no bytes change hands there.
+        apart = [liveness.timeline.spans[op] for op in self.divergence_in(function).steered]
+        by_space: dict[Attribute | None, list[Slot]] = {}
+        for op in allocations:
+            slot = _slot(op, buffers, liveness)
+            span = hull([slot.span, *filter(slot.span.meets, apart)])
+            by_space.setdefault(op.result.type.space, []).append(slot._replace(span=span))
+        if self.calls.is_called(function):
+            _refuse_work_left_running(function, buffers, liveness)
+            self._copy_results_out(function, buffers, liveness.aliases)
+        for space, slots in by_space.items():
+            arena = Arena(function, space, slots, None)
+            arena.rewrite(self._memory_for(arena), self.rw)
+
+    def _memory_for(self, arena: Arena) -> Value[MemRefType]:
+        """Workgroups may run on several clusters at once, so each has its part of main memory."""
+        function, rw, first = arena.function, self.rw, arena.slots[0].op
+        counts = {} if arena.space is L1 else self._workgroup_counts(function, first)
+        alignment = arena.alignment & -arena.alignment
+        size = align_up(arena.bytes_used, alignment) if counts else arena.bytes_used
+        part = MemRefType([size], ir.I8, None, arena.space)
+        offset: ir.AffineExpr = ir.AffineConstant(0)
+        for position, count in enumerate(counts.values()):
+            offset, size = offset + ir.AffineSymbol(position) * size, size * count
+        if size >= _ADDRESSABLE_BYTES:
+            raise Diagnostic(first.loc, f"{size} bytes of buffers do not fit into 32-bit addresses")
+        type, table = part.with_shape([size]), function.parent_op
+        assert table is not None
+        name = f"{function.sym_name}${'l1' if arena.space is L1 else 'memory'}"
+        definition = memref.Global(name, type, ir.UNIT, "private", alignment=alignment)
+        name = self.symbols.insert(table, definition.with_loc(function.loc), function)
+        rw.at_start(function.body.blocks[0])
+        memory = rw.add(memref.GetGlobal(name, type))
+        if not counts:
+            return memory
+        ids: list[Value | int] = [
+            rw.add(hal.InterfaceWorkgroupID(dimension, count))
+            for dimension, count in counts.items()
+        ]
+        start = rw.index(affine_apply(rw, offset, symbols=ids))
+        return rw.add(memref.View(memory, start, [], part))
+
+    def _workgroup_counts(self, function: func.Func, allocation: Op) -> dict[int, int]:
+        """By dimension. Workgroups that never ask for their number would all do the same."""
+        counts: dict[int, int] = {}
+        for each in self.calls.running_with(function):
+            for op in each.walk(hal.InterfaceWorkgroupID):
+                count = known_workgroups(op)
+                if count is None:
+                    raise _refusal(
+                        allocation, "each of an unknown number of workgroups needs its own"
+                    ).hint(op.loc, "give this an 'upper_bound', or its export a constant count")
+                counts[op.dimension] = max(count, counts.get(op.dimension, 1))
+        return {dimension: count for dimension, count in sorted(counts.items()) if count > 1}
+
+    def _copy_results_out(
+        self, function: func.Func, buffers: set[Value], aliases: BufferAliases
+    ) -> None:
+        """The next call overwrites the global, so each caller takes a copy of what it is given."""
+        results: dict[tuple[Value, ...], list[int]] = {}
+        for index, values in enumerate(_returned(function)):
+            results.setdefault(values, []).append(index)
+        seen: set[Value] = set()
+        for values, indices in results.items():
+            origins = {each for value in buffers_among(values) for each in aliases.origins(value)}
+            made = [each.op for each in origins & buffers if each.op]
+            if not made:
+                continue
+            first, calls = min(made, key=list(function.walk()).index), self.calls.calls_to(function)
+            if self.calls.is_address_taken(function):
+                raise _refusal(first, "it is returned to a caller that cannot be seen")
+            if not origins <= buffers or origins & seen:
+                raise _refusal(
+                    first, "a call returns it in a result that may alias another buffer"
+                ).note(calls[0].loc, "the call is here")
+            seen |= origins
+            alignments = [op.alignment or 0 for op in made if isinstance(op, memref.AllocLike)]
+            for call in calls:
+                given = [call.results[index] for index in indices]
+                _copy_out(call, given, max(alignments) or None, self.rw)
+
+
+def _returned(function: func.Func) -> list[tuple[Value, ...]]:
+    """For each result, the values that the returns give it."""
+    return list(zip(*(op.operands for op in function.returns), strict=True))
+
+
+def _is_shared(buffer: Value, aliases: BufferAliases, divergence: Divergence) -> bool:
+    """A buffer is a core's own if that core makes it alone, or if all fill theirs alike."""
+    op = buffer.op
+    assert op is not None and isinstance(buffer.type, ir.AnyMemRefType)
+    if divergence.divergent_around(op) or divergence.has_varying_operand(op):
+        return False
+    if buffer.type.space is L1 or aliases.escapes(buffer):
+        return True
+    for value in aliases.derived(buffer):
+        for user in value.users:
+            if isinstance(user, Transfer):
+                return True
+            writes = any(isinstance(e, Write) and e.value is value for e in buffer_effects(user))
+            if writes and _differs_by_core(user, divergence):
+                return True
+    return False
+
+
+def _differs_by_core(op: Op, divergence: Divergence) -> bool:
+    if isinstance(op, Microkernel):
+        # The ops of its body, if it has one, tell what it writes.
+        return not op.regions
+    return (
+        any(isinstance(outer, Microkernel) for outer in op.ancestors())
+        or divergence.divergent_around(op) is not None
+        or divergence.has_varying_operand(op)
+    )
+
+
+def _with_static_size(op: Op, rw: Rewriter) -> memref.AllocLike:
+    if not isinstance(op, memref.AllocLike):
+        raise _refusal(op, f"'{op.name}' makes it on the heap")
+    type = largest_type(op)
+    if type is None or footprint(type) is None:
+        raise _refusal(op, f"the size of '{op.result.type}' has no known bound")
+    if type is op.result.type:
+        return op
+    rw.before(op)
+    twin = rw.insert(static_twin(op, type))
+    rw.replace(op, same_type_view(op, twin.result, rw))
+    return twin
+
+
+def _slot(op: memref.AllocLike, buffers: set[Value], liveness: BufferLiveness) -> Slot:
+    slot = Slot.of(op, liveness)
+    if slot is None:
+        raise _refusal(op, "several iterations of a loop may need theirs at the same time")
+    if free := unremovable_free(slot.frees, buffers, liveness):
+        raise _refusal(op, "an op frees either it or another buffer").note(free.loc, "freed here")
+    return slot
+
+
+def _refuse_work_left_running(
+    function: func.Func, buffers: set[Value], liveness: BufferLiveness
+) -> None:
+    for end in function.returns:
+        for op in liveness.in_flight.during(liveness.timeline.spans[end]):
+            if any(buffers.intersection(liveness.aliases.origins(each)) for each in op.operands):
+                raise _refusal(op, "this may still be using it when the function is called again")
+
+
+def _copy_out(call: Op, results: list[Value], alignment: int | None, rw: Rewriter) -> None:
+    """Replace results that are all one buffer by a copy of it."""
+    uses, type = [use for result in results for use in result.uses], results[0].type
+    if not uses:
+        return
+    held = _type_of_copy(type)
+    if held is None:
+        raise _refusal(call, f"the size of '{type}', which the call returns, is not known")
+    rw.after(call)
+    copy: Value = rw.add(memref.Alloc(held, alignment=alignment))
+    rw.insert(dma.WaitForTransfer(start_transfer(rw, results[0], copy)))
+    if copy.type is not type:
+        copy = rw.add(memref.Cast(copy, type))
+    for user, index in uses:
+        rw.set_operand(user, index, copy)
+
+
+def _type_of_copy(type: ir.Type) -> MemRefType | None:
+    """A type of known size that is `type`, or can be cast to it."""
+    if not isinstance(type, MemRefType) or not type.is_static or (layout := type.strided) is None:
+        return None
+    dense = [0, *ir.row_major_strides(type.shape)]
+    if ir.compatible_extents([layout.offset, *layout.strides], dense):
+        return type.with_layout(None)
+    return None if footprint(type) is None else type
