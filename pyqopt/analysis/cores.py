@@ -33,6 +33,9 @@ class Divergence:
         """The ops in whose regions the cores may part ways."""
         return list(self._steered)
 
+    def varies(self, value: Value) -> bool:
+        return value in self._varying
+
     def has_varying_operand(self, op: Op) -> bool:
         return not self._varying.isdisjoint(op.operands)
 

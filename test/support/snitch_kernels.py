@@ -1,5 +1,8 @@
 """Tensor kernels of many shapes, and a check that Snitch's pipeline keeps their results."""
 
+import re
+from random import Random
+
 import numpy as np
 
 from pyqopt import ir
@@ -32,6 +35,10 @@ class Kernel:
         name = f"%v{len(self.types)}"
         self.types[name] = f"tensor<{''.join(f'{n}x' for n in shape)}{element or self.element}>"
         return name
+
+    def new(self, *shape):
+        """A name for a value that the caller defines."""
+        return self._new(shape)
 
     def argument(self, *shape, element=None):
         self.arguments.append(self._new(shape, element))
@@ -193,6 +200,93 @@ def sum_of_exponentials(tiles=""):
     return b.returning(b.generic("i:k", ["i, k", "k", "i"], inputs, b.zeros(20), body, tiles))
 
 
+class Chain:
+    """Several ops on square tensors. Tiles and a small L1 put most results in main memory.
+
+    Integers wrap, so the results are exact however long the chain is.
+    """
+
+    _HELPER = """func.func private @helper(%x: T, %y: T) -> (T, T) {
+      %e = tensor.empty() : T
+      %sum = linalg.add {TILES} ins(%x, %y : T, T) outs(%e : T) -> T
+      %product = linalg.mul {TILES} ins(%sum, %x : T, T) outs(%e : T) -> T
+      return %product, %SECOND : T, T
+    }"""
+
+    def __init__(self, seed):
+        self.random = Random(seed)
+        self.size = self.random.randint(3, 9)
+        self.cores = self.random.randint(1, 3)
+        self.kernel = Kernel("i32")
+        self.values = [self._argument() for _ in range(self.random.randint(1, 2))]
+        self.type = self.kernel.types[self.values[0]]
+        self.calls_helper = False
+
+    def _argument(self):
+        return self.kernel.argument(self.size, self.size)
+
+    def _tiles(self, loops=2):
+        random = self.random
+        if random.random() < 0.25:
+            return ""
+        tiles = [random.choice([0, (self.size + 1) // 2, self.size - 1]) for _ in range(loops)]
+        tiles[0] = tiles[0] or (self.size + 1) // 2
+        return config(tiles, dual=random.random() < 0.25)
+
+    def _init(self, values):
+        kind = self.random.choice(["empty", "empty", "earlier", "argument"])
+        if kind == "empty":
+            return self.kernel.empty(self.size, self.size)
+        return self.random.choice(values) if kind == "earlier" else self._argument()
+
+    def _compute(self, values, init=None):
+        random, b = self.random, self.kernel
+        inputs, kind = [values[-1], random.choice(values)], random.randrange(6)
+        if kind == 0:
+            init = init or random.choice([b.zeros(self.size, self.size), *values])
+            return b.named("matmul", inputs, init, self._tiles(3))
+        init = init or self._init(values)
+        if kind == 1:
+            body = "%r = arith.subi %a, %b : i32"
+            return b.generic("ij", ["j, i", "i, j", "i, j"], inputs, init, body, self._tiles())
+        return b.named(random.choice(["add", "mul", "sub"]), inputs, init, self._tiles())
+
+    def _loop(self):
+        b, type = self.kernel, self.type
+        result, carried, end = (b.new(self.size, self.size) for _ in range(3))
+        b.lines += [
+            f"{end} = arith.constant {self.random.choice([0, 2, 3])} : index",
+            f"{result} = scf.for {end}_i = %c0 to {end} step %c1 "
+            f"iter_args({carried} = {self.values[-1]}) -> {type} {{",
+        ]
+        inner = [*self.values, carried]
+        inner.append(self._compute(inner, b.zeros(self.size, self.size)))
+        b.lines.append(f"scf.yield {self._compute(inner, carried)} : {type} }}")
+        return [result]
+
+    def _call(self):
+        b, type = self.kernel, self.type
+        results = [b.new(self.size, self.size) for _ in range(2)]
+        b.lines.append(
+            f"{', '.join(results)} = func.call @helper({self.values[-1]}, "
+            f"{self.random.choice(self.values)}) : ({type}, {type}) -> ({type}, {type})"
+        )
+        self.calls_helper = True
+        return results
+
+    def text(self):
+        random, b = self.random, self.kernel
+        b.lines += [f"%c{n} = arith.constant {n} : index" for n in (0, 1)]
+        for _ in range(random.randint(2, 4)):
+            step = random.choice([self._loop, self._call, None, None, None, None])
+            self.values += step() if step else [self._compute(self.values)]
+        text = b.returning(self.values[-1], *random.choices(self.values, k=random.randint(0, 2)))
+        if self.calls_helper:
+            helper = self._HELPER.replace("SECOND", random.choice(["sum", "product", "y"]))
+            text += re.sub(r"\bT\b", self.type, helper).replace("TILES", self._tiles())
+        return text
+
+
 def run_passes(program, pipeline):
     """The module after the passes, or None if they failed; the diagnostics; the L1 plans."""
     module, context = as_module(program), PassContext()
@@ -202,7 +296,10 @@ def run_passes(program, pipeline):
 
 
 def assert_same_results(program, compiled):
-    """Both are run on small whole numbers, whose sums do not depend on their order."""
+    """Both are run on small whole numbers, whose sums do not depend on their order.
+
+    The compiled module is printed and read back first, as it is on its way to the next tool.
+    """
     original = as_module(program)
     function, random = next(original.walk(func.Func)), np.random.default_rng(0)
     arguments = [
@@ -210,7 +307,8 @@ def assert_same_results(program, compiled):
         for type in function.function_type.inputs
     ]
     expected, found = (
-        run_function(each, arguments, function.sym_name).results for each in (original, compiled)
+        run_function(each, arguments, function.sym_name).results
+        for each in (original, str(compiled))
     )
     assert len(expected) == len(found)
     for want, got in zip(expected, found, strict=True):

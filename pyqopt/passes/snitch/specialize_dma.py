@@ -49,9 +49,9 @@ def _specialize_module(module: Op, rw: Rewriter) -> None:
     functions = [function for function in functions if function.sym_name not in kernel_parts]
     done = {*twins, *twins.values()}
     pending = [each for each in functions if not each.is_declaration and each.sym_name not in done]
-    SharedBuffers(calls, _Callees(functions).divergence_in, rw).place(pending)
+    SharedBuffers(calls, _Callees(functions, calls).divergence_in, rw).place(pending)
     _refuse_heap_in_dispatches(pending, calls)
-    callees = _Callees(functions)
+    callees = _Callees(functions, calls)
     for function in pending:
         _Synchronizer(function, callees, rw).run()
     symbols, clones = ir.Symbols(), []
@@ -112,24 +112,29 @@ def _is_collective(op: Op) -> bool:
 class _Callees:
     """What calls may do, by way of the functions of one module."""
 
-    def __init__(self, functions: list[func.Func]) -> None:
+    def __init__(self, functions: list[func.Func], calls: CallGraph) -> None:
+        self._calls = calls
         self._defined = {each.sym_name: each for each in functions if not each.is_declaration}
-        self._callers: dict[str, list[str]] = {}
-        for name, function in self._defined.items():
-            for op in function.walk():
-                for reference in ir.symbol_references(op):
-                    self._callers.setdefault(reference.root, []).append(name)
         self._synchronizing = self._reaching(_is_collective)
         self._per_core = self._reaching(lambda op: isinstance(op, snitch.ComputeCoreIndex))
+        self._uniform_results: dict[str, set[int]] = {}
+        for function in calls.callees_first(self._defined.values()):
+            if function.sym_name in self._per_core and calls.is_called(function):
+                self._uniform_results[function.sym_name] = self._find_uniform_results(function)
 
     def _reaching(self, is_wanted: Callable[[Op], bool]) -> set[str]:
-        names = [name for name, each in self._defined.items() if any(map(is_wanted, each.walk()))]
-        found = set(names)
-        for name in names:
-            callers = set(self._callers.get(name, ())) - found
-            found |= callers
-            names += callers
-        return found
+        found = [each for each in self._defined.values() if any(map(is_wanted, each.walk()))]
+        return {each.sym_name for each in self._calls.with_callers(found)}
+
+    def _find_uniform_results(self, function: func.Func) -> set[int]:
+        """Those that are the same on all cores, if the arguments are."""
+        divergence = self.divergence_in(function)
+        return {
+            index
+            for index in range(len(function.function_type.results))
+            if function not in divergence.steered
+            and not any(divergence.varies(op.operands[index]) for op in function.returns)
+        }
 
     def is_defined(self, call: _Call) -> bool:
         return isinstance(call, func.Call) and call.callee in self._defined
@@ -138,9 +143,12 @@ class _Callees:
         return self._may_reach(call, self._synchronizing)
 
     def divergence_in(self, function: func.Func) -> Divergence:
-        calls = [op for op in _outside_microkernels(function) if isinstance(op, _Call)]
-        per_core = [op for op in calls if self._may_reach(op, self._per_core)]
-        return Divergence(function, [each for op in per_core for each in op.results])
+        seeds = []
+        for op in _outside_microkernels(function):
+            if isinstance(op, _Call) and self._may_reach(op, self._per_core):
+                uniform = self._uniform_results.get(op.callee) if type(op) is func.Call else None
+                seeds += [each for each in op.results if each.index not in (uniform or ())]
+        return Divergence(function, seeds)
 
     def _may_reach(self, call: _Call, names: set[str]) -> bool:
         return call.callee in names if isinstance(call, func.Call) else bool(names)

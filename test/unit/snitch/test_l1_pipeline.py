@@ -6,9 +6,10 @@ from pathlib import Path
 import pytest
 from support import snitch_kernels as kernels
 from support.commands import ROOT
+from support.seeds import seeds
 from support.snitch_kernels import assert_same_results, config, run_passes
 
-from pyqopt.dialects import linalg
+from pyqopt.dialects import linalg, memref
 from pyqopt.dialects import quidditch_snitch as snitch
 from pyqopt.rewrite.passes import PipelineError
 
@@ -60,6 +61,15 @@ def test_uneven_given_tiles(name):
 @pytest.mark.parametrize("name", SHAPES)
 def test_searched_tiles(name):
     check(SHAPES[name][0](""), limit=4000)
+
+
+@pytest.mark.parametrize("seed", seeds(10))
+def test_chains_through_main_memory(seed):
+    chain = kernels.Chain(seed)
+    program = chain.text()
+    module, diagnostics, _ = compile_kernel(program, f"compute-cores={chain.cores}")
+    assert not diagnostics and not list(module.walk(memref.AllocLike))
+    assert_same_results(program, module)
 
 
 @pytest.mark.parametrize("init", ["%zeros", "%state"])
