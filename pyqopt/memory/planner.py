@@ -1,7 +1,7 @@
 """Give buffers offsets in one arena, so that buffers live at the same time share no byte."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from math import gcd
 from typing import NamedTuple
 
@@ -16,10 +16,9 @@ from pyqopt.memory.problem import (
 )
 from pyqopt.memory.search import Budget, search_offsets
 from pyqopt.memory.sections import Part, split_into_parts
+from pyqopt.memory.sweep import sweep_offsets
 
 DEFAULT_SEARCH_STEPS = 90_000_000
-#: A part of at most this many buffers is searched for its smallest plan even if it already fits.
-SMALL_PART = 32
 #: Shrinking a plan that fits is optional, so it gets only this fraction of the steps.
 _SHRINK_SHARE = 100
 #: Up to this many buffers the smallest plan is promised, so shrinking may use all the steps.
@@ -55,9 +54,7 @@ def plan_offsets(
     bound = _lower_bound(buffers)
     offsets, gave_up = place_in_program_order(buffers), False
     if bytes_used(buffers, offsets) > bound:
-        hopeless = limit is not None and bound > limit
-        packed, gave_up = _pack(buffers, bound, limit, 0 if hopeless else search_steps)
-        gave_up = gave_up and not hopeless
+        packed, gave_up = _pack(buffers, bound, limit, search_steps)
         if bytes_used(buffers, packed) < bytes_used(buffers, offsets):
             offsets = packed
     check_offsets(buffers, offsets)
@@ -94,16 +91,26 @@ class _Placement:
     def top(self) -> int:
         return self.part.base + bytes_used(self.part.buffers, self.offsets)
 
-    def fit_within(self, top: int, budget: Budget) -> bool:
+    def search_within(self, top: int, budget: Budget) -> bool:
         offsets, self.gave_up = search_offsets(self.part.buffers, top - self.part.base, budget)
-        if offsets is not None:
-            self.offsets = offsets
+        self.offsets = offsets or self.offsets
         return offsets is not None
 
-    def shrink_towards(self, goal: int, budget: Budget) -> None:
-        """Ask for one byte less until that fails, so that stopping early still leaves a gain."""
-        while self.top > goal and self.fit_within(self.top - 1, budget):
-            pass
+    def sweep_within(self, top: int, budget: Budget) -> bool:
+        offsets = sweep_offsets(self.part.buffers, top - self.part.base, budget)
+        self.offsets = offsets or self.offsets
+        return offsets is not None
+
+    def shrink(self, goal: int, fit_within: Callable[[int, Budget], bool], budget: Budget) -> None:
+        """Try the goal, which can mostly be met, then bisect. Stopping early keeps any gain."""
+        low = target = goal
+        while low < self.top and budget.steps > 0:
+            # A target that is just too low must leave steps for the others.
+            share = Budget(steps := (budget.steps + 1) // 2)
+            if not fit_within(target, share):
+                low = target + 1
+            budget.steps -= steps - share.steps
+            target = (low + self.top - 1) // 2
 
 
 def _pack(
@@ -112,19 +119,25 @@ def _pack(
     """Offsets that reuse space, and whether the search for a fit ran out of steps."""
     offsets, parts = split_into_parts(buffers)
     placements = sorted((_Placement(part, bound) for part in parts), key=lambda p: -p.top)
-    budget = Budget(search_steps)
+    # Only the highest part counts: one that is stuck sets the goal for all the others.
+    goal, sweep_budget = bound, Budget(search_steps // _SHRINK_SHARE)
+    for placement in placements:
+        placement.shrink(goal, placement.sweep_within, sweep_budget)
+        goal = max(goal, placement.top)
+
+    placements.sort(key=lambda p: -p.top)
+    budget = Budget(search_steps if limit is None or bound <= limit else 0)
     gave_up = False
     for placement in placements:
-        if limit is not None and placement.top > limit and not placement.fit_within(limit, budget):
-            gave_up = placement.gave_up
-            break
+        if limit is not None and bound <= limit < placement.top:
+            if not placement.search_within(limit, budget):
+                gave_up = placement.gave_up
+                break
 
-    shrink_budget = Budget(min(budget.steps, search_steps // _SHRINK_SHARE))
-    # Only the highest part counts: one that is stuck sets the goal for all the others.
-    goal = max([bound, *(p.top for p in placements if len(p.offsets) > SMALL_PART)])
+    goal, shrink_budget = bound, Budget(min(budget.steps, search_steps // _SHRINK_SHARE))
     for placement in placements:
-        tiny = len(placement.offsets) <= _TINY_PART
-        placement.shrink_towards(goal, budget if tiny else shrink_budget)
+        is_tiny = len(placement.offsets) <= _TINY_PART
+        placement.shrink(goal, placement.search_within, budget if is_tiny else shrink_budget)
         goal = max(goal, placement.top)
         for index, offset in zip(placement.part.indices, placement.offsets, strict=True):
             offsets[index] = placement.part.base + offset

@@ -6,10 +6,12 @@ from pathlib import Path
 from random import Random
 
 import pytest
+from support.networks import KINDS, network
 
 from pyqopt.memory import Buffer, InvalidPlanError, check_offsets, plan_offsets, planner
 from pyqopt.memory.search import Budget, search_offsets
 from pyqopt.memory.sections import compress_time
+from pyqopt.memory.sweep import sweep_offsets
 
 
 def live_together(a, b):
@@ -111,6 +113,36 @@ def test_search_finds_a_perfect_packing_that_greedy_misses(seed):
     assert is_valid(buffers, plan.offsets)
 
 
+@pytest.mark.parametrize("alignments", [(64,), (4, 16, 64)])
+@pytest.mark.parametrize("kind", KINDS)
+def test_a_network_gets_its_smallest_plan_whatever_the_limit(kind, alignments):
+    for seed in range(3):
+        buffers = network(kind, 100 + 150 * seed, seed, alignments)
+        plan = plan_offsets(buffers)
+        assert plan.bytes_used - plan.peak_live_bytes < 256  # Padding only.
+        assert plan_offsets(buffers, 2**40).offsets == plan.offsets
+
+
+def test_a_long_chain_is_shrunk_even_if_it_cannot_fit():
+    buffers = network("chain", 2000, 0)
+    assert plan_offsets(buffers, search_steps=0).bytes_used > 1.1 * plan_offsets(buffers).bytes_used
+    plan = plan_offsets(buffers, 1000)
+    assert plan.bytes_used - plan.peak_live_bytes < 256
+
+
+def test_what_the_sweep_finds_is_valid():
+    found = 0
+    for seed in range(200):
+        buffers = random_problem(seed, 12, (1, 3, 8), horizon=20, longest=5, largest=30)
+        buffers = [b for b in compress_time(buffers) if b.takes_space]
+        capacity = plan_offsets(buffers, search_steps=0).bytes_used - seed % 3
+        if offsets := sweep_offsets(buffers, capacity, Budget(5000)):
+            found += 1
+            assert is_valid(buffers, offsets)
+            assert all(at + b.size <= capacity for b, at in zip(buffers, offsets, strict=True))
+    assert found > 50
+
+
 def test_running_out_of_steps_leaves_a_valid_plan_and_says_so():
     buffers = perfect_packing(0, horizon=60)
     plan = plan_offsets(buffers, 256, search_steps=500)
@@ -118,7 +150,7 @@ def test_running_out_of_steps_leaves_a_valid_plan_and_says_so():
     assert is_valid(buffers, plan.offsets)
 
 
-def test_peak_over_the_limit_is_refused_without_spending_steps(monkeypatch):
+def test_peak_over_the_limit_is_refused_without_a_complete_search(monkeypatch):
     monkeypatch.setattr("pyqopt.memory.search._Search._descend", None)
     plan = plan_offsets(perfect_packing(0, horizon=60), 255)
     assert (plan.fits, plan.gave_up, plan.peak_live_bytes) == (False, False, 256)
