@@ -134,7 +134,14 @@ class Job:
         from pyqopt.cli.shards import process_in_shards
 
         self._stage = "working on several cores"
-        return process_in_shards(source.text, self._parse, self.manager, self.print_options)
+        return process_in_shards(
+            source.text,
+            self._parse,
+            self.manager,
+            self.print_options,
+            source.name,
+            source.first_line,
+        )
 
     def _process_whole(self, source: Source) -> Iterable[str] | None:
         self._stage = "parsing"

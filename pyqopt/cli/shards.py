@@ -1,8 +1,9 @@
 """Spreads a large file of independent functions over the cores, with the output of one core.
 
 The text is cut where top-level functions seem to start, and each shard goes from text to text in
-a process of its own. That is only a guess, which the shards then check. If anything is out of
-the ordinary, a diagnostic included, their work is dropped and the file is done in one piece.
+a process of its own. That is only a guess, which the shards then prove: each must parse, by
+itself, as whole functions directly in the file's module. If anything is out of the
+ordinary, a diagnostic included, their work is dropped and the file is done in one piece.
 """
 
 from __future__ import annotations
@@ -10,7 +11,7 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable
-from itertools import accumulate, chain
+from itertools import accumulate, chain, permutations
 from typing import TYPE_CHECKING
 
 from pyqopt import ir
@@ -30,6 +31,7 @@ _MOST_SHARDS = 16
 
 _START = r'(?:func\.func |"func\.func"\(|module \{|module attributes |"builtin\.module"\(\) \()'
 _NAME = r'[^@\n]*?(?:@"?|sym_name = ")([\w$.]+)'
+_MENTION = re.compile(r'@"?([\w$.]*)')
 
 _FILE_WIDE = "{-#", '"memref.atomic_rmw"', '"affine.parallel"'
 """Resources, and generic ops whose reading depends on which release wrote the rest of the file."""
@@ -42,7 +44,12 @@ class _NotIndependent(Exception):
 
 
 def process_in_shards(
-    text: str, parse: Parse, manager: PassManager | None, options: PrintOptions
+    text: str,
+    parse: Parse,
+    manager: PassManager | None,
+    options: PrintOptions,
+    name: str = "<string>",
+    first_line: int = 1,
 ) -> Iterable[str] | None:
     """The pieces of the output; None if the file has to be done in one piece."""
     count = min(core_count(), _MOST_SHARDS, len(text) // _SHARD_CHARACTERS)
@@ -59,15 +66,28 @@ def process_in_shards(
     head, bodies, tail = shards
     try:
         # Each shard repeats the head and the tail, so they must hold nothing that is printed twice.
-        empty = parse(Source(head + tail))
+        empty = _parse_shard(Source(head + tail, name), bool(tail), parse)
         if any(empty.regions[0].walk()) or print_ir(empty, generic=True)[0] != '"':
             return None
-        tasks = [_work(head, body, tail, parse, manager, options) for body in bodies]
+        tasks = []
+        for body in bodies:
+            # Locations are those of the file, since a pass may write them into the IR.
+            source = Source(head + body + tail, name, first_line)
+            tasks.append(_work(source, body, bool(tail), parse, manager, options))
+            first_line += body.count("\n")
         with Workers(tasks) as workers:
             return _join(workers, options)
     except Exception:
         # Whatever it was will happen again in the plain run, which reports it properly.
         return None
+
+
+def _parse_shard(source: Source, has_own_module: bool, parse: Parse) -> ir.Op:
+    """The head and the tail must be the two ends of the file's only module, or hold no op."""
+    root = parse(source)
+    if has_own_module == (root.loc is ir.FileLoc(source.name, 0, 0)):
+        raise _NotIndependent("the module around the shard is not the one around the file")
+    return root
 
 
 def _works_by_function(pipeline: Nested) -> bool:
@@ -94,7 +114,10 @@ def _cut(text: str, count: int) -> tuple[str, list[str], str] | None:
         return None
     if any(mark in text for mark in _FILE_WIDE) or re.search(r"distinct\s*\[", text):
         return None
-    mentions = Counter(re.findall(r'@"?([\w$.]+)', text))
+    mentions = Counter(_MENTION.findall(text))
+    # A name with an escape in it could stand for any other.
+    if re.search(r'@"[^"\\\n]*+\\', text):
+        return None
     for header in re.finditer(pattern, lines) if mentions else ():
         if mentions[header[1]] > ("@" in header[0]):
             return None
@@ -105,24 +128,24 @@ def _cut(text: str, count: int) -> tuple[str, list[str], str] | None:
 
 
 def _work(
-    head: str,
+    source: Source,
     body: str,
-    tail: str,
+    has_own_module: bool,
     parse: Parse,
     manager: PassManager | None,
     options: PrintOptions,
 ) -> Task:
-    """Yields its symbols and how many values it numbers; then, told where to start, its text."""
+    """Yields the symbols that it defines and names, and how many values it numbers; then, told
+    where to start, its text.
+    """
     # A pattern that starts with a literal is searched for much faster than one with a choice.
-    if any(re.search(sigil + r"[\w$.-]++\s*+=[^=]", body) for sigil in "#!"):
+    if any(re.search(sigil + r"[\w$.-]++(?:\s|//.*+)*+=[^=]", body) for sigil in "#!"):
         raise _NotIndependent("an alias is defined between functions")
     with ir.collect_diagnostics() as diagnostics:
-        root = parse(source := Source(head + body + tail))
+        root = _parse_shard(source, has_own_module, parse)
         verify_parsed(root)
         functions, attributes = root.regions[0].block.ops, dict(root.attributes)
         symbols = list(ir.Symbols().table(root))
-        if not tail and root.loc is not ir.FileLoc(source.name, 0, 0):
-            raise _NotIndependent("a lone module would be taken for the file's own")
         if not all(op.has(ir.IsolatedFromAbove) and not op.results for op in functions):
             raise _NotIndependent("something other than functions is at the top level")
         if manager and manager.run(root) and not manager.verify_each:
@@ -131,16 +154,24 @@ def _work(
         raise _NotIndependent("only the whole file can show that a pipeline ran on nothing")
     if diagnostics or (functions, attributes) != (root.regions[0].block.ops, root.attributes):
         raise _NotIndependent("the passes had something to say, or changed the module itself")
-    first_numbers = yield symbols, Names(root, options).counters if options.generic else (0, 0)
+    counters = Names(root, options).counters if options.generic else (0, 0)
+    first_numbers = yield symbols, set(_MENTION.findall(source.text)), counters
     printer = Printer(root, options, first_numbers)
     printer.defer_aliases()
     yield "".join(printer.pieces(printer.op(root))), list(printer.deferred)
 
 
 def _join(workers: Workers, options: PrintOptions) -> Iterable[str]:
-    symbols, counters = zip(*workers.start(), strict=True)
+    symbols, mentions, counters = zip(*workers.start(), strict=True)
     if len({*chain(*symbols)}) < sum(map(len, symbols)):
         raise _NotIndependent("a symbol is defined twice")
+    # Only the start of a quoted name is noted, so names are compared by that.
+    starts = [
+        set(_MENTION.findall("@" + "\n@".join(names))) if names else set() for names in symbols
+    ]
+    for own, others in permutations(range(len(starts)), 2):
+        if starts[own] & mentions[others]:
+            raise _NotIndependent("a symbol is named in another shard")
     # Generic form numbers the values of the last function first.
     totals = accumulate(counters[:0:-1], lambda a, b: (a[0] + b[0], a[1] + b[1]), initial=(0, 0))
     texts, deferred = zip(*workers.resume([*totals][::-1]), strict=True)

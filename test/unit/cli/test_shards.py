@@ -1,5 +1,7 @@
 """A large file spread over cores gives what one core gives, or is left to one core."""
 
+from random import Random
+
 import pytest
 from support.commands import KERNEL
 
@@ -76,3 +78,52 @@ def test_passes_that_look_at_the_module_are_left_to_one_core():
     assert sharded("".join(functions()), "symbol-dce") is None
     constant = "func.func @c{}() -> tensor<i1> {{\n  %c = arith.constant dense<true> : tensor<i1>\n  return %c : tensor<i1>\n}}\n"  # noqa: E501
     assert sharded("".join(map(constant.format, range(20))), "one-shot-bufferize") is None
+
+
+ODD_LINES = [
+    "}\nmodule @b {",
+    "}\nmodule {",
+    "}\nfunc.func private @outside()\nmodule @c {",
+    "module @inner {\n  func.func private @nested()\n}",
+    "  module {\n  func.func private @nested()\n  }",
+    " builtin.module {}",
+    "module @empty {\n}",
+    "builtin.module attributes {a.b} {\n}",
+    "func.func private @outside()",
+    "// }\n//\n// func.func private @comment()",
+    'func.func private @text() attributes {a = "\\nfunc.func @g() {"}',
+    "func.func private @body() attributes {a = #test.a<\nfunc.func @g()\n  func.func @h()\n}>}",
+    "func.func private @split() attributes {a = 1\n}",
+    "func.func private @blob() attributes {a = dense_resource<blob> : tensor<1xi8>}",
+    'func.func private @placed() loc(#later)\n#later = loc("f":1:1)',
+    "#twice // comment\n= 1",
+    "{-# external_resources: { a: { b: true } } #-}",
+]
+
+
+def test_a_file_of_any_shape_prints_as_on_one_core():
+    spread = 0
+    for seed in range(300):
+        random = Random(seed)
+        indent, opening = random.choice(
+            [("", ""), ("  ", ""), ("  ", "module {"), ("  ", "module @a {"), ("", "module @a {")]
+        )
+        body = "(%a: i1) {{\n    %0 = affine.apply affine_map<() -> ({})>()\n    return\n"
+        lines = [f"{indent}func.func @f{n}{body.format(n % 5)}{indent}}}" for n in range(14)]
+        lines = [opening, *lines, "}" if opening else ""]
+        odd = random.choice(ODD_LINES)
+        for _ in range(random.randrange(3)):
+            lines.insert(random.choice([0, -1, len(lines), random.randrange(len(lines))]), odd)
+        text, generic = "\n".join(lines) + "\n", seed % 2 == 0
+        if (output := sharded(text, generic=generic)) is not None:
+            spread += 1
+            assert output == pyqopt.print_ir(pyqopt.parse(text), generic=generic) + "\n", text
+    assert 80 < spread < 280
+
+
+@pytest.mark.parametrize("name", ["@hidden", '@"hidden"', '@"\\68idden"'])
+def test_a_symbol_named_in_another_shard_is_left_to_one_core(name):
+    parts = functions()
+    parts.insert(1, " func.func private @hidden()\n")
+    assert sharded("".join(parts)) is not None
+    assert sharded("".join(parts) + f"func.func private @g() attributes {{a = {name}}}\n") is None
