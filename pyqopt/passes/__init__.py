@@ -38,6 +38,7 @@ PASSES: dict[str, str] = {
     "expand-realloc": "buffers.realloc",
     "optimize-allocation-liveness": "buffers.early_free",
     "ownership-based-buffer-deallocation": "buffers.deallocation.ownership",
+    "eliminate-redundant-buffers": "buffers.redundant_buffers",
     "promote-buffers-to-stack": "buffers.stack",
     # iree/
     "iree-codegen-cleanup-buffer-alloc-view": "iree.cleanup",
@@ -75,7 +76,6 @@ PASSES: dict[str, str] = {
     "quidditch-remove-trivial-loops": "snitch.remove_trivial_loops",
     "quidditch-snitch-legalize-dma-operations": "snitch.legalize_dma",
     "quidditch-specialize-dma-code": "snitch.specialize_dma",
-    "eliminate-redundant-buffers": "snitch.redundant_buffers",
     "quidditch-lower-l1-allocations": "planning.lower_l1_allocations",
     # specialize/
     "split-sym-dim": "specialize.split_sym_dim",

@@ -10,6 +10,7 @@ from pyqopt.passes.canonicalize import canonicalize
 from pyqopt.passes.canonicalize.memref.casts import replace_with_cast
 from pyqopt.passes.canonicalize.static_sizes import with_constant_sizes
 from pyqopt.rewrite import Rewriter
+from pyqopt.rewrite.unread_buffers import erase_if_unread
 
 
 @canonicalize.on(memref.AllocLike)
@@ -31,9 +32,7 @@ def drop_unread_buffer(op: Op, rw: Rewriter) -> None:
         or (isinstance(user, memref.Store) and user.value is not buffer)
         for user in buffer.users
     ):
-        for user in list(buffer.users):
-            rw.erase(user)
-        rw.erase(op)
+        erase_if_unread(op, rw)
 
 
 def _ops_in_scope(scope: Op) -> Iterator[Op]:

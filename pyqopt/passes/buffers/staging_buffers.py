@@ -9,8 +9,8 @@ from pyqopt.dialects import affine, dma, linalg, memref
 from pyqopt.dialects import quidditch_snitch as snitch
 from pyqopt.dialects.interfaces import DestinationStyle
 from pyqopt.ir import MemRefType, Op, Value
-from pyqopt.passes.snitch.unread_buffers import accessors, erase_access
 from pyqopt.rewrite import Rewriter
+from pyqopt.rewrite.unread_buffers import accessors, erase_access
 
 _TAKES_ANY_LAYOUT = (
     DestinationStyle,
