@@ -80,19 +80,28 @@ class Job:
         if dump.flaw:
             ir.emit(Diagnostic(start, f"{dump.flaw}, and is skipped", "warning"))
             return None
-        with ir.collect_diagnostics() as diagnostics:
-            root = self._guarded(source, lambda: self._read_dump(source))
+        root, diagnostics = self._try_dump(source)
         if root is None:
+            from pyqopt.cli.logs import executables_only
+
             error = diagnostics[-1]
             error.severity = "warning"
-            ir.emit(error.hint(start, "the dump that starts here is skipped"))
-            return None
+            if rest := executables_only(source):
+                root, diagnostics = self._try_dump(rest)
+            if root is None:
+                ir.emit(error.hint(start, "the dump that starts here is skipped"))
+                return None
+            ir.emit(error.hint(start, "of the dump that starts here, only executables are read"))
         for diagnostic in diagnostics:
             ir.emit(diagnostic)
         self.dumps_read += 1
         if not self._needs_valid_input:
             return self._guarded(source, lambda: self._verify_and_transform(root))
         return self._guarded(source, lambda: self._transform(root))
+
+    def _try_dump(self, source: Source) -> tuple[Op | None, list[Diagnostic]]:
+        with ir.collect_diagnostics() as diagnostics:
+            return self._guarded(source, lambda: self._read_dump(source)), diagnostics
 
     def _read_dump(self, source: Source) -> Op:
         from pyqopt.cli import log_repairs

@@ -91,7 +91,7 @@ def _declaration_for(user: Op) -> Op | None:
             type = ir.FunctionType([each.type for each in user.arguments], user.result_types)
             return func.Func(user.callee, type, sym_visibility="private")
         case func.Constant() if isinstance(user.result.type, ir.FunctionType):
-            return func.Func(user.value, user.result.type, sym_visibility="private")
+            return func.Func(user.value.root, user.result.type, sym_visibility="private")
         case memref.GetGlobal():
             return memref.Global(user.symbol, user.result.type, sym_visibility="private")
     return None

@@ -26,6 +26,7 @@ _START = re.compile(
 """What starts a piece of a dump wherever it stands in a log."""
 _ANY_OP = re.compile(r'"\w+(?:\.\w+)+"\(|\w+(?:\.\w+)+ [^=]*[@{]')
 _MODULE = re.compile(r'\s*"?(?:builtin\.)?module\b')
+_EXECUTABLE = re.compile(r"\s*hal\.executable ")
 _FUNCTION = re.compile(r'\s*"?(?:func|util|llvm)\.func\b')
 _SYMBOL = re.compile(r'(?:@"?|\bsym_name = ")([\w$.-]+)')
 _STRING_OR_COMMENT = re.compile(r'"(?:[^"\\\n]++|\\.)*+"|//.*')
@@ -119,7 +120,7 @@ class Log:
             is_quoted = number + 1 < len(self._lines) and _CARET.search(self._lines[number + 1])
             if is_quoted or "//" in line[:column].rpartition(_CURRENT_OP)[2].replace("://", ""):
                 return None
-            if start.re is _ANY_OP and "{" not in line[column:] and _CURRENT_OP in line:
+            if start.re is _ANY_OP and _CURRENT_OP in (announced or "") and "sym_name" not in line:
                 kind = "fragment"
         else:
             return None
@@ -144,8 +145,8 @@ class Log:
         depth, number = 0, first
         while True:
             lines[number] = line
-            code = _STRING_OR_COMMENT.sub('""', line) if '"' in line or "//" in line else line
-            depth += sum(map(code.count, "({[")) - sum(map(code.count, ")}]"))
+            code = _code(line)
+            depth += _brackets_opened(code)
             is_open = depth > 0 or code.rstrip().endswith((":", "->", "="))
             number += 1
             if number == len(lines):
@@ -159,6 +160,31 @@ class Log:
                 line = ""
             elif _interrupts(line) or (is_function and _FUNCTION.match(line)):
                 return number, is_open
+
+
+def executables_only(source: Source) -> Source | None:
+    """An IREE program without its host code, whose ops are known here only in generic form."""
+    lines = source.text.split("\n")
+    depth = 0
+    is_kept = is_module = has_executable = False
+    for number, line in enumerate(lines):
+        if depth == 0:
+            is_module = bool(_MODULE.match(line))
+            is_kept = not is_module
+        elif depth == 1 and is_module:
+            is_kept = bool(_EXECUTABLE.match(line))
+            has_executable |= is_kept
+        depth += _brackets_opened(_code(line))
+        lines[number] = line if is_kept else ""
+    return Source("\n".join(lines), source.name, source.first_line) if has_executable else None
+
+
+def _code(line: str) -> str:
+    return _STRING_OR_COMMENT.sub('""', line) if '"' in line or "//" in line else line
+
+
+def _brackets_opened(code: str) -> int:
+    return sum(map(code.count, "({[")) - sum(map(code.count, ")}]"))
 
 
 def _interrupts(line: str) -> bool:

@@ -77,7 +77,7 @@ class PlacedViews:
         if self._callees is None:
             ops = list(self._table.walk()) if self._table else []
             self._callees = {op.callee for op in ops if isinstance(op, func.Call)}
-            self._callees |= {op.value for op in ops if isinstance(op, func.Constant)}
+            self._callees |= {op.value.root for op in ops if isinstance(op, func.Constant)}
         return function.sym_name in self._callees
 
 

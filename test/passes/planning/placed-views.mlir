@@ -82,6 +82,17 @@ func.func @caller(%x: f64, %i: index) {
   return
 }
 
+// CHECK-LABEL: func.func @address_taken(
+// CHECK: memref<1024xi8>
+func.func @address_taken(%x: f64, %i: index) {
+  %self = func.constant @address_taken : (f64, index) -> ()
+  %l1 = quidditch_snitch.l1_memory_view -> memref<1024xi8>
+  %first = arith.constant 64 : index
+  %a = memref.view %l1[%first][] : memref<1024xi8> to memref<8xf64>
+  memref.store %x, %a[%i] : memref<8xf64>
+  return
+}
+
 // A view in a loop keeps its contents, so it shares no bytes with another buffer of the loop.
 // CHECK-LABEL: func.func @kept_across_iterations(
 // CHECK: arith.constant 0 : index

@@ -166,13 +166,35 @@ def test_what_a_function_names_is_supplied():
     done = read("""noise
 func.func @f() attributes {info = #translation} {
   %0 = memref.get_global @g : memref<4xf32> loc(#loc7)
+  %1 = constant @k : () -> ()
   call @h(%0) : (memref<4xf32>) -> ()
   return
 }""")
     assert done.err.startswith("<stdin>:2:35: warning: the dump does not define '#translation'")
     assert 'memref.global "private" @g : memref<4xf32>' in done.out
     assert "func.func private @h(memref<4xf32>)" in done.out
+    assert "func.func private @k()" in done.out
     assert pyqopt(input=done.out).returncode == 0
+
+
+def test_the_executables_of_a_program_are_read_without_its_host_code():
+    done = read(f"""{HEADER}#target = #hal.executable.target<"a", "b">
+module {{
+  host.global private @device = 1
+  hal.executable private @e {{
+    hal.executable.variant public @v target(#target) {{
+      builtin.module {{
+{FUNCTION}      }}
+    }}
+  }}
+  host.func @main() {{
+  }}
+}}
+""")
+    assert done.returncode == 0
+    assert done.err.startswith("<stdin>:4:3: warning: ")
+    assert "only executables are read" in done.err
+    assert "func.func @f(" in done.out
 
 
 @pytest.mark.parametrize(
