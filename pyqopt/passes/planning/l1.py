@@ -124,6 +124,12 @@ def _calls(function: func.Func) -> list[Op]:
     return [op for op in function.walk() if isinstance(op, func.Call | func.CallIndirect)]
 
 
+def views_past_limit(function: func.Func, limit: int) -> str | None:
+    """Why the views of L1 that stay where they are do not fit, if they do not."""
+    reach = _viewed_bytes(function)
+    return f"its views may reach {reach} bytes, but the limit is {limit}" if reach > limit else None
+
+
 def _viewed_bytes(function: func.Func) -> int:
     """How far into L1 the function reaches through `l1_memory_view`."""
     tops = [0]

@@ -5,7 +5,7 @@ from pyqopt.dialects import bufferization, func, memref
 from pyqopt.dialects.quidditch_snitch import COMPILATION_FAILED, L1, L1MemoryView
 from pyqopt.ir import Attribute, Diagnostic, Op
 from pyqopt.ir.interned import replace_nested
-from pyqopt.passes.planning.l1 import L1Planner
+from pyqopt.passes.planning.l1 import L1Planner, views_past_limit
 from pyqopt.passes.planning.placed_views import PlacedViews
 from pyqopt.rewrite import Pass, Rewriter, option
 from pyqopt.rewrite.passes import PipelineError
@@ -49,13 +49,17 @@ class LowerL1Allocations(Pass, name="quidditch-lower-l1-allocations", anchor="fu
                     rw.add(L1MemoryView(ir.MemRefType([self.l1_memory_bytes], ir.I8))), rw
                 )
             else:
-                message = "kernel does not fit into L1 memory and cannot be compiled"
-                severity = "error" if self.assert_compiled else "warning"
-                ir.emit(arena.explain(Diagnostic(root.loc, message, severity)))
+                ir.emit(arena.explain(self._misfit(root)))
                 if self.assert_compiled:
                     return
                 _give_up(root, rw)
+        elif why := views_past_limit(root, self.l1_memory_bytes):
+            ir.emit(self._misfit(root).hint(root.loc, f"{why}; they cannot be moved safely"))
         _strip_l1(root)
+
+    def _misfit(self, function: func.Func) -> Diagnostic:
+        message = "kernel does not fit into L1 memory and cannot be compiled"
+        return Diagnostic(function.loc, message, "error" if self.assert_compiled else "warning")
 
 
 def _refuse_unplaceable(function: func.Func) -> None:

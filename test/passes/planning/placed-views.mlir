@@ -1,5 +1,11 @@
 // RUN: pyqopt %s --quidditch-lower-l1-allocations=l1-memory-bytes=512 | FileCheck %s
 
+// Views that stay where they are still count against the limit.
+// RUN: not pyqopt %s --quidditch-lower-l1-allocations='l1-memory-bytes=119 assert-compiled' 2>&1 | FileCheck %s --check-prefix=OVER
+// OVER:      error: kernel does not fit
+// OVER-NEXT: func.func @overlapping
+// OVER:      note: its views may reach 120 bytes, but the limit is 119
+
 // Views with bytes of their own are planned afresh.
 // CHECK-LABEL: func.func @wholly_placed(
 // CHECK-NEXT: l1_memory_view -> memref<512xi8>
