@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterable
+from enum import Enum
 
 from pyqopt import ir
 from pyqopt.analysis.effects import Effect, Read, Write, is_allocation, own_effects
@@ -14,6 +15,14 @@ from pyqopt.ir import AnyMemRefType, Op, Use, Value
 Microkernel = MemRefMicrokernel | CallMicrokernel
 
 _PLAIN_DATA = (ir.IntegerType, ir.IndexType, ir.FloatType, ir.ComplexType, ir.VectorType)
+
+
+class Fate(Enum):
+    """The most that a callee, or an op of unknown effects, does with a buffer that it is given."""
+
+    USED = "it is done with the buffer when it ends"
+    RETURNED = "it may give the buffer back as a result, but has no other hold on it"
+    KEPT = "it may store the buffer, free it, or go on using it"
 
 
 def buffers_among(values: Iterable[Value]) -> list[Value]:
@@ -56,9 +65,11 @@ class BufferAliases:
     """How buffers flow between the values inside `root`: through views, regions and branches.
 
     It is a snapshot, made in one walk. A query costs as much as the values that it visits.
+    `fate` tells about the operands of ops whose effects are unknown; without it, all are kept.
     """
 
-    def __init__(self, root: Op) -> None:
+    def __init__(self, root: Op, fate: Callable[[Use], Fate] = lambda use: Fate.KEPT) -> None:
+        self._fate = fate
         self._onward: dict[Value, list[tuple[Op, Value]]] = {}
         self._sources: dict[Value, list[Value]] = {}
         self._escapes: dict[Value, list[Op]] = {}
@@ -86,7 +97,8 @@ class BufferAliases:
     def escapes(self, buffer: Value) -> list[Op]:
         """The ops after which `buffer` may be reached in ways that cannot be followed.
 
-        They return it, store it, take its address, or have unknown effects.
+        They return it, store it, take its address, have unknown effects, or are unknown ops
+        whose regions use it, which may run after the op has ended.
         """
         return [op for value in self.derived(buffer) for op in self._escapes.get(value, ())]
 
@@ -137,6 +149,9 @@ class BufferAliases:
         if isinstance(op, RegionBranch):
             self._follow(op.flows())
             return
+        if not op.is_registered:
+            for region in op.regions:
+                self._escape(op, buffers_among(region.captured_values()))
         operands = buffers_among(op.operands)
         if not operands:
             return
@@ -160,6 +175,12 @@ class BufferAliases:
     def _visit_other(self, op: Op, operands: list[Value]) -> None:
         """Any buffer that the op gives out, and has not just made, may be one of its operands."""
         effects = own_effects(op)
+        kept = operands
+        if effects is None:
+            uses = [Use(op, index) for index, each in enumerate(op.operands) if each in operands]
+            fates = [(use.value, self._fate(use)) for use in uses]
+            operands = [operand for operand, fate in fates if fate is not Fate.USED]
+            kept = [operand for operand, fate in fates if fate is Fate.KEPT]
         blocks = [b for region in op.regions for b in region.blocks] + list(op.successors)
         given = [*op.results, *(argument for block in blocks for argument in block.arguments)]
         for target in buffers_among(given):
@@ -173,7 +194,7 @@ class BufferAliases:
             op, memref.ExtractAlignedPointerAsIndex | memref.DmaStart
         )
         if loses_track or any(map(may_hide_buffer, op.result_types)):
-            self._escape(op, operands)
+            self._escape(op, kept)
         else:
             elements = {ir.element_type(operand.type) for operand in operands}
             self._escape(op, [operand for operand in operands if operand.type in elements])

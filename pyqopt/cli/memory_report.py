@@ -8,6 +8,7 @@ import sys
 from pyqopt.cli.files import write_output
 from pyqopt.ir import Op
 from pyqopt.memory.report import ArenaReport, render_report
+from pyqopt.memory.report_data import listed_once
 
 
 class MemoryReport:
@@ -20,13 +21,15 @@ class MemoryReport:
 
     def take(self, root: Op, planned: list[ArenaReport], is_valid: bool) -> None:
         """Take the plans that passes made for a chunk; if they made none, say what they would."""
-        self._arenas += planned
-        if not planned and is_valid:
-            from pyqopt.passes.planning.plan_memory import survey
+        from pyqopt.passes.planning.plan_memory import survey, without_plans
 
-            estimates = survey(root)
-            self._arenas += estimates
-            self._has_estimates |= bool(estimates)
+        arenas = list(planned)
+        if is_valid:
+            if not arenas:
+                arenas = survey(root)
+                self._has_estimates |= bool(arenas)
+            arenas += without_plans(root, arenas)
+        self._arenas += listed_once(arenas)
         planned.clear()
 
     def write(self) -> None:

@@ -1,76 +1,26 @@
-"""Memory reports as plain data, and the choice of a renderer. Renderers load on first use."""
+"""Memory reports: their data, and the choice of a renderer. Renderers load on first use."""
 
 import os
 from collections.abc import Sequence
-from typing import NamedTuple
 
-from pyqopt.memory.planner import Plan
-from pyqopt.memory.problem import Buffer
+from pyqopt.memory.report_data import (
+    ArenaReport,
+    BufferLabel,
+    BufferReport,
+    SourcePosition,
+    UnplannedBuffer,
+    describe_plan,
+)
 
-
-class SourcePosition(NamedTuple):
-    file: str
-    line: int
-    column: int
-
-    def __str__(self) -> str:
-        return f"{self.file}:{self.line}:{self.column}"
-
-
-class BufferLabel(NamedTuple):
-    """What a reader knows a buffer by."""
-
-    name: str
-    type: str
-    source: SourcePosition | None = None
-
-
-class BufferReport(NamedTuple):
-    """A placed buffer, live during the half-open `[start, end)`."""
-
-    name: str
-    type: str
-    offset: int
-    size: int
-    start: int
-    end: int
-    source: SourcePosition | None = None
-
-    @property
-    def top(self) -> int:
-        return self.offset + self.size
-
-
-class ArenaReport(NamedTuple):
-    """The buffers of one function in one memory space."""
-
-    function: str
-    memory_space: str
-    buffers: tuple[BufferReport, ...]
-    bytes_used: int
-    peak_live_bytes: int
-    limit: int | None = None
-
-    @property
-    def fits(self) -> bool:
-        return self.limit is None or self.bytes_used <= self.limit
-
-
-def describe_plan(
-    function: str,
-    memory_space: str,
-    buffers: Sequence[Buffer],
-    labels: Sequence[BufferLabel],
-    plan: Plan,
-) -> ArenaReport:
-    """The report of `plan`, which was made for `buffers`; there is one label for each."""
-    placed = tuple(
-        BufferReport(label.name, label.type, offset, b.size, b.start, b.end, label.source)
-        for b, label, offset in zip(buffers, labels, plan.offsets, strict=True)
-    )
-    return ArenaReport(
-        function, memory_space, placed, plan.bytes_used, plan.peak_live_bytes, plan.limit
-    )
+__all__ = [
+    "ArenaReport",
+    "BufferLabel",
+    "BufferReport",
+    "SourcePosition",
+    "UnplannedBuffer",
+    "describe_plan",
+    "render_report",
+]
 
 
 def render_report(

@@ -4,9 +4,18 @@ import json
 from collections.abc import Sequence
 from typing import TypeVar
 
-from pyqopt.memory.report import ArenaReport, BufferReport, SourcePosition
+from pyqopt.memory.report_data import (
+    CONSTANTS,
+    MAIN_MEMORY,
+    ArenaReport,
+    BufferReport,
+    SourcePosition,
+    UnplannedBuffer,
+)
 
 VERSION = 1
+
+_ABSENT_FROM_EARLY_FILES: dict[str, object] = {"unplanned": [], "other_bytes": 0, "source": None}
 
 _T = TypeVar("_T")
 
@@ -35,11 +44,24 @@ def _arena_fields(arena: ArenaReport) -> dict[str, object]:
                 "offset": buffer.offset,
                 "size": buffer.size,
                 "lifetime": {"start": buffer.start, "end": buffer.end},
-                "source": buffer.source._asdict() if buffer.source else None,
+                "source": _source_fields(buffer.source),
             }
             for buffer in arena.buffers
         ],
+        "unplanned": [
+            buffer._asdict() | {"source": _source_fields(buffer.source)}
+            for buffer in arena.unplanned
+        ],
+        "other_bytes": arena.other_bytes,
+        "total_bytes": arena.total_bytes,
+        "main_memory_bytes": arena.bytes_in(MAIN_MEMORY),
+        "constant_bytes": arena.bytes_in(CONSTANTS),
+        "source": _source_fields(arena.source),
     }
+
+
+def _source_fields(source: SourcePosition | None) -> dict[str, object] | None:
+    return source._asdict() if source else None
 
 
 def load_json(text: str) -> list[ArenaReport]:
@@ -55,6 +77,8 @@ def load_json(text: str) -> list[ArenaReport]:
 
 
 def _load_arena(fields: object) -> ArenaReport:
+    if isinstance(fields, dict):
+        fields = _ABSENT_FROM_EARLY_FILES | fields
     arena = ArenaReport(
         _field(fields, "function", str),
         _field(fields, "memory_space", str),
@@ -62,15 +86,17 @@ def _load_arena(fields: object) -> ArenaReport:
         _field(fields, "bytes_used", int),
         _field(fields, "peak_live_bytes", int),
         _nullable_field(fields, "limit", int),
+        tuple(_load_unplanned(buffer) for buffer in _field(fields, "unplanned", list)),
+        _nullable_field(fields, "other_bytes", int),
+        _load_source(fields),
     )
     if _field(fields, "fits", bool) != arena.fits:
-        raise ReportFormatError("memory report field 'fits' contradicts 'bytes_used' and 'limit'")
+        raise ReportFormatError("memory report field 'fits' contradicts its sizes and 'limit'")
     return arena
 
 
 def _load_buffer(fields: object) -> BufferReport:
     lifetime = _field(fields, "lifetime", dict)
-    source = _nullable_field(fields, "source", dict)
     return BufferReport(
         _field(fields, "name", str),
         _field(fields, "type", str),
@@ -78,11 +104,26 @@ def _load_buffer(fields: object) -> BufferReport:
         _field(fields, "size", int),
         _field(lifetime, "start", int),
         _field(lifetime, "end", int),
-        None if source is None else _load_source(source),
+        _load_source(fields),
     )
 
 
-def _load_source(fields: object) -> SourcePosition:
+def _load_unplanned(fields: object) -> UnplannedBuffer:
+    return UnplannedBuffer(
+        _field(fields, "name", str),
+        _field(fields, "type", str),
+        _field(fields, "memory_space", str),
+        _nullable_field(fields, "size", int),
+        _nullable_field(fields, "copies", int),
+        _field(fields, "reason", str),
+        _load_source(fields),
+    )
+
+
+def _load_source(owner: object) -> SourcePosition | None:
+    fields = _nullable_field(owner, "source", dict)
+    if fields is None:
+        return None
     return SourcePosition(
         _field(fields, "file", str), _field(fields, "line", int), _field(fields, "column", int)
     )

@@ -8,7 +8,7 @@ from html import escape
 from itertools import count
 
 from pyqopt.memory import report_wording as wording
-from pyqopt.memory.report import ArenaReport, BufferReport
+from pyqopt.memory.report_data import ArenaReport, BufferReport
 
 _WIDTH, _MARGIN, _CARD_GAP = 880, 24, 16
 _PLOT_LEFT, _PLOT_RIGHT, _PLOT_TOP, _PLOT_BOTTOM = 104, 770, 92, 412
@@ -33,7 +33,7 @@ _COLOURS = (
 
 
 def render_svg(arenas: Sequence[ArenaReport]) -> str:
-    cards = [(_Card(arena).draw(), _card_height(arena)) for arena in arenas]
+    cards = [_Card(arena).draw() for arena in arenas]
     if not cards:
         cards = [([_text(_MARGIN, 36, wording.NOTHING_PLANNED)], 64)]
     body, top = [], 0
@@ -50,14 +50,10 @@ def render_svg(arenas: Sequence[ArenaReport]) -> str:
     return document.encode("ascii", "xmlcharrefreplace").decode()
 
 
-def _card_height(arena: ArenaReport) -> int:
-    return _KEY_TOP + _KEY_ROW_HEIGHT * min(len(arena.buffers), _MOST_KEY_ROWS + 1) + _MARGIN
-
-
 class _Card:
     def __init__(self, arena: ArenaReport) -> None:
         self.arena = arena
-        self.highest_address = max(arena.bytes_used, arena.limit or 0, 1)
+        self.highest_address = max(arena.bytes_used, arena.total_bytes or 0, arena.limit or 0, 1)
         # Moments at which something changes are spaced evenly, so a long loop hides nothing.
         moments = sorted({time for b in arena.buffers for time in (b.start, b.end)})
         spacing = (_PLOT_RIGHT - _PLOT_LEFT) / max(len(moments) - 1, 1)
@@ -66,8 +62,17 @@ class _Card:
     def y(self, address: int) -> float:
         return _PLOT_BOTTOM - (_PLOT_BOTTOM - _PLOT_TOP) * (address / self.highest_address)
 
-    def draw(self) -> list[str]:
-        return [*self._heading(), *self._axes(), *self._buffers(), *self._levels(), *self._key()]
+    def draw(self) -> tuple[list[str], int]:
+        """The card's elements and its height."""
+        elements, y = list(self._heading()), _PLOT_TOP - 2 * _KEY_ROW_HEIGHT + 8
+        if self.arena.buffers:
+            elements += [*self._axes(), *self._buffers(), *self._levels(), *self._key()]
+            y = _KEY_TOP + _KEY_ROW_HEIGHT * min(len(self.arena.buffers), _MOST_KEY_ROWS + 1)
+        for title, rows in wording.outside(self.arena):
+            y += _KEY_ROW_HEIGHT + 14
+            elements += _unplanned_section(y, title, rows)
+            y += _KEY_ROW_HEIGHT * len(rows) + 2
+        return elements, y + _MARGIN
 
     def _heading(self) -> Iterator[str]:
         arena, verdict = self.arena, wording.verdict(self.arena)
@@ -79,9 +84,17 @@ class _Card:
         yield _text(_WIDTH - _MARGIN, 34, verdict, colour, "end", font_size=13, font_weight="bold")
 
     def _axes(self) -> Iterator[str]:
-        if self.arena.limit is not None and not self.arena.fits:
+        if self.arena.limit is not None and self.arena.limit < self.highest_address:
             excess = self.y(self.arena.limit) - _PLOT_TOP
             yield _rect(_PLOT_LEFT, _PLOT_TOP, _PLOT_RIGHT - _PLOT_LEFT, excess, fill=_PALE_RED)
+        used, total = self.arena.bytes_used, self.arena.total_bytes or 0
+        if total > used:
+            top, height = self.y(total), self.y(used) - self.y(total)
+            width = _PLOT_RIGHT - _PLOT_LEFT
+            yield _rect(_PLOT_LEFT, top, width, height, fill=_RULE, fill_opacity=0.6, stroke=_MUTED)
+            if height > _FONT_SIZE + 3:
+                label = f"outside the arena \N{MIDDLE DOT} {total - used:,}"
+                yield _text(_PLOT_LEFT + width / 2, top + height / 2 + 4, label, _INK, "middle")
         yield _text(_PLOT_LEFT - 8, _PLOT_TOP - 14, "address", _MUTED, "end")
         for address in range(0, self.highest_address + 1, _tick_step(self.highest_address)):
             y = self.y(address)
@@ -170,6 +183,15 @@ def _key_row(y: float, cells: tuple[str, str, str, str, str], colour: str) -> It
     yield _text(576, y, size, colour, "end")
     # The end of a position says the most: the file's own name and the line.
     yield _text(600, y, _shorten(source[::-1], _WIDTH - _MARGIN - 600)[::-1], colour)
+
+
+def _unplanned_section(y: float, title: str, rows: list[tuple[str, ...]]) -> Iterator[str]:
+    yield _text(_MARGIN, y, _shorten(title, _WIDTH - 2 * _MARGIN), font_weight="bold")
+    yield _line(_MARGIN, y + 6, _WIDTH - _MARGIN, y + 6, _RULE)
+    for number, (name, size, type_, source, why) in enumerate(rows, 1):
+        yield f"<g><title>{escape(f'{name}: {type_}')}\n{escape(why)}</title>"
+        yield from _key_row(y + 2 + number * _KEY_ROW_HEIGHT, (name, type_, "", size, source), _INK)
+        yield "</g>"
 
 
 def _tooltip(buffer: BufferReport) -> str:

@@ -1,14 +1,14 @@
 """A memory report as a table, in which a bar shows where each buffer lies in the arena."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from pyqopt.memory import report_wording as wording
-from pyqopt.memory.report import ArenaReport, BufferReport
+from pyqopt.memory.report_data import ArenaReport, BufferReport
 
 _MAP_CELLS = 24
 _HEADERS = ("buffer", "offset", "size", "live", "map", "type", "source")
 _NUMBERS = ("offset", "size")
-_MAY_WRAP = ("buffer", "type", "source")
+_MAY_WRAP = ("buffer", "type", "source", "why")
 
 
 def render_table(arenas: Sequence[ArenaReport], terminal_width: int | None = None) -> str:
@@ -53,17 +53,22 @@ def _address_bar(buffer: BufferReport, arena: ArenaReport, cells: int) -> str:
 
 
 def _plain_table(arena: ArenaReport) -> str:
-    rows = [_HEADERS, *(_row(buffer, arena, _MAP_CELLS) for buffer in arena.buffers)]
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     verdict = wording.verdict(arena)
     lines = [f"{wording.heading(arena)}: {wording.usage(arena)}{verdict and ': '}{verdict}"]
-    for row in rows:
+    lines += _columns(_HEADERS, [_row(buffer, arena, _MAP_CELLS) for buffer in arena.buffers], 2)
+    for title, rows in wording.outside(arena):
+        lines += [f"  {title}", *_columns(wording.UNPLANNED_HEADERS, rows, 4)]
+    return "\n".join(lines) + "\n"
+
+
+def _columns(headers: tuple[str, ...], rows: list[tuple[str, ...]], indent: int) -> Iterator[str]:
+    widths = [max(map(len, column)) for column in zip(headers, *rows, strict=True)]
+    for row in [headers, *rows] if rows else ():
         cells = (
             text.rjust(width) if header in _NUMBERS else text.ljust(width)
-            for text, width, header in zip(row, widths, _HEADERS, strict=True)
+            for text, width, header in zip(row, widths, headers, strict=True)
         )
-        lines.append(("  " + "  ".join(cells)).rstrip())
-    return "\n".join(lines) + "\n"
+        yield (" " * indent + "  ".join(cells)).rstrip()
 
 
 def _terminal_table(arena: ArenaReport, width: int) -> str:
@@ -74,14 +79,18 @@ def _terminal_table(arena: ArenaReport, width: int) -> str:
     from rich.table import Table
     from rich.text import Text
 
-    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
-    for header in _HEADERS:
-        table.add_column(
-            header,
-            justify="right" if header in _NUMBERS else "left",
-            no_wrap=header not in _MAY_WRAP,
-            overflow="fold",
-        )
+    def empty_table(headers: tuple[str, ...]) -> Table:
+        table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
+        for header in headers:
+            table.add_column(
+                header,
+                justify="right" if header in _NUMBERS else "left",
+                no_wrap=header not in _MAY_WRAP,
+                overflow="fold",
+            )
+        return table
+
+    table = empty_table(_HEADERS)
     for buffer in arena.buffers:
         # Rich parses markup in a str, but never in a Text.
         row = [Text(cell) for cell in _row(buffer, arena, max(min(_MAP_CELLS, width // 6), 2))]
@@ -97,5 +106,13 @@ def _terminal_table(arena: ArenaReport, width: int) -> str:
     verdict = wording.verdict(arena), "bold green" if arena.fits else "bold red"
     console.print(Text.assemble((wording.heading(arena), "bold"), "  ", verdict))
     console.print(Text(wording.usage(arena)))
-    console.print(table)
+    if arena.buffers:
+        console.print(table)
+    for title, rows in wording.outside(arena):
+        console.print(Text(title, "bold"))
+        if rows:
+            table = empty_table(wording.UNPLANNED_HEADERS)
+            for cells in rows:
+                table.add_row(*map(Text, cells))
+            console.print(table)
     return output.getvalue()

@@ -79,6 +79,8 @@ class PassManager:
 
     def _run_step(self, step: Pass | Nested, op: Op) -> bool:
         """A failure on one function does not stop the others, so that each gets its errors."""
+        if not _accepts_holder(step, op):
+            return False
         if isinstance(step, Nested):
             outcomes = [self._run_steps(step.steps, inner) for inner in _children(op, step.anchor)]
             self._has_matched[step] = self._has_matched.get(step) or bool(outcomes)
@@ -133,6 +135,17 @@ class PassManager:
                 ir.emit(error)
                 return False
         return True
+
+
+def _accepts_holder(step: Pass | Nested, op: Op) -> bool:
+    try:
+        for each in step.steps if isinstance(step, Nested) else [step]:
+            if isinstance(each, Pass) and each.anchor not in (None, op.name):
+                each.check_holder(op)
+    except Diagnostic as error:
+        ir.emit(error)
+        return False
+    return True
 
 
 def _has_error(diagnostics: list[Diagnostic]) -> bool:

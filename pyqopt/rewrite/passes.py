@@ -114,6 +114,11 @@ class Pass:
     def check_options(self) -> None:
         """Raise `PipelineError` if the options do not go together."""
 
+    def check_holder(self, holder: Op) -> None:
+        """Called before the pass runs on the anchors in `holder`. A gate raises a diagnostic here
+        if `holder` has code that it should judge, and would never be run on.
+        """
+
     def run(self, root: Op, rw: Rewriter) -> None:
         """Rewrite what is inside `root`. To fail, raise a diagnostic or emit an error."""
         raise NotImplementedError

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from pyqopt.dialects.interfaces import LoopLike, RegionBranch
 from pyqopt.dialects.quidditch_snitch import Pipeline
-from pyqopt.ir import Block, Op, Region
+from pyqopt.ir import Block, Op, Region, Value
 from pyqopt.ir.dominance import reverse_post_order
 
 
@@ -35,8 +35,10 @@ def may_repeat(op: Op) -> bool:
 
 
 def overlaps_iterations(op: Op) -> bool:
-    """Whether several runs of the op's regions may be under way at once."""
-    return isinstance(op, Pipeline) or (isinstance(op, LoopLike) and op.is_parallel)
+    """Whether several runs of the op's regions may be under way at once; an unknown op's may."""
+    if isinstance(op, LoopLike):
+        return op.is_parallel or isinstance(op, Pipeline)
+    return not isinstance(op, RegionBranch)
 
 
 class Timeline:
@@ -64,6 +66,31 @@ class Timeline:
                 loops[holder] = self.spans[holder]
             op = holder
         return loops
+
+    def is_defined_before(self, value: Value, op: Op) -> bool:
+        """True of every value that `op` could use, and of a few more."""
+        owner, time = value.owner, self.spans[op].start
+        defined = self.spans[owner].end if isinstance(owner, Op) else self.spans[owner].start
+        return defined <= time and value.block.region.contains(op)
+
+    def reachable(self, op: Op, value: Value) -> list[Span]:
+        """The times that may follow `op` before `value`, which is defined before it, changes."""
+        spans, found = self.spans, []
+        while True:
+            block, holder = op.block, op.parent_op
+            assert holder is not None
+            found.append(Span(spans[op].end, spans[block].end))
+            reached, pending = {value.block}, list(block.successors)
+            while pending:
+                if (each := pending.pop()) not in reached:
+                    reached.add(each)
+                    found.append(spans[each])
+                    pending += each.successors
+            if value.block.parent is block.parent:
+                return found
+            if may_repeat(holder):
+                found.append(Span(spans[holder].start + 1, spans[holder].end))
+            op = holder
 
     def loop_entered_at(self, block: Block) -> Span:
         """The loop that a jump back to `block` goes round."""

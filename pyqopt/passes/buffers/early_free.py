@@ -2,6 +2,7 @@
 
 from pyqopt.analysis.effects import is_allocation
 from pyqopt.analysis.liveness import BufferLiveness
+from pyqopt.analysis.program import Program
 from pyqopt.dialects import memref
 from pyqopt.ir import Op
 from pyqopt.passes.buffers.reach import Reach
@@ -11,17 +12,22 @@ from pyqopt.rewrite import Pass, Rewriter
 class OptimizeAllocationLiveness(Pass, name="optimize-allocation-liveness", anchor="func.func"):
     """Move each `memref.dealloc` up to just after the last use of its buffer.
 
-    A use through an alias or in a nested region counts, and a transfer lasts until its wait.
+    A use through an alias or in a nested region counts, and a transfer lasts until its wait. The
+    free stays if anything may keep the buffer: a store, an unknown op, or a declared function.
     """
 
+    _program: Program | None = None
+
     def run(self, root: Op, rw: Rewriter) -> None:
+        self._program = Program.around(root, self._program)
         freed = {free.memref for free in root.walk(memref.Dealloc) if is_allocation(free.memref)}
         if not freed:
             return
-        liveness = BufferLiveness(root)
+        liveness = self._program.liveness(root)
+        kept = liveness.aliases.escaping_by(lambda op: True)
         reach, moves = Reach(root, liveness.aliases), []
         for buffer in [result for op in root.walk() for result in op.results if result in freed]:
-            if buffer not in reach.kept and (free := reach.plain_free(buffer)):
+            if buffer not in kept and (free := reach.plain_free(buffer)):
                 users = [op for op in reach.users(buffer) if op is not free]
                 moves.append((free, _last_use(users, free, liveness)))
         for free, last in moves:

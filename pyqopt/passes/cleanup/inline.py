@@ -3,13 +3,13 @@
 from collections import Counter
 
 from pyqopt import ir
+from pyqopt.analysis.call_graph import CallGraph, calls_in
 from pyqopt.analysis.cycles import is_on_cycle
 from pyqopt.analysis.effects import Allocate, own_effects
 from pyqopt.dialects import func, scf
 from pyqopt.dialects.interfaces import LoopLike
 from pyqopt.ir import Diagnostic, Op, Region, Symbols, registry
 from pyqopt.ir.locations import CallSiteLoc, Location
-from pyqopt.passes.cleanup.call_graph import CallGraph, calls_in
 from pyqopt.passes.cleanup.symbol_uses import referenced_symbols, require_symbol_table
 from pyqopt.rewrite import Pass, Rewriter, option
 from pyqopt.rewrite.manager import PassManager

@@ -3,8 +3,18 @@
 import re
 
 from pyqopt import ir
-from pyqopt.dialects import gpu, memref
-from pyqopt.ir import Attribute, Op
+from pyqopt.analysis.memory_budget import Budget, Need
+from pyqopt.analysis.memory_use import (
+    Demand,
+    demands,
+    element_count,
+    largest_type,
+    refuse_code_outside_functions,
+    refuse_hidden_buffers,
+)
+from pyqopt.analysis.program import Program
+from pyqopt.dialects import func, gpu
+from pyqopt.ir import Attribute, Diagnostic, Op
 from pyqopt.memory.problem import align_up
 from pyqopt.rewrite import Pass, Rewriter
 
@@ -14,41 +24,69 @@ _PACKED_WIDTHS = (2, 4)
 _TARGET_KEYS = ("hal.executable.target", "target", "iree.gpu.target", "iree_codegen.target_info")
 
 
-def workgroup_allocations(function: Op) -> list[memref.Alloc]:
-    return [op for op in function.walk(memref.Alloc) if op.result.type.space is gpu.WORKGROUP]
-
-
 class CheckResourceUsage(Pass, name="iree-codegen-gpu-check-resource-usage", anchor="func.func"):
     """Fail if the workgroup allocations of a function do not all fit in shared memory at once.
 
-    The limit is the target's `max_workgroup_memory_bytes`, or 65536 if there is no target.
+    The limit is the target's `max_workgroup_memory_bytes`, or 65536 if there is no target. Globals
+    and the buffers of callees count, and a dynamic size counts at its bound. Whatever cannot be
+    counted is an error.
     """
 
+    _program: Program | None = None
+    _budget: Budget
+
+    def check_holder(self, holder: Op) -> None:
+        refuse_code_outside_functions(holder, gpu.WORKGROUP)
+
     def run(self, root: Op, rw: Rewriter) -> None:
-        total, allocations = 0, workgroup_allocations(root)
-        for op in allocations:
-            total += _bytes_of(op)
-            if total >= 2**63:
-                raise op.error("cumulative shared memory allocation size overflows 64 bits")
+        assert isinstance(root, func.Func)
+        program = Program.around(root, self._program)
+        if program is not self._program:
+            self._program, self._budget = program, Budget(program, gpu.WORKGROUP, self._measure)
+        try:
+            need = self._measure(root)
+        except Diagnostic as error:
+            self._budget.emit_once(error)
+            return
+        self._budget.settle(root, need)
         limit = _limit_of(root)
-        if total > limit:
-            error = root.error(
-                f"function '{ir.symbol_name(root)}' uses {total} bytes of shared memory; "
+        if need.total > limit:
+            misfit = root.error(
+                f"function '{ir.symbol_name(root)}' uses {need.total} bytes of shared memory; "
                 f"exceeded the limit of {limit} bytes"
             )
-            largest = max(allocations, key=_bytes_of)
-            raise error.hint(largest.loc, f"the largest buffer takes {_bytes_of(largest)} bytes")
+            if largest := max(self._buffers(root), key=_bytes_of, default=None):
+                misfit.hint(largest.op.loc, f"the largest buffer takes {_bytes_of(largest)} bytes")
+            for callee, size in need.static.items():
+                if isinstance(callee, func.Func) and callee is not root:
+                    misfit.hint(callee.loc, f"the buffers of this callee take {size} bytes")
+            raise misfit
+
+    def _buffers(self, function: func.Func) -> list[Demand]:
+        found = demands(function, self._budget.program.symbols)
+        return [each for each in found if each.space is gpu.WORKGROUP]
+
+    def _measure(self, function: func.Func) -> Need:
+        refuse_hidden_buffers(function, gpu.WORKGROUP, self._budget.program)
+        static: dict[Op, int] = {}
+        for each in self._buffers(function):
+            owner = each.symbol or function
+            static[owner] = static.get(owner, 0) + _bytes_of(each) * each.copies()
+            if static[owner] >= 2**63:
+                raise each.op.error("cumulative shared memory allocation size overflows 64 bits")
+        return Need(static=static).plus(self._budget.of_calls(function))
 
 
-def _bytes_of(op: memref.Alloc) -> int:
-    type = op.result.type
-    if type.num_elements is None:
+def _bytes_of(buffer: Demand) -> int:
+    op, type = buffer.op, largest_type(buffer.buffer)
+    count = None if type is None else element_count(type)
+    if type is None or count is None:
         raise op.error("has unsupported dynamic shared memory allocations")
     size, width = ir.byte_size(type.element), ir.bit_width(type.element)
     if size is None:
         raise op.error(f"has elements of type '{type.element}', whose size is unknown")
-    bits = type.num_elements * (width if width in _PACKED_WIDTHS else 8 * size)
-    bits = align_up(bits, 8 * (op.alignment or 1))
+    bits = count * (width if width in _PACKED_WIDTHS else 8 * size)
+    bits = align_up(bits, 8 * (getattr(buffer.symbol or op, "alignment", None) or 1))
     if bits >= 2**63:
         raise op.error("shared memory allocation size overflows 64 bits")
     return bits // 8

@@ -4,13 +4,14 @@ from math import lcm
 from typing import NamedTuple
 
 from pyqopt import ir
-from pyqopt.analysis.aliases import BufferAliases
+from pyqopt.analysis.cores import Divergence
 from pyqopt.analysis.effects import own_effects
+from pyqopt.analysis.liveness import BufferLiveness
+from pyqopt.analysis.program import Program
 from pyqopt.dialects import gpu, memref, scf
 from pyqopt.ir import Block, MemRefType, Op
 from pyqopt.memory.problem import align_up
 from pyqopt.passes.gpu.mappings import splits_workgroup
-from pyqopt.passes.gpu.resource_usage import workgroup_allocations
 from pyqopt.rewrite import Pass, Rewriter
 
 
@@ -29,14 +30,24 @@ class ReuseSharedMemoryAllocs(
     """Let workgroup buffers of one block share memory, with a barrier wherever it changes hands.
 
     Buffers whose lifetimes overlap form a group. All groups start at the first byte of one
-    allocation. A buffer stays apart if its size is dynamic or it outlives its block.
+    allocation. A buffer stays apart if its size is dynamic or it outlives its block. A function
+    that is called is left alone, as not all threads may come to its barriers.
     """
 
+    _program: Program | None = None
+
     def run(self, root: Op, rw: Rewriter) -> None:
-        aliases = BufferAliases(root)
+        self._program = Program.around(root, self._program)
+        found = [op for op in root.walk(memref.Alloc) if op.result.type.space is gpu.WORKGROUP]
+        if len(found) < 2 or root in self._program.callers:
+            return
+        liveness = self._program.liveness(root)
+        divergence = Divergence(root, [op.result for op in root.walk(gpu.ThreadId)])
         by_block: dict[Block, list[_Lifetime]] = {}
-        for alloc in workgroup_allocations(root):
-            if _is_run_by_all_threads(alloc, root) and (lifetime := _lifetime(alloc, aliases)):
+        for alloc in found:
+            if _is_run_by_all_threads(alloc, root, divergence) and (
+                lifetime := _lifetime(alloc, liveness)
+            ):
                 by_block.setdefault(alloc.block, []).append(lifetime)
         for block, lifetimes in by_block.items():
             groups = _overlapping_groups(lifetimes)
@@ -49,16 +60,19 @@ class ReuseSharedMemoryAllocs(
                 _overlay(groups, rw)
 
 
-def _is_run_by_all_threads(op: Op, function: Op) -> bool:
+def _is_run_by_all_threads(op: Op, function: Op, divergence: Divergence) -> bool:
     """Otherwise a barrier next to it may never be reached by some."""
     outer = op.parent_op
     while isinstance(outer, scf.For | scf.Forall) and not splits_workgroup(outer):
         outer = outer.parent_op
-    return outer is function
+    return outer is function and (
+        op.block is function.regions[0].block or not divergence.divergent_around(op)
+    )
 
 
-def _lifetime(alloc: memref.Alloc, aliases: BufferAliases) -> _Lifetime | None:
-    buffer, block = alloc.result, alloc.block
+def _lifetime(alloc: memref.Alloc, liveness: BufferLiveness) -> _Lifetime | None:
+    buffer, block, aliases = alloc.result, alloc.block, liveness.aliases
+    spans = liveness.timeline.spans
     if buffer.type.layout is not None or not buffer.type.static_bytes or not block.is_terminated:
         return None
     accesses: list[Op] = []
@@ -74,7 +88,14 @@ def _lifetime(alloc: memref.Alloc, aliases: BufferAliases) -> _Lifetime | None:
                 frees.append(user)
             elif own_effects(user) != []:
                 accesses.append(holder)
+                for pending in liveness.in_flight.spans_after(user):
+                    if not spans[alloc].end <= pending.start <= pending.end <= spans[block].end:
+                        return None
+                    accesses += [op for op in block.ops if spans[op].meets(pending)]
     if escapes := aliases.escapes(buffer):
+        # Whatever keeps the buffer may use it after its block has ended, or free it.
+        if not any(free.parent is block for free in frees):
+            return None
         accesses += [*filter(None, map(block.ancestor_of, escapes)), block.terminator]
     if not accesses:
         return None

@@ -1,17 +1,12 @@
 """Stands a static buffer of the largest possible size in for a dynamic one."""
 
-from math import prod
-
 from pyqopt import ir
-from pyqopt.analysis.bounds import upper_bound
+from pyqopt.analysis import memory_use
 from pyqopt.dialects import linalg, memref, vector
 from pyqopt.ir import MemRefType, Value
 from pyqopt.rewrite import Rewriter
 from pyqopt.rewrite.affine import affine_apply
 from pyqopt.syntax import join_mixed
-
-_MOST_ELEMENTS = 2**32
-"""A larger bound comes from the width of an integer type, and not from a tile size."""
 
 _TAKE_ANY_STRIDES = (
     linalg.Structured,
@@ -32,15 +27,7 @@ def mixed_sizes(op: memref.AllocLike) -> list[Value | int]:
 
 def largest_type(op: memref.AllocLike) -> MemRefType | None:
     """A static type that holds whatever the op may allocate."""
-    type = op.result.type
-    if op.symbol_operands:
-        return None
-    if type.is_static:
-        return type
-    shape = [max(bound, 0) for size in mixed_sizes(op) if (bound := upper_bound(size)) is not None]
-    if type.layout is not None or len(shape) != type.rank or prod(shape) > _MOST_ELEMENTS:
-        return None
-    return type.with_shape(shape)
+    return None if op.symbol_operands else memory_use.largest_type(op.result)
 
 
 def static_twin(op: memref.AllocLike, type: MemRefType) -> memref.AllocLike:

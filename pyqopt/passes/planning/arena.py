@@ -1,38 +1,20 @@
 """Plans a function's allocations as one arena, explains a misfit, and rewrites them as views."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from math import lcm
 from typing import NamedTuple
 
 from pyqopt import ir
 from pyqopt.analysis.liveness import BufferLiveness, Span
+from pyqopt.analysis.memory_use import element_count, footprint, largest_type
 from pyqopt.dialects import func, memref, scf
 from pyqopt.ir import Attribute, Diagnostic, MemRefType, Op, Value
-from pyqopt.ir.speller import Speller
 from pyqopt.memory import DEFAULT_SEARCH_STEPS, Buffer, Plan, plan_offsets
 from pyqopt.memory.problem import align_up
-from pyqopt.memory.report import ArenaReport, BufferLabel, SourcePosition, describe_plan
+from pyqopt.memory.report import ArenaReport, BufferLabel, describe_plan
+from pyqopt.passes.planning.inventory import label_of, position_of, space_name, unplanned_buffers
 from pyqopt.rewrite import Rewriter
 from pyqopt.rewrite.affine import affine_apply
-
-
-def element_count(type: MemRefType) -> int | None:
-    """How many elements lie between a buffer's start and its end, gaps included."""
-    layout = type.strided
-    if not type.is_static or layout is None or layout.offset == ir.DYNAMIC:
-        return None
-    if 0 in type.shape:
-        return 0
-    if any(number < 0 for number in (layout.offset, *layout.strides)):
-        return None
-    steps = zip(layout.strides, type.shape, strict=True)
-    return layout.offset + 1 + sum(stride * (size - 1) for stride, size in steps)
-
-
-def footprint(type: MemRefType) -> int | None:
-    """The bytes that a buffer of this type spans, if the type tells."""
-    count, each = element_count(type), ir.byte_size(type.element)
-    return None if count is None or each is None else count * each
 
 
 def allocations(function: func.Func) -> list[memref.AllocLike]:
@@ -46,12 +28,6 @@ def is_isolated_from(function: func.Func, op: Op) -> bool:
     return (
         next(outer for outer in op.ancestors() if outer.has(ir.IsolatedFromAbove)) is not function
     )
-
-
-def space_name(space: Attribute | None) -> str:
-    if isinstance(space, ir.DialectAttr) and space.name == "quidditch_snitch.l1_encoding":
-        return "L1"
-    return "default" if space is None else space.spell_short(Speller())
 
 
 class Slot(NamedTuple):
@@ -74,8 +50,18 @@ class Slot(NamedTuple):
             return cls(op, span, frees, loop)
         return None
 
+    def outlives_function(self, liveness: BufferLiveness) -> Op | None:
+        """An op that returns the buffer, or may keep a heap buffer that is not freed here."""
+        op = self.op
+        stays_ours = isinstance(op, memref.Alloca) or any(
+            free.parent is op.parent and free.operands == op.results for free in self.frees
+        )
+        escapes = liveness.aliases.escapes(op.result)
+        return next((e for e in escapes if isinstance(e, func.Return) or not stays_ours), None)
+
     def buffer(self, alignment: int) -> Buffer:
-        type = self.op.result.type
+        type = largest_type(self.op.result)
+        assert type is not None
         size, element = footprint(type), ir.data_layout(type.element)
         assert size is not None and element is not None
         alignment = lcm(alignment or self.op.alignment or 1, element.alignment)
@@ -93,18 +79,14 @@ class Slot(NamedTuple):
         return rw.index(affine_apply(rw, turn * (size // 2) + offset, counters, [loop.step]))
 
     def label(self, number: int) -> BufferLabel:
-        at = self.op.loc.position()
-        return BufferLabel(
-            self.op.result.name or f"#{number}",
-            str(self.op.result.type.with_space(None)),
-            SourcePosition(at.file, at.line, at.column) if at else None,
-        )
+        return label_of(self.op, self.op.result, f"#{number}")
 
 
 class Arena:
     """A plan for `slots`. Making one changes no IR.
 
-    An `alignment` of 0 keeps each op's own. The first `reserved` bytes are left alone.
+    An `alignment` of 0 keeps each op's own. The first `reserved` bytes are left alone. `outside`
+    bytes of the limit are needed for other things than the arena.
     """
 
     def __init__(
@@ -116,6 +98,7 @@ class Arena:
         *,
         alignment: int = 0,
         reserved: int = 0,
+        outside: int = 0,
         search_steps: int = DEFAULT_SEARCH_STEPS,
     ) -> None:
         self.function = function
@@ -124,7 +107,9 @@ class Arena:
         self.buffers = [slot.buffer(alignment) for slot in slots]
         self.alignment = lcm(*(buffer.alignment for buffer in self.buffers))
         self.reserved = base = align_up(reserved, self.alignment)
-        above = plan_offsets(self.buffers, None if limit is None else limit - base, search_steps)
+        self.outside = outside
+        room = None if limit is None else limit - outside - base
+        above = plan_offsets(self.buffers, room, search_steps)
         self.plan: Plan = above._replace(
             offsets=tuple(base + offset for offset in above.offsets),
             bytes_used=base + above.bytes_used,
@@ -134,13 +119,16 @@ class Arena:
 
     @property
     def fits(self) -> bool:
-        return self.plan.fits
+        return self.plan.limit is None or self.bytes_used + self.outside <= self.plan.limit
 
     @property
     def bytes_used(self) -> int:
         return self.plan.bytes_used
 
-    def report(self) -> ArenaReport:
+    def report(
+        self, symbols: ir.Symbols | None = None, reasons: Mapping[Op, str] = {}
+    ) -> ArenaReport:
+        """Call this before `rewrite`. `reasons` say why other buffers of this space have no slot."""
         buffers, plan = self.buffers, self.plan
         labels = [slot.label(number) for number, slot in enumerate(self.slots)]
         if self.reserved:
@@ -148,17 +136,20 @@ class Arena:
             buffers = [Buffer(self.reserved, 0, end), *buffers]
             labels.insert(0, BufferLabel("(reserved)", "callees and earlier views"))
             plan = plan._replace(offsets=(0, *plan.offsets))
-        return describe_plan(self.function.sym_name, space_name(self.space), buffers, labels, plan)
+        function, placed = self.function, {slot.op for slot in self.slots}
+        unplanned = unplanned_buffers(function, symbols or ir.Symbols(), placed, reasons)
+        report = describe_plan(function.sym_name, space_name(self.space), buffers, labels, plan)
+        return report._replace(unplanned=unplanned, source=position_of(function))
 
     def explain(self, misfit: Diagnostic) -> Diagnostic:
         """Add notes with the need, the limit and the buffers that are live at the peak."""
         plan, here = self.plan, self.function.loc
         assert plan.limit is not None
+        need = plan.bytes_used + self.outside
         misfit.hint(
             here,
-            f"it needs {plan.bytes_used} bytes, but the limit is {plan.limit} "
-            f"({plan.bytes_used - plan.limit} over); "
-            f"{plan.peak_live_bytes} bytes are live at the peak",
+            f"it needs {need} bytes, but the limit is {plan.limit} ({need - plan.limit} over); "
+            f"{plan.peak_live_bytes + self.outside} bytes are live at the peak",
         )
         if plan.gave_up:
             misfit.hint(here, "the search for a tighter plan was cut short, so one may exist")
@@ -181,9 +172,13 @@ class Arena:
             rw.erase(free)
         for slot, buffer, offset in zip(self.slots, self.buffers, self.plan.offsets, strict=True):
             type = slot.op.result.type.with_space(memory.type.space)
+            rw.before(slot.op)
+            if not type.is_static:
+                start = slot.place(offset, buffer.size, rw)
+                rw.replace(slot.op, memref.View(memory, start, slot.op.dynamic_sizes, type))
+                continue
             count, layout = element_count(type), type.strided
             assert count is not None and layout is not None
-            rw.before(slot.op)
             flat_type = MemRefType([count], type.element, None, type.space)
             flat = rw.add(memref.View(memory, slot.place(offset, buffer.size, rw), [], flat_type))
             # An empty buffer has no strides to speak of, and its type leaves some dynamic.

@@ -2,7 +2,11 @@
 
 from pyqopt import ir
 from pyqopt.analysis.bounds import upper_bound
+from pyqopt.analysis.call_graph import all_calls_in
+from pyqopt.analysis.cores import Divergence
 from pyqopt.analysis.liveness import BufferLiveness
+from pyqopt.analysis.memory_use import footprint, largest_type, refuse_hidden_buffers
+from pyqopt.analysis.program import Program
 from pyqopt.dialects import func, memref
 from pyqopt.dialects.quidditch_snitch import DMA_SPECIALIZATION, L1, L1MemoryView
 from pyqopt.ir import Diagnostic, Op
@@ -11,7 +15,6 @@ from pyqopt.passes.planning.arena import (
     Arena,
     Slot,
     allocations,
-    footprint,
     is_isolated_from,
     unremovable_free,
 )
@@ -44,21 +47,28 @@ class L1Planner:
         self._limit = limit
         self._alignment = alignment
         self._search_steps = search_steps
-        self._symbols = ir.Symbols()
+        self._program: Program | None = None
         self._needs: dict[func.Func, int] = {}
         self._promised: dict[func.Func, int] = {}
         self._active: dict[func.Func, None] = {}
 
     def plan(self, function: func.Func) -> Arena:
+        self._program = Program.around(function, self._program)
+        return self._plan(function, self._program)
+
+    def _plan(self, function: func.Func, program: Program) -> Arena:
+        refuse_hidden_buffers(function, L1, program)
         found = l1_allocations(function)
         slots: list[Slot] = []
         reserved = 0
         if found:
-            liveness = BufferLiveness(function)
+            liveness = program.liveness(function)
             slots = _slots(function, found, liveness)
+            _refuse_several_runs(function, slots, liveness, program)
             self._active[function] = None
             try:
-                reserved = max(_viewed_bytes(function), self._for_calls(function, slots, liveness))
+                for_calls = self._for_calls(function, slots, liveness, program)
+                reserved = max(_viewed_bytes(function), for_calls)
             finally:
                 del self._active[function]
         arena = Arena(
@@ -77,51 +87,38 @@ class L1Planner:
             ).hint(function.loc, "run the earlier passes on all functions before planning any")
         return arena
 
-    def _for_calls(self, function: func.Func, slots: list[Slot], liveness: BufferLiveness) -> int:
+    def _for_calls(
+        self, function: func.Func, slots: list[Slot], liveness: BufferLiveness, program: Program
+    ) -> int:
         """The bytes that callees may use while a buffer of this function is live."""
         reserved = 0
-        for call in _calls(function):
+        for call in all_calls_in(function):
             during = liveness.timeline.spans[call]
             # A buffer that a callee returns may lie in the bytes that it used.
             gives_buffer = any(isinstance(t, ir.AnyMemRefType) for t in call.result_types)
             if gives_buffer or any(slot.span.meets(during) for slot in slots):
-                reserved = max(reserved, self._need_of_callees(call))
+                reserved = max(reserved, self._need_of_callees(call, program))
         return reserved
 
-    def _need_of_callees(self, call: Op) -> int:
+    def _need_of_callees(self, call: Op, program: Program) -> int:
         """The most L1 that the functions which `call` may reach, however deeply, use."""
-        reached = self._callees(call)
+        reached = program.graph.bodies(call)
         seen = set(reached)
         for callee in reached:
             if callee in self._active:
                 raise call.error("may recurse into a function whose L1 buffers are still live")
-            for inner in [each for op in _calls(callee) for each in self._callees(op)]:
+            for inner in program.graph.callees[callee]:
                 if inner not in seen:
                     seen.add(inner)
                     reached.append(inner)
-        for callee in reached:
-            if callee not in self._needs:
-                self._needs[callee] = max(self.plan(callee).bytes_used, _viewed_bytes(callee))
+        for group in program.graph.components(reached, self._needs):
+            for callee in group:
+                planned = self._plan(callee, program).bytes_used
+                self._needs[callee] = max(planned, _viewed_bytes(callee))
         need = max((self._needs[callee] for callee in reached), default=0)
         for callee in reached:
             self._promised[callee] = min(need, self._promised.get(callee, need))
         return need
-
-    def _callees(self, call: Op) -> list[func.Func]:
-        """An indirect call may reach any function of its type whose address is taken."""
-        if isinstance(call, func.Call):
-            named = [self._symbols.lookup(call, call.callee)]
-        else:
-            table = ir.nearest_symbol_table(call) or call
-            taken = [
-                op for op in table.walk(func.Constant) if op.result.type is call.operands[0].type
-            ]
-            named = [self._symbols.lookup(op, op.value) for op in taken]
-        return [callee for callee in named if isinstance(callee, func.Func)]
-
-
-def _calls(function: func.Func) -> list[Op]:
-    return [op for op in function.walk() if isinstance(op, func.Call | func.CallIndirect)]
 
 
 def views_past_limit(function: func.Func, limit: int) -> str | None:
@@ -153,16 +150,18 @@ def _slots(
             "agree on them"
         )
     slots, placed = [], {op.results[0] for op in found}
+    divergence = Divergence(function)
     for op in found:
         _check_type(op)
         if is_isolated_from(function, op):
             raise op.error("cannot be placed in L1 from inside a microkernel or other isolated op")
         slot = Slot.of(op, liveness)
         if slot is None:
-            raise op.error(
-                "cannot have one place in L1: several iterations of a loop around it need their "
-                "buffers at the same time"
-            ).hint(op.loc, "lower pipelines and foralls first, or allocate outside the loop")
+            raise _needs_several_places(op, liveness)
+        if parting := divergence.divergent_around(op):
+            raise op.error("cannot have one place in L1: each core needs its own buffer").hint(
+                parting.loc, "the cores part ways in this op"
+            )
         if free := unremovable_free(slot.frees, placed, liveness):
             raise op.error("cannot be placed in L1").note(free.loc, "it may be freed here")
         if isinstance(op, memref.Alloc):
@@ -175,10 +174,60 @@ def _slots(
     return slots
 
 
+def _needs_several_places(op: memref.AllocLike, liveness: BufferLiveness) -> Diagnostic:
+    error = op.error(
+        "cannot have one place in L1: several iterations of a loop around it need their "
+        "buffers at the same time"
+    )
+    if unknown := next((each for each in op.ancestors() if not each.is_registered), None):
+        error.hint(unknown.loc, "an unknown op may run its region on many threads")
+    for escape in liveness.aliases.escapes(op.result)[:1]:
+        error.hint(escape.loc, "this op may keep the buffer for later")
+    return error.hint(op.loc, "lower pipelines and foralls first, or allocate outside the loop")
+
+
+def _refuse_several_runs(
+    function: func.Func, slots: list[Slot], liveness: BufferLiveness, program: Program
+) -> None:
+    """All runs of a function get the same places, so no two may need their buffers together."""
+    callers = program.callers.get(function)
+    if not callers:
+        return
+    if cause := program.concurrent.get(function):
+        raise (
+            slots[0]
+            .op.error(
+                "cannot have one place in L1: its function may run on several threads at once"
+            )
+            .hint(cause.loc, "this op may run it in parallel")
+            .hint(slots[0].op.loc, "inline the function, or give it the buffer as an argument")
+        )
+    for slot in slots:
+        keeper = slot.outlives_function(liveness)
+        if keeper and not (isinstance(keeper, func.Return) and _is_only_call(callers, program)):
+            raise slot.op.error(
+                "cannot have one place in L1: it may outlive its function, whose bytes other "
+                "calls use"
+            ).hint(keeper.loc, "this op may keep the buffer for later")
+
+
+def _is_only_call(callers: list[Op], program: Program) -> bool:
+    """Whether they are one call that runs once, in an entry point that makes no other."""
+    caller = callers[0].parent_op
+    return (
+        isinstance(caller, func.Func)
+        and callers[0].block.is_entry
+        and caller not in program.callers
+        and all_calls_in(caller) == callers
+    )
+
+
 def _check_type(op: memref.AllocLike) -> None:
-    type = op.result.type
-    if not type.is_static:
-        raise op.error("L1 allocations with dynamic size is currently unsupported")
+    type = largest_type(op.result)
+    if type is None:
+        raise op.error("L1 allocations with dynamic size is currently unsupported").hint(
+            op.loc, "a dynamic size needs a constant bound, and the identity layout"
+        )
     if type.strided is None:
         raise op.error("Cannot lower MemRef in L1 memory with a non-strided layout")
     if type.strided.offset:

@@ -1,6 +1,7 @@
 """The `quidditch-lower-l1-allocations` pass."""
 
 from pyqopt import ir
+from pyqopt.analysis.memory_use import refuse_code_outside_functions
 from pyqopt.dialects import bufferization, func, memref
 from pyqopt.dialects.quidditch_snitch import COMPILATION_FAILED, L1, L1MemoryView
 from pyqopt.ir import Attribute, Diagnostic, Op
@@ -30,6 +31,9 @@ class LowerL1Allocations(Pass, name="quidditch-lower-l1-allocations", anchor="fu
     def check_options(self) -> None:
         if not (0 <= self.l1_memory_bytes < 2**63 and 0 <= self.alignment < 2**32):
             raise PipelineError(f"'{self.name}': l1-memory-bytes or alignment is out of range")
+
+    def check_holder(self, holder: Op) -> None:
+        refuse_code_outside_functions(holder, L1)
 
     def run(self, root: Op, rw: Rewriter) -> None:
         assert isinstance(root, func.Func)

@@ -1,49 +1,74 @@
 """The `plan-memory` pass, and the plans that it would make, for reports."""
 
 from bisect import bisect_left
+from collections.abc import Collection
+from typing import NamedTuple
 
 from pyqopt import ir
 from pyqopt.analysis.liveness import BufferLiveness, Span
-from pyqopt.dialects import func, memref
-from pyqopt.dialects.quidditch_snitch import L1
+from pyqopt.analysis.memory_budget import Budget, Need
+from pyqopt.analysis.memory_use import (
+    Demand,
+    demands,
+    most_bytes,
+    refuse_code_outside_functions,
+    refuse_hidden_buffers,
+)
+from pyqopt.analysis.program import Program
+from pyqopt.dialects import func, gpu, memref
+from pyqopt.dialects.quidditch_snitch import DMA_SPECIALIZATION, L1
 from pyqopt.ir import Attribute, Diagnostic, Op
 from pyqopt.memory.report import ArenaReport
 from pyqopt.passes.planning.arena import (
     Arena,
     Slot,
     allocations,
-    footprint,
     is_isolated_from,
     unremovable_free,
 )
+from pyqopt.passes.planning.inventory import position_of
 from pyqopt.rewrite import Pass, Rewriter, option
 from pyqopt.rewrite.passes import PipelineError
 from pyqopt.syntax import parse_attribute
 
-_WORKGROUP = ir.DialectAttr("gpu.address_space", "<workgroup>")
 _SPACES = {
     "": None,
     "default": None,
     "l1": L1,
-    "workgroup": _WORKGROUP,
-    "private": ir.DialectAttr("gpu.address_space", "<private>"),
-    "global": ir.DialectAttr("gpu.address_space", "<global>"),
+    "workgroup": gpu.WORKGROUP,
+    "private": gpu.PRIVATE,
+    "global": gpu.GLOBAL,
 }
+_SEVERAL_AT_ONCE = "several iterations or threads may need theirs at once"
+
+
+class _Outcome(NamedTuple):
+    arena: Arena
+    reasons: dict[Op, str]
+    """Why the allocations that stay have no slot."""
+    need: Need | Diagnostic
+    """With a limit: all that the function and its callees need, or why that is unknown."""
 
 
 class PlanMemory(Pass, name="plan-memory", anchor="func.func"):
-    """Pack the static allocations of one memory space into one arena for each function.
+    """Pack the allocations of one memory space into one arena for each function.
 
     Buffers whose lifetimes are disjoint share bytes. An allocation stays as it is if its size is
     dynamic, if it may outlive the function, or if any number of iterations may need it at once.
+
+    A limit covers the arena, the buffers that stay, mutable globals and what callees need. A
+    dynamic size is then planned at its bound, and whatever cannot be counted is an error.
     """
 
     space: str = option(
         default="default",
         help="The memory space: an attribute, or default, l1, workgroup, private or global.",
     )
-    limit: int = option(default=-1, help="Fail if an arena needs more bytes; -1 for no limit.")
+    limit: int = option(default=-1, help="Fail if a function needs more bytes; -1 for no limit.")
     alignment: int = option(default=0, help="Align buffers to this; 0 keeps each op's own.")
+
+    _program: Program | None = None
+    _budget: Budget
 
     def check_options(self) -> None:
         self._memory_space()
@@ -61,26 +86,103 @@ class PlanMemory(Pass, name="plan-memory", anchor="func.func"):
             message = f"'{self.name}': '{self.space}' is not a memory space: {error.message}"
             raise PipelineError(message) from None
 
+    def check_holder(self, holder: Op) -> None:
+        if self.limit >= 0:
+            refuse_code_outside_functions(holder, self._memory_space())
+
     def run(self, root: Op, rw: Rewriter) -> None:
         assert isinstance(root, func.Func)
-        space = self._memory_space()
-        found = [op for op in _static_allocations(root) if op.result.type.space is space]
-        slots = _packable(root, found, BufferLiveness(root)) if found else []
-        if not slots:
+        program = Program.around(root, self._program)
+        if program is not self._program:
+            self._program = program
+            self._budget = Budget(program, self._memory_space(), self._measure)
+        arena, reasons, need = self._plan(root)
+        report = arena.report(program.symbols, reasons)
+        if isinstance(need, Diagnostic):
+            self.context.memory_plans.append(report._replace(other_bytes=None))
+            self._budget.emit_once(need)
             return
-        limit = None if self.limit < 0 else self.limit
-        arena = Arena(root, space, slots, limit, alignment=self.alignment)
-        report = arena.report()
-        self.context.memory_plans.append(report)
+        if self.limit >= 0:
+            report = report._replace(other_bytes=need.total - (report.total_bytes or 0))
+        if arena.slots or report.total_bytes != 0:
+            self.context.memory_plans.append(report)
         if not arena.fits:
-            message = f"buffers do not fit into the limit for memory space '{report.memory_space}'"
-            raise arena.explain(Diagnostic(root.loc, message))
+            raise _misfit(arena, report, program)
         if arena.bytes_used >= 2**63:
             raise Diagnostic(root.loc, f"an arena of {arena.bytes_used} bytes is too large")
-        arena.rewrite(_allocate(arena, rw), rw)
+        self._budget.settle(root, need)
+        if arena.slots:
+            # The callers of a function count on getting the bytes of its arena back.
+            is_lent = self.limit >= 0 and arena.space is not gpu.WORKGROUP
+            arena.rewrite(_allocate(arena, is_lent and root in program.callers, rw), rw)
+
+    def _measure(self, function: func.Func) -> Need:
+        need = self._plan(function).need
+        if isinstance(need, Diagnostic):
+            raise need
+        return need
+
+    def _plan(self, function: func.Func) -> _Outcome:
+        budget, space = self._budget, self._memory_space()
+        limit = None if self.limit < 0 else self.limit
+        found = [op for op in allocations(function) if op.result.type.space is space]
+        found = [op for op in found if _has_size(op, may_be_dynamic=limit is not None)]
+        slots, reasons = _packable(function, found, budget.program) if found else ([], {})
+        if limit is None:
+            arena = Arena(function, space, slots, None, alignment=self.alignment)
+            return _Outcome(arena, reasons, Need())
+        try:
+            rest = _need_outside(function, space, {slot.op for slot in slots}, budget)
+        except Diagnostic as error:
+            arena = Arena(function, space, slots, limit, alignment=self.alignment, search_steps=0)
+            return _Outcome(arena, reasons, error)
+        arena = Arena(function, space, slots, limit, alignment=self.alignment, outside=rest.total)
+        return _Outcome(arena, reasons, rest.plus(budget.own(function, arena.bytes_used)))
 
 
-def _allocate(arena: Arena, rw: Rewriter) -> ir.Value[ir.MemRefType]:
+def _unplanned(
+    function: func.Func, space: Attribute | None, placed: Collection[Op], program: Program
+) -> list[Demand]:
+    return [
+        each
+        for each in demands(function, program.symbols)
+        if each.space is space and each.op not in placed and not each.is_constant
+    ]
+
+
+def _need_outside(
+    function: func.Func, space: Attribute | None, placed: Collection[Op], budget: Budget
+) -> Need:
+    """What the function needs of `space` besides its arena."""
+    refuse_hidden_buffers(function, space, budget.program)
+    transient = lasting = 0
+    static: dict[Op, int] = {}
+    for each in _unplanned(function, space, placed, budget.program):
+        size = each.size() * each.copies()
+        if each.symbol:
+            static[each.symbol] = size
+        elif isinstance(each.op, memref.Alloca) or each.is_freed:
+            transient += size
+        else:
+            lasting += size
+    own = budget.own(function, transient, lasting).plus(Need(static=static))
+    return own.plus(budget.of_calls(function))
+
+
+def _misfit(arena: Arena, report: ArenaReport, program: Program) -> Diagnostic:
+    function = arena.function
+    message = f"buffers do not fit into the limit for memory space '{report.memory_space}'"
+    error = arena.explain(Diagnostic(function.loc, message))
+    unplanned = _unplanned(function, arena.space, {slot.op for slot in arena.slots}, program)
+    for each, listed in zip(unplanned, report.unplanned_in(report.memory_space), strict=True):
+        what = f"{listed.total} bytes for {listed.name} : {listed.type}"
+        error.hint(each.op.loc, f"outside the arena: {what} ({listed.reason})")
+    if report.other_bytes:
+        error.hint(function.loc, f"its callees need {report.other_bytes} bytes")
+    return error
+
+
+def _allocate(arena: Arena, must_free: bool, rw: Rewriter) -> ir.Value[ir.MemRefType]:
     """The arena is on the stack if all its buffers were, and is freed if any of them was."""
     function = arena.function
     on_stack = all(isinstance(slot.op, memref.Alloca) for slot in arena.slots)
@@ -92,46 +194,62 @@ def _allocate(arena: Arena, rw: Rewriter) -> ir.Value[ir.MemRefType]:
             alignment=arena.alignment & -arena.alignment,
         )
     )
-    if not on_stack and any(s.frees or isinstance(s.op, memref.Alloca) for s in arena.slots):
+    must_free |= any(slot.frees or isinstance(slot.op, memref.Alloca) for slot in arena.slots)
+    if must_free and not on_stack:
         for exit in function.returns:
             rw.before(exit)
             rw.insert(memref.Dealloc(memory))
     return memory
 
 
-def _static_allocations(function: func.Func) -> list[memref.AllocLike]:
-    return [op for op in allocations(function) if footprint(op.result.type) is not None]
+def _has_size(op: memref.AllocLike, may_be_dynamic: bool = False) -> bool:
+    return (may_be_dynamic or op.result.type.is_static) and most_bytes(op.result) is not None
 
 
 def _packable(
-    function: func.Func, found: list[memref.AllocLike], liveness: BufferLiveness
-) -> list[Slot]:
-    slots = []
+    function: func.Func, found: list[memref.AllocLike], program: Program
+) -> tuple[list[Slot], dict[Op, str]]:
+    """The slots of those that can be placed, and a reason for each of the others."""
+    liveness = program.liveness(function)
+    slots: list[Slot] = []
+    reasons: dict[Op, str] = {}
     for op in found:
         slot = Slot.of(op, liveness)
-        if slot is None or is_isolated_from(function, op):
-            continue
-        # Whoever gets a heap buffer may keep it or free it, unless this function goes on to.
-        stays_ours = isinstance(op, memref.Alloca) or any(
-            free.parent is op.parent and free.operands == op.results for free in slot.frees
-        )
-        escapes = liveness.aliases.escapes(op.result)
-        if all(stays_ours and not isinstance(escape, func.Return) for escape in escapes):
+        if is_isolated_from(function, op):
+            reasons[op] = "it is inside an isolated op"
+        elif slot is None:
+            reasons[op] = _SEVERAL_AT_ONCE
+        elif slot.outlives_function(liveness):
+            reasons[op] = "it may outlive the function"
+        else:
             slots.append(slot)
     while True:
         placed = {slot.op.results[0] for slot in slots}
-        slots = [slot for slot in slots if not unremovable_free(slot.frees, placed, liveness)]
-        if len(slots) == len(placed):
-            break
-    if slots and slots[0].op.result.type.space is _WORKGROUP:
-        return _until_barriers(function, slots, liveness)
-    return slots
+        stuck = [slot.op for slot in slots if unremovable_free(slot.frees, placed, liveness)]
+        if not stuck:
+            return _for_all_threads(function, slots, liveness, program), reasons
+        reasons |= dict.fromkeys(stuck, "what frees it may free another buffer")
+        slots = [slot for slot in slots if slot.op not in reasons]
 
 
-def _until_barriers(function: func.Func, slots: list[Slot], liveness: BufferLiveness) -> list[Slot]:
-    """Other threads may use a workgroup's buffer until the next barrier that all of them reach."""
+def _for_all_threads(
+    function: func.Func, slots: list[Slot], liveness: BufferLiveness, program: Program
+) -> list[Slot]:
+    """Other threads may use a workgroup's buffer until the next barrier that all of them reach.
+
+    A function that is called may have threads in different runs, so its buffers share nothing.
+    """
+    if not slots or slots[0].op.result.type.space is not gpu.WORKGROUP:
+        return slots
     spans = liveness.timeline.spans
-    ends = [spans[op].end for op in function.body.block.ops if op.name == "gpu.barrier"]
+    if function in program.callers:
+        return [slot._replace(span=spans[function]) for slot in slots]
+    ends = [
+        spans[op].end
+        for op in function.body.block.ops
+        if isinstance(op, gpu.Barrier)
+        and (op.address_spaces is None or gpu.WORKGROUP in op.address_spaces.items)
+    ]
     ends.append(spans[function].end)
     return [
         slot._replace(span=Span(slot.span.start, ends[bisect_left(ends, slot.span.end)]))
@@ -143,18 +261,37 @@ def _until_barriers(function: func.Func, slots: list[Slot], liveness: BufferLive
 
 def survey(root: Op) -> list[ArenaReport]:
     """How the static allocations of each function and memory space would pack. Nothing changes."""
-    reports = []
-    for function in root.walk(func.Func):
-        found = _static_allocations(function)
+    reports, program = [], Program(root)
+    for function in _reported_functions(root):
+        found = [op for op in allocations(function) if _has_size(op)]
         if not found:
             continue
-        liveness = BufferLiveness(function)
+        liveness = program.liveness(function)
         by_space: dict[Attribute | None, list[Slot]] = {}
         for op in found:
-            slot = Slot.of(op, liveness) or Slot(op, liveness.lifetime(op.result).span)
-            by_space.setdefault(op.result.type.space, []).append(slot)
+            if slot := Slot.of(op, liveness):
+                by_space.setdefault(op.result.type.space, []).append(slot)
+        reasons: dict[Op, str] = dict.fromkeys(found, _SEVERAL_AT_ONCE)
         for space, slots in by_space.items():
-            if space is _WORKGROUP:
-                slots = _until_barriers(function, slots, liveness)
-            reports.append(Arena(function, space, slots, None).report())
+            slots = _for_all_threads(function, slots, liveness, program)
+            reports.append(Arena(function, space, slots, None).report(program.symbols, reasons))
     return reports
+
+
+def without_plans(root: Op, reports: list[ArenaReport]) -> list[ArenaReport]:
+    """An empty arena for each function that has buffers, and is in none of `reports`."""
+    known, symbols = {(report.function, report.source) for report in reports}, ir.Symbols()
+    others = [
+        Arena(function, None, [], None).report(symbols)
+        for function in _reported_functions(root)
+        if (function.sym_name, position_of(function)) not in known
+    ]
+    return [report for report in others if report.unplanned]
+
+
+def _reported_functions(root: Op) -> list[func.Func]:
+    """The DMA core's copy of a function has the same buffers as the function."""
+    functions, symbols = list(root.walk(func.Func)), ir.Symbols()
+    named = [(each, each.attributes.get(DMA_SPECIALIZATION)) for each in functions]
+    copies = {symbols.lookup(op, name) for op, name in named if isinstance(name, ir.SymbolRefAttr)}
+    return [each for each in functions if each not in copies]

@@ -37,3 +37,30 @@ func.func @alias_is_used_after_the_free(%c: i1, %m: memref<4xf32>) {
   "test.use"(%either) : (memref<4xf32>) -> ()
   return
 }
+
+func.func private @declared(memref<4xf32>)
+func.func private @borrows(%m: memref<4xf32>) {
+  return
+}
+
+// CHECK-LABEL: @only_a_borrowed_buffer_is_freed_early
+// CHECK: call @borrows(%[[LENT:.*]]) :
+// CHECK-NEXT: memref.dealloc %[[LENT]]
+// CHECK-NOT: memref.dealloc
+// CHECK: test.later
+func.func @only_a_borrowed_buffer_is_freed_early(%m: memref<4xf32>) {
+  %lent = memref.alloc() : memref<4xf32>
+  %given = memref.alloc() : memref<4xf32>
+  %captured = memref.alloc() : memref<4xf32>
+  call @borrows(%lent) : (memref<4xf32>) -> ()
+  call @declared(%given) : (memref<4xf32>) -> ()
+  "test.spawn"() ({
+    memref.copy %m, %captured : memref<4xf32> to memref<4xf32>
+    "test.end"() : () -> ()
+  }) : () -> ()
+  "test.later"() : () -> ()
+  memref.dealloc %lent : memref<4xf32>
+  memref.dealloc %given : memref<4xf32>
+  memref.dealloc %captured : memref<4xf32>
+  return
+}

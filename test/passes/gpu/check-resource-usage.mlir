@@ -35,3 +35,39 @@ func.func @absurd() {
   %a = memref.alloc() : memref<4294967296x4294967296xi8, #gpu.address_space<workgroup>>
   return
 }
+
+// -----
+
+#shared = #gpu.address_space<workgroup>
+memref.global "private" @table : memref<20000xi8, #shared>
+func.func private @callee() {
+  %table = memref.get_global @table : memref<20000xi8, #shared>
+  %a = memref.alloca() : memref<20000xi8, #shared>
+  return
+}
+// expected-error @+1 {{uses 70000 bytes of shared memory}}
+func.func @everything_counts_once(%n: index) {
+  %size = affine.min affine_map<(d0) -> (d0, 30000)>(%n)
+  %table = memref.get_global @table : memref<20000xi8, #shared>
+  scf.forall (%block) in (%n) {
+    %a = memref.alloc(%size) : memref<?xi8, #shared>
+    func.call @callee() : () -> ()
+    func.call @callee() : () -> ()
+  } {mapping = [#gpu.block<x>]}
+  return
+}
+
+// -----
+
+func.func @on_tensors() {
+  // expected-error @+1 {{its tensor has no buffer yet}}
+  %t = bufferization.alloc_tensor() {memory_space = #gpu.address_space<workgroup>} : tensor<4xf32>
+  return
+}
+
+// -----
+
+// expected-error @+1 {{the pass can see only into 'func.func'}}
+"gpu.func"() <{function_type = () -> ()}> ({
+  "gpu.return"() : () -> ()
+}) {sym_name = "kernel"} : () -> ()

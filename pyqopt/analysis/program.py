@@ -1,0 +1,121 @@
+"""What the rest of a program means for the buffers of one function: its callers and callees."""
+
+from __future__ import annotations
+
+from functools import cached_property
+
+from pyqopt import ir
+from pyqopt.analysis.aliases import Fate, buffers_among
+from pyqopt.analysis.call_graph import AnyCall, CallGraph
+from pyqopt.analysis.cores import Divergence
+from pyqopt.analysis.effects import own_effects
+from pyqopt.analysis.liveness import BufferLiveness
+from pyqopt.analysis.liveness.timeline import overlaps_iterations
+from pyqopt.dialects import builtin, func
+from pyqopt.ir import Op, Use, Value
+
+
+class Program:
+    """All the IR around `inside`. Each fact is found on first use, and holds for a whole pass."""
+
+    def __init__(self, inside: Op) -> None:
+        self.root = [inside, *inside.ancestors()][-1]
+        self.symbols = ir.Symbols()
+        self._unvisited: set[Op] = set(self.root.walk(func.Func))
+        self._fates: dict[func.Func, dict[Value, Fate]] = {}
+        self._is_summarizing = False
+
+    @classmethod
+    def around(cls, function: Op, last: Program | None) -> Program:
+        """For a pass on functions: `last` serves until the pass begins another round of them."""
+        program = last if last and function in last._unvisited else cls(function)
+        program._unvisited.discard(function)
+        return program
+
+    @cached_property
+    def graph(self) -> CallGraph:
+        return CallGraph(self.root, self.symbols, indirect=True)
+
+    def liveness(self, function: Op) -> BufferLiveness:
+        """Lifetimes in which a buffer escapes to a callee only if that may keep it."""
+        return BufferLiveness(function, self.fate)
+
+    def fate(self, use: Use) -> Fate:
+        """What becomes of a buffer that is an operand of an op whose effects are unknown."""
+        callee = self.graph.only_target(use.op) if isinstance(use.op, AnyCall) else None
+        if not isinstance(callee, func.Func) or callee.is_declaration:
+            return Fate.KEPT
+        if callee not in self._fates and not self._is_summarizing:
+            self._summarize(callee)
+        argument = callee.body.arguments[use.index - isinstance(use.op, func.CallIndirect)]
+        return self._fates.get(callee, {}).get(argument, Fate.KEPT)
+
+    def _summarize(self, start: func.Func) -> None:
+        """A recursive call finds no summary yet, and so keeps its buffers."""
+        self._is_summarizing = True
+        for group in self.graph.components([start], self._fates):
+            for function in group:
+                buffers = [] if function.is_declaration else buffers_among(function.body.arguments)
+                liveness = self.liveness(function) if buffers else None
+                self._fates[function] = {each: liveness.fate(each) for each in buffers if liveness}
+        self._is_summarizing = False
+
+    @cached_property
+    def callers(self) -> dict[Op, list[Op]]:
+        """For each function, the calls that may run it, and the unknown code that is given it."""
+        found: dict[Op, list[Op]] = {}
+        for op in self.root.walk():
+            reached: list[Op | None] = [*self.graph.bodies(op)] if isinstance(op, AnyCall) else []
+            if self._is_unknown_code(op):
+                reached += self._given_to(op)
+            for function in reached:
+                if function is not None:
+                    found.setdefault(function, []).append(op)
+        return found
+
+    def _is_unknown_code(self, op: Op) -> bool:
+        if isinstance(op, AnyCall):
+            return self.graph.only_target(op) not in self.graph.callees
+        return own_effects(op) is None or isinstance(op, builtin.UnrealizedConversionCast)
+
+    def _given_to(self, op: Op) -> list[Op | None]:
+        types = op.operand_types[isinstance(op, func.CallIndirect) :]
+        pointers = [type for type in types if isinstance(type, ir.FunctionType)]
+        given: list[Op | None] = [f for type in pointers for f in self.graph.address_taken(type)]
+        if not op.is_registered:
+            given += [self.symbols.lookup(op, each) for each in ir.symbol_references(op)]
+        return given
+
+    @cached_property
+    def concurrent(self) -> dict[Op, Op]:
+        """The functions that may run on several threads at once, each with the op to blame."""
+        found: dict[Op, Op] = {}
+        divergences: dict[Op, Divergence] = {}
+        for function, callers in self.callers.items():
+            for op in callers:
+                caller = op.enclosing(func.Func) or self.root
+                if caller not in divergences:
+                    divergences[caller] = Divergence(caller)
+                is_plain_call = isinstance(op, AnyCall) and not (
+                    self._is_unknown_code(op) and function in self._given_to(op)
+                )
+                if not is_plain_call:
+                    found[function] = op
+                elif cause := _parallel_around(op) or divergences[caller].divergent_around(op):
+                    found[function] = cause
+        pending = [each for each in found if isinstance(each, func.Func)]
+        for caller in pending:
+            for callee in self.graph.callees.get(caller, ()):
+                if callee not in found:
+                    found[callee] = found[caller]
+                    pending.append(callee)
+        return found
+
+
+def _parallel_around(op: Op) -> Op | None:
+    for outer in op.ancestors():
+        if isinstance(outer, func.Func) or outer.has(ir.SymbolTable):
+            break
+        if overlaps_iterations(outer):
+            return outer
+    return None
