@@ -128,7 +128,7 @@ class Arena:
     def report(
         self, symbols: ir.Symbols | None = None, reasons: Mapping[Op, str] = {}
     ) -> ArenaReport:
-        """Call this before `rewrite`. `reasons` say why other buffers of this space have no slot."""
+        """Call this before `rewrite`. `reasons` say why other allocations have no slot."""
         buffers, plan = self.buffers, self.plan
         labels = [slot.label(number) for number, slot in enumerate(self.slots)]
         if self.reserved:

@@ -194,14 +194,10 @@ def _refuse_several_runs(
     if not callers:
         return
     if cause := program.concurrent.get(function):
-        raise (
-            slots[0]
-            .op.error(
-                "cannot have one place in L1: its function may run on several threads at once"
-            )
-            .hint(cause.loc, "this op may run it in parallel")
-            .hint(slots[0].op.loc, "inline the function, or give it the buffer as an argument")
-        )
+        op = slots[0].op
+        error = op.error("cannot have one place in L1: several threads may run its function")
+        error.hint(cause.loc, "this op may run it in parallel")
+        raise error.hint(op.loc, "inline the function, or give it the buffer as an argument")
     for slot in slots:
         keeper = slot.outlives_function(liveness)
         if keeper and not (isinstance(keeper, func.Return) and _is_only_call(callers, program)):
@@ -218,7 +214,7 @@ def _is_only_call(callers: list[Op], program: Program) -> bool:
         isinstance(caller, func.Func)
         and callers[0].block.is_entry
         and caller not in program.callers
-        and all_calls_in(caller) == callers
+        and all_calls_in(caller) == callers == callers[:1]
     )
 
 

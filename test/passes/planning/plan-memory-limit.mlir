@@ -120,7 +120,8 @@ func.func @caller(%n: index) {
 func.func @any_number_of_threads(%n: index) {
   scf.forall (%i) in (%n) {
     // expected-error @below {{'scf.forall' may run it any number of times}}
-    %a = memref.alloca() : memref<1xi8>
+    %a = memref.alloca() : memref<index>
+    memref.store %i, %a[] : memref<index>
   }
   return
 }

@@ -33,6 +33,7 @@ func.func @kernel() {
   memref.copy %tile, %sum : !buffer to memref<4xf32>
   scf.forall (%i) in (3) {
     %each = memref.alloca() : memref<4xf32>
+    memref.copy %sum, %each : memref<4xf32> to memref<4xf32>
   }
   return
 }

@@ -74,6 +74,8 @@ TOGETHER = {
     "one loop": "FOR { USE_A USE_B }",
     "a cycle of branches": "cf.br ^x ^x: USE_A cf.br ^y ^y: USE_B cf.cond_br %c, ^x, ^z ^z:",
     "an unknown region": '"test.region"() ({ USE_A USE_B "test.end"() : () -> () }) : () -> ()',
+    "after an unknown region": '"test.region"() ({ USE_A "test.end"() : () -> () }) : () -> () '
+    "USE_B",
     "after an unknown op": '"test.use"(%a) : (!m) -> () USE_B',
     "address taken": "%p = memref.extract_aligned_pointer_as_index %a : !m -> index USE_B",
     "stored": "%s = memref.alloca() : memref<!m> memref.store %a, %s[] : memref<!m> USE_B",
@@ -108,7 +110,13 @@ def test_lifetimes_overlap(case):
     [
         ("memref.copy %old, %out : !m to !m USE_V scf.yield %v : !m", 1),
         ("USE_V memref.copy %old, %out : !m to !m scf.yield %v : !m", 2),
-        ("USE_V %s = arith.select %c, %v, %old : !m scf.yield %s : !m", None),
+        ("USE_V %s = arith.select %c, %v, %old : !m scf.yield %s : !m", 1),
+        (
+            "USE_V %s = arith.select %c, %v, %old : !m memref.copy %s, %out : !m to !m "
+            "scf.yield %s : !m",
+            None,
+        ),
+        ('"test.use"(%v) : (!m) -> () scf.yield %old : !m', None),
     ],
 )
 def test_buffers_carried_round_their_own_loop(body, instances):
@@ -118,7 +126,8 @@ def test_buffers_carried_round_their_own_loop(body, instances):
     liveness = BufferLiveness(function)
     lifetime = liveness.lifetime(values["%v"])
     assert lifetime.instances == instances
-    assert lifetime.span == liveness.timeline.spans[values["%r"].op]
+    loop = liveness.timeline.spans[values["%r"].op]
+    assert lifetime.span.start == loop.start and lifetime.span.end >= loop.end
 
 
 def test_may_alias():

@@ -11,6 +11,7 @@ from pyqopt.memory.report import (
     BufferLabel,
     BufferReport,
     SourcePosition,
+    UnplannedBuffer,
     describe_plan,
     render_report,
 )
@@ -50,7 +51,46 @@ def texts(svg):
 def test_version_1_is_still_read_and_written():
     arenas = [matvec(1000), IDLE]
     assert load_json(VERSION_1) == arenas
-    assert json.loads(render_report(arenas, "report.json")) == json.loads(VERSION_1)
+    written, first = json.loads(render_report(arenas, "report.json")), json.loads(VERSION_1)
+    assert written["version"] == first["version"]
+    for arena, early in zip(written["arenas"], first["arenas"], strict=True):
+        assert {name: arena[name] for name in early} == early
+
+
+def with_unplanned(size, text="%u"):
+    unplanned = (
+        UnplannedBuffer(text, text, "L1", size, 2, text, SourcePosition(text, 1, 1)),
+        UnplannedBuffer("@weights", "memref<8xf32>", "constants", 32, 1, "a constant global"),
+        UnplannedBuffer("@sum", "memref<4xf32>", "default", 16, 1, "a mutable global"),
+    )
+    return matvec(1400)._replace(unplanned=unplanned, other_bytes=100)
+
+
+@pytest.mark.parametrize(
+    ("size", "total", "verdict"),
+    [
+        (50, 1400, "fits, 0 free"),
+        (51, 1402, "does not fit, 2 over"),
+        (None, None, "cannot be counted"),
+    ],
+)
+def test_unplanned_buffers_of_the_arenas_own_space_count(size, total, verdict):
+    arena = with_unplanned(size)
+    text = render_report([arena], "a.json")
+    (fields,) = json.loads(text)["arenas"]
+    assert (fields["total_bytes"], fields["fits"]) == (total, total == 1400)
+    assert (fields["main_memory_bytes"], fields["constant_bytes"]) == (16, 32)
+    assert load_json(text) == [arena]
+    tables = [render_report([arena], terminal_width=width) for width in (None, 120)]
+    for shown in (*map(without_colour, tables), " ".join(filter(None, texts(drawing(arena))))):
+        for part in (verdict, "main memory: 16 bytes", "constants: 32 bytes", "callees: 100 bytes"):
+            assert part in shown
+
+
+def test_names_of_unplanned_buffers_stay_text():
+    arena = with_unplanned(8, "<b>[/x]&\x1b")
+    assert "<b>[/x]&\\x1b" in texts(drawing(arena))
+    assert "<b>[/x]&\\x1b" in render_report([arena], terminal_width=200)
 
 
 @pytest.mark.parametrize(
