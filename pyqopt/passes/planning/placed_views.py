@@ -12,11 +12,12 @@ from typing import NamedTuple
 from pyqopt import ir
 from pyqopt.analysis.constants import constant_int
 from pyqopt.analysis.effects import Read, own_effects
+from pyqopt.analysis.memory_use import footprint
 from pyqopt.dialects import func, memref
 from pyqopt.dialects.interfaces import ViewLike
 from pyqopt.dialects.quidditch_snitch import DMA_SPECIALIZATION, L1, Barrier, L1MemoryView
 from pyqopt.ir import MemRefType, Op, Value
-from pyqopt.passes.planning.arena import footprint, is_isolated_from
+from pyqopt.passes.planning.arena import is_isolated_from
 from pyqopt.rewrite import Rewriter
 
 _QUIDDITCH_ALIGNMENT = 64

@@ -14,13 +14,14 @@ from pyqopt.analysis.effects import Write, is_allocation
 from pyqopt.analysis.liveness import BufferLiveness
 from pyqopt.analysis.liveness.in_flight import Transfer
 from pyqopt.analysis.liveness.timeline import hull
+from pyqopt.analysis.memory_use import footprint
 from pyqopt.dialects import dma, func, hal, memref
 from pyqopt.dialects.quidditch_snitch import L1
 from pyqopt.ir import Attribute, Diagnostic, MemRefType, Op, Value
 from pyqopt.memory.problem import align_up
 from pyqopt.passes.bufferize.rules.dma import start_transfer
 from pyqopt.passes.iree.static_buffers import largest_type, same_type_view, static_twin
-from pyqopt.passes.planning.arena import Arena, Slot, footprint, is_isolated_from, unremovable_free
+from pyqopt.passes.planning.arena import Arena, Slot, is_isolated_from, unremovable_free
 from pyqopt.passes.snitch.calls import CallGraph
 from pyqopt.rewrite import Rewriter
 from pyqopt.rewrite.affine import affine_apply
