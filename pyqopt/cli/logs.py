@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -17,7 +18,7 @@ _BUILD_STEP = re.compile(r"\[\s*\d+(?:/\d+|%)\] +[A-Za-z]")
 
 _CONTAINER = r"(?:\w+\.)+(?:func|module|executable|variant|initializer)"
 _START = re.compile(
-    r"(?<![^\s>|:\]])(?:"
+    r"(?<![^\s>|:=!)\]])(?:"
     r"(?P<alias>[#!][A-Za-z_][\w$-]*) = "
     r"|(?P<metadata>\{-#)"
     rf'|(?:module|{_CONTAINER})(?=(?: \w+)* @| attributes\b| \{{)|"{_CONTAINER}"\('
@@ -30,7 +31,7 @@ _EXECUTABLE = re.compile(r"\s*hal\.executable ")
 _FUNCTION = re.compile(r'\s*"?(?:func|util|llvm)\.func\b')
 _SYMBOL = re.compile(r'(?:@"?|\bsym_name = ")([\w$.-]+)')
 _STRING_OR_COMMENT = re.compile(r'"(?:[^"\\\n]++|\\.)*+"|//.*')
-_GOES_ON = re.compile(r"\s*(?::|->|\{(?!-#)|attributes\b|loc\()")
+_ALIAS_NAME = re.compile(r"[#!][A-Za-z_][\w$-]*")
 
 
 class Dump(NamedTuple):
@@ -67,7 +68,12 @@ class Log:
     def _dump(self, pieces: list[_Piece]) -> Dump:
         first = pieces[0].start
         lines = [""] * (pieces[-1].end - first)
+        text = "\n".join(line for each in pieces for line in self._lines[each.start : each.end])
+        mentions = Counter(_ALIAS_NAME.findall(text))
         for piece in pieces:
+            # What looks like an alias and is never used may be a line of the log proper.
+            if piece.kind == "alias" and mentions[piece.name] == 1:
+                continue
             lines[piece.start - first : piece.end - first] = self._lines[piece.start : piece.end]
         source = Source("\n".join(lines) + "\n", self._name, first + 1)
         if any(piece.is_cut for piece in pieces):
@@ -154,7 +160,7 @@ class Log:
             line = lines[number]
             if prefix and (found := pattern.match(line)):
                 line = " " * found.end() + line[found.end() :]
-            if not is_open and not _GOES_ON.match(line):
+            if not is_open and not _goes_on(code.rstrip(), line.lstrip()):
                 return number, False
             if _BUILD_STEP.match(line.lstrip()):
                 line = ""
@@ -187,10 +193,25 @@ def _brackets_opened(code: str) -> int:
     return sum(map(code.count, "({[")) - sum(map(code.count, ")}]"))
 
 
+def _goes_on(code: str, following: str) -> bool:
+    """Whether a line continues an op whose brackets are all closed, as in text wrapped by hand."""
+    if re.match(r": *\(|loc\(.*\)\s*$", following):
+        return True
+    if code.endswith("-> ()") or following.startswith("{-#"):
+        return False
+    if code.endswith("}"):
+        return following.rstrip() == "{"
+    return following.startswith(("->", "{", "attributes"))
+
+
 def _interrupts(line: str) -> bool:
-    if "IR Dump" in line:
-        return bool(_HEADER.search(line))
-    return _CURRENT_OP in line or (": " in line and bool(_DIAGNOSTIC.match(line[:1000])))
+    """Whether a line of the log proper stands where the dump should go on."""
+    if "IR Dump" in line and (header := _HEADER.search(line)):
+        return '"' not in line[: header.start()]
+    if ": " not in line and _CURRENT_OP not in line:
+        return False
+    code = _code(line[:1000]).partition('"')[0]
+    return _CURRENT_OP in code or bool(_DIAGNOSTIC.match(code))
 
 
 def _holds_text(line: str) -> bool:

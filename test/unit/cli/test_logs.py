@@ -118,6 +118,18 @@ def test_a_build_step_inside_a_dump_is_ignored():
     assert dumps(FUNCTION.replace("\n\n", "\n[2/9] Building a (b.o\n")) == dumps(FUNCTION)
 
 
+@pytest.mark.parametrize("noise", ["#allocs = six of them", '{"json": 1}', "-> done", ": done"])
+@pytest.mark.parametrize("function", [FUNCTION, GENERIC])
+def test_lines_that_look_a_little_like_ir_stay_outside(noise, function):
+    assert [words for _, words, _ in dumps(f"{noise}\n{function}{noise}\n")] == [function.split()]
+
+
+@pytest.mark.parametrize("text", ["k.py:1:2: error: x", "see current operation: x", HEADER.strip()])
+def test_a_string_does_not_interrupt_a_dump(text):
+    function = f'func.func @f(%c: i1) {{\n  cf.assert %c, "{text}"\n  return\n}}\n'
+    assert dumps(function) == [(1, function.split(), "")]
+
+
 def test_a_log_cut_anywhere_never_gives_half_a_function_without_a_word():
     text = HEADER + "#map = affine_map<(d0) -> (d0)>\n" + FUNCTION
     for end in range(len(HEADER), len(text) - 1):
