@@ -201,7 +201,7 @@ def sum_of_exponentials(tiles=""):
 
 
 class Chain:
-    """Several ops on square tensors. Tiles and a small L1 put most results in main memory.
+    """Several ops on square tensors. Tiles put most of their results in main memory.
 
     Integers wrap, so the results are exact however long the chain is.
     """
