@@ -5,7 +5,9 @@ from math import lcm
 from typing import NamedTuple
 
 from pyqopt import ir
+from pyqopt.analysis.cores import Divergence
 from pyqopt.analysis.liveness import BufferLiveness, Span
+from pyqopt.analysis.liveness.timeline import hull
 from pyqopt.analysis.memory_use import element_count, footprint, largest_type
 from pyqopt.dialects import func, memref, scf
 from pyqopt.ir import Attribute, Diagnostic, MemRefType, Op, Value
@@ -49,6 +51,11 @@ class Slot(NamedTuple):
         if instances == 2 and isinstance(loop, scf.For) and loop.step.type is ir.INDEX:
             return cls(op, span, frees, loop)
         return None
+
+    def until_cores_meet(self, divergence: Divergence, liveness: BufferLiveness) -> "Slot":
+        """There is no barrier inside an op that parts the cores, so no bytes change hands there."""
+        apart = (liveness.timeline.spans[op] for op in divergence.steered)
+        return self._replace(span=hull([self.span, *filter(self.span.meets, apart)]))
 
     def outlives_function(self, liveness: BufferLiveness) -> Op | None:
         """An op that returns the buffer, or may keep a heap buffer that is not freed here."""

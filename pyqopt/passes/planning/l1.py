@@ -170,7 +170,7 @@ def _slots(
                     raise op.error("cannot be placed in L1").note(
                         escape.loc, "it is returned here, for the caller to free"
                     )
-        slots.append(slot)
+        slots.append(slot.until_cores_meet(divergence, liveness))
     return slots
 
 

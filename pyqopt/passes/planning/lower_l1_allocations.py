@@ -34,6 +34,8 @@ class LowerL1Allocations(Pass, name="quidditch-lower-l1-allocations", anchor="fu
 
     def check_holder(self, holder: Op) -> None:
         refuse_code_outside_functions(holder, L1)
+        if self.assert_compiled:
+            refuse_nothing_to_compile(holder)
 
     def run(self, root: Op, rw: Rewriter) -> None:
         assert isinstance(root, func.Func)
@@ -64,6 +66,16 @@ class LowerL1Allocations(Pass, name="quidditch-lower-l1-allocations", anchor="fu
     def _misfit(self, function: func.Func) -> Diagnostic:
         message = "kernel does not fit into L1 memory and cannot be compiled"
         return Diagnostic(function.loc, message, "error" if self.assert_compiled else "warning")
+
+
+def refuse_nothing_to_compile(holder: Op) -> None:
+    """For `assert-compiled`: the input has a function with a body, and none that was given up."""
+    top = [holder, *holder.ancestors()][-1]
+    for function in holder.walk(func.Func):
+        if COMPILATION_FAILED in function.attributes:
+            raise Diagnostic(function.loc, "assert-compiled: an earlier run gave up on this kernel")
+    if all(function.is_declaration for function in top.walk(func.Func)):
+        raise Diagnostic(top.loc, "assert-compiled: the input has no function to compile")
 
 
 def _refuse_unplaceable(function: func.Func) -> None:

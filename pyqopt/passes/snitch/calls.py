@@ -1,79 +1,50 @@
-"""Which functions of a module may call which."""
+"""What the Snitch passes ask of the call graph."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable
 
-from pyqopt import ir
+from pyqopt.analysis.program import Program
 from pyqopt.dialects import func
-from pyqopt.ir import Op
-
-_Edges = Mapping[func.Func, Iterable[func.Func]]
 
 
-def _reached(start: Iterable[func.Func], edges: _Edges) -> list[func.Func]:
+def _reached(
+    start: Iterable[func.Func], step: Callable[[func.Func], Iterable[func.Func | None]]
+) -> list[func.Func]:
     found = list(dict.fromkeys(start))
     seen = set(found)
     for function in found:
-        new = [each for each in edges[function] if each not in seen]
-        seen.update(new)
-        found += new
+        for each in step(function):
+            if each is not None and each not in seen:
+                seen.add(each)
+                found.append(each)
     return found
 
 
-class CallGraph:
-    """A snapshot. An indirect call may reach any function whose address is taken."""
-
-    def __init__(self, functions: list[func.Func]) -> None:
-        by_name = {function.sym_name: function for function in functions}
-        self._users: dict[func.Func, list[Op]] = {each: [] for each in functions}
-        self._callees: dict[func.Func, dict[func.Func, None]] = {each: {} for each in functions}
-        self._callers: dict[func.Func, dict[func.Func, None]] = {each: {} for each in functions}
-        for function in functions:
-            for op in function.body.walk():
-                for reference in ir.symbol_references(op):
-                    if callee := by_name.get(reference.root):
-                        self._users[callee].append(op)
-                        self._link(function, callee)
-        taken = list(filter(self.is_address_taken, functions))
-        for function in functions if taken else ():
-            for callee in taken if any(function.walk(func.CallIndirect)) else ():
-                self._link(function, callee)
-
-    def _link(self, caller: func.Func, callee: func.Func) -> None:
-        self._callees[caller][callee] = self._callers[callee][caller] = None
+class Calls(Program):
+    """All its questions are about functions that have a body."""
 
     def calls_to(self, function: func.Func) -> list[func.Call]:
-        return [op for op in self._users[function] if isinstance(op, func.Call)]
+        return [op for op in self.callers.get(function, ()) if isinstance(op, func.Call)]
+
+    def has_other_callers(self, function: func.Func) -> bool:
+        """Whether its address is taken, or an unknown op names it."""
+        is_named = len(self.calls_to(function)) < len(self.callers.get(function, ()))
+        return is_named or function in self.graph.address_taken(function.function_type)
 
     def is_called(self, function: func.Func) -> bool:
-        return bool(self._users[function])
-
-    def is_address_taken(self, function: func.Func) -> bool:
-        return len(self.calls_to(function)) < len(self._users[function])
+        return function in self.callers or self.has_other_callers(function)
 
     def is_recursive(self, function: func.Func) -> bool:
-        return function in self.with_callees(self._callees[function])
+        return function in self.with_callees(self.graph.callees[function])
 
     def with_callees(self, functions: Iterable[func.Func]) -> list[func.Func]:
-        return _reached(functions, self._callees)
+        return _reached(functions, self.graph.callees.__getitem__)
 
     def with_callers(self, functions: Iterable[func.Func]) -> list[func.Func]:
-        return _reached(functions, self._callers)
-
-    def running_with(self, function: func.Func) -> list[func.Func]:
-        """All that may run in one call from outside, if that call reaches `function`."""
-        return self.with_callees(self.with_callers([function]))
+        return _reached(
+            functions, lambda each: [op.enclosing(func.Func) for op in self.callers.get(each, ())]
+        )
 
     def callees_first(self, functions: Iterable[func.Func]) -> list[func.Func]:
         """The given functions, each after those that it calls, except on a cycle."""
         wanted = dict.fromkeys(functions)
-        order: list[func.Func] = []
-        seen: set[func.Func] = set()
-        pending = [(each, False) for each in reversed(wanted)]
-        while pending:
-            function, is_done = pending.pop()
-            if is_done:
-                order.append(function)
-            elif function not in seen:
-                seen.add(function)
-                pending += [(function, True), *((each, False) for each in self._callees[function])]
-        return [function for function in order if function in wanted]
+        return [each for group in self.graph.components(wanted) for each in group if each in wanted]

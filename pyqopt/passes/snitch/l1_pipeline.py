@@ -4,9 +4,16 @@ from collections.abc import Sequence
 from typing import Any
 
 from pyqopt import ir
+from pyqopt.analysis.memory_use import refuse_code_outside_functions
 from pyqopt.dialects import func
+from pyqopt.dialects.quidditch_snitch import L1
 from pyqopt.ir import Op
-from pyqopt.passes.planning.lower_l1_allocations import LowerL1Allocations
+from pyqopt.passes.planning.l1 import l1_allocations
+from pyqopt.passes.planning.lower_l1_allocations import (
+    LowerL1Allocations,
+    refuse_nothing_to_compile,
+)
+from pyqopt.passes.snitch.compute_ops import compute_ops
 from pyqopt.passes.snitch.configure.advice import Advisor
 from pyqopt.passes.snitch.configure.configure import ConfigureForSnitch
 from pyqopt.passes.snitch.flow import DEFAULT_L1_BYTES, translation
@@ -48,7 +55,9 @@ class L1Pipeline(Pipeline, name="quidditch-l1-pipeline"):
         start = _position(steps, self.start_at) if self.start_at else 0
         if start and self.tiles:
             raise PipelineError("tiles has no effect, since start-at skips the pass that reads it")
-        return [PrepareKernel(compute_cores=self.compute_cores), *steps[start:]]
+        is_unchecked = self.assert_compiled and start > steps.index(place)
+        prepare = _PrepareForPlaced if is_unchecked else PrepareKernel
+        return [prepare(compute_cores=self.compute_cores), *steps[start:]]
 
 
 def _position(steps: Sequence[Pass | str], wanted: str) -> int:
@@ -62,6 +71,20 @@ def _position(steps: Sequence[Pass | str], wanted: str) -> int:
     if number not in ("", *map(str, range(1, len(places) + 1))):
         raise PipelineError(f"start-at: the number after '{name}:' must be from 1 to {len(places)}")
     return places[int(number or 1) - 1]
+
+
+class _PrepareForPlaced(PrepareKernel):
+    """Keeps `assert-compiled` from passing what the skipped planner should have dealt with."""
+
+    def check_holder(self, holder: Op) -> None:
+        refuse_code_outside_functions(holder, L1)
+        refuse_nothing_to_compile(holder)
+
+    def run(self, root: Op, rw: Rewriter) -> None:
+        assert isinstance(root, func.Func)
+        for op in [*compute_ops(root), *l1_allocations(root)]:
+            raise op.error("has no place in L1 yet, and start-at skips the pass that gives it one")
+        super().run(root, rw)
 
 
 class _AdvisingLowerL1(LowerL1Allocations):

@@ -13,16 +13,14 @@ from pyqopt.analysis.cores import Divergence
 from pyqopt.analysis.effects import Write, is_allocation
 from pyqopt.analysis.liveness import BufferLiveness
 from pyqopt.analysis.liveness.in_flight import Transfer
-from pyqopt.analysis.liveness.timeline import hull
-from pyqopt.analysis.memory_use import footprint
+from pyqopt.analysis.memory_use import footprint, most_bytes
 from pyqopt.dialects import dma, func, hal, memref
 from pyqopt.dialects.quidditch_snitch import L1
 from pyqopt.ir import Attribute, Diagnostic, MemRefType, Op, Value
 from pyqopt.memory.problem import align_up
 from pyqopt.passes.bufferize.rules.dma import start_transfer
-from pyqopt.passes.iree.static_buffers import largest_type, same_type_view, static_twin
 from pyqopt.passes.planning.arena import Arena, Slot, is_isolated_from, unremovable_free
-from pyqopt.passes.snitch.calls import CallGraph
+from pyqopt.passes.snitch.calls import Calls
 from pyqopt.rewrite import Rewriter
 from pyqopt.rewrite.affine import affine_apply
 
@@ -46,7 +44,7 @@ class SharedBuffers:
     """Gives each function one global for each memory space, in which lifetimes share bytes."""
 
     def __init__(
-        self, calls: CallGraph, divergence_in: Callable[[func.Func], Divergence], rw: Rewriter
+        self, calls: Calls, divergence_in: Callable[[func.Func], Divergence], rw: Rewriter
     ) -> None:
         self.calls = calls
         self.divergence_in = divergence_in
@@ -87,18 +85,19 @@ class SharedBuffers:
     def _place(self, function: func.Func, shared: list[Op]) -> None:
         if self.calls.is_recursive(function):
             raise _refusal(shared[0], f"@{function.sym_name} may call itself")
-        allocations = [_with_static_size(op, self.rw) for op in shared]
-        buffers: set[Value] = {op.result for op in allocations}
-        liveness = BufferLiveness(function)
-        # The cores do not meet inside an op that parts them, so no bytes change hands there.
-        apart = [liveness.timeline.spans[op] for op in self.divergence_in(function).steered]
+        if cause := self.calls.concurrent.get(function):
+            reason = f"several calls of @{function.sym_name} may run at once"
+            raise _refusal(shared[0], reason).note(cause.loc, "they may start here")
+        buffers = {op.results[0] for op in shared}
+        liveness = self.calls.liveness(function)
+        divergence = self.divergence_in(function)
         by_space: dict[Attribute | None, list[Slot]] = {}
-        for op in allocations:
-            slot = _slot(op, buffers, liveness)
-            span = hull([slot.span, *filter(slot.span.meets, apart)])
-            by_space.setdefault(op.result.type.space, []).append(slot._replace(span=span))
+        for op in shared:
+            slot = _slot(op, buffers, liveness).until_cores_meet(divergence, liveness)
+            by_space.setdefault(slot.op.result.type.space, []).append(slot)
         if self.calls.is_called(function):
             _refuse_work_left_running(function, buffers, liveness)
+            _refuse_kept([slot for slots in by_space.values() for slot in slots], liveness)
             self._copy_results_out(function, buffers, liveness.aliases)
         for space, slots in by_space.items():
             arena = Arena(function, space, slots, None)
@@ -135,7 +134,7 @@ class SharedBuffers:
     def _workgroup_counts(self, function: func.Func, allocation: Op) -> dict[int, int]:
         """By dimension. Workgroups that never ask for their number would all do the same."""
         counts: dict[int, int] = {}
-        for each in self.calls.running_with(function):
+        for each in self.calls.with_callees(self.calls.with_callers([function])):
             for op in each.walk(hal.InterfaceWorkgroupID):
                 count = known_workgroups(op)
                 if count is None:
@@ -159,7 +158,7 @@ class SharedBuffers:
             if not made:
                 continue
             first, calls = min(made, key=list(function.walk()).index), self.calls.calls_to(function)
-            if self.calls.is_address_taken(function):
+            if self.calls.has_other_callers(function):
                 raise _refusal(first, "it is returned to a caller that cannot be seen")
             if not origins <= buffers or origins & seen:
                 raise _refusal(
@@ -206,21 +205,11 @@ def _differs_by_core(op: Op, divergence: Divergence) -> bool:
     )
 
 
-def _with_static_size(op: Op, rw: Rewriter) -> memref.AllocLike:
+def _slot(op: Op, buffers: set[Value], liveness: BufferLiveness) -> Slot:
     if not isinstance(op, memref.AllocLike):
         raise _refusal(op, f"'{op.name}' makes it on the heap")
-    type = largest_type(op)
-    if type is None or footprint(type) is None:
+    if most_bytes(op.result) is None:
         raise _refusal(op, f"the size of '{op.result.type}' has no known bound")
-    if type is op.result.type:
-        return op
-    rw.before(op)
-    twin = rw.insert(static_twin(op, type))
-    rw.replace(op, same_type_view(op, twin.result, rw))
-    return twin
-
-
-def _slot(op: memref.AllocLike, buffers: set[Value], liveness: BufferLiveness) -> Slot:
     slot = Slot.of(op, liveness)
     if slot is None:
         raise _refusal(op, "several iterations of a loop may need theirs at the same time")
@@ -236,6 +225,16 @@ def _refuse_work_left_running(
         for op in liveness.in_flight.during(liveness.timeline.spans[end]):
             if any(buffers.intersection(liveness.aliases.origins(each)) for each in op.operands):
                 raise _refusal(op, "this may still be using it when the function is called again")
+
+
+def _refuse_kept(slots: list[Slot], liveness: BufferLiveness) -> None:
+    """Callers copy the results, but not a heap buffer that reaches them in another way."""
+    for slot in slots:
+        for escape in liveness.aliases.escapes(slot.op.result):
+            is_freed = isinstance(slot.op, memref.Alloca) or slot.frees
+            if not is_freed and not isinstance(escape, func.Return):
+                reason = "it may still be in use when the function is called again"
+                raise _refusal(slot.op, reason).note(escape.loc, "it may be kept here")
 
 
 def _copy_out(call: Op, results: list[Value], alignment: int | None, rw: Rewriter) -> None:

@@ -11,7 +11,7 @@ from pyqopt.dialects import arith, bufferization, dma, func, hal, memref, scf
 from pyqopt.dialects import quidditch_snitch as snitch
 from pyqopt.dialects.dispatch_tensors import TensorStore
 from pyqopt.ir import Diagnostic, Op, SymbolRefAttr, Value
-from pyqopt.passes.snitch.calls import CallGraph
+from pyqopt.passes.snitch.calls import Calls
 from pyqopt.passes.snitch.shared_buffers import SharedBuffers
 from pyqopt.rewrite import Pass, Rewriter
 
@@ -32,19 +32,19 @@ class SpecializeDmaCode(Pass, name="quidditch-specialize-dma-code"):
     """
 
     def run(self, root: Op, rw: Rewriter) -> None:
+        calls = Calls(root)
         for table in root.walk(post_order=True):
             if table.has(ir.SymbolTable) and table.regions[0].blocks:
-                _specialize_module(table, rw)
+                _specialize_module(table, calls, rw)
 
 
-def _specialize_module(module: Op, rw: Rewriter) -> None:
+def _specialize_module(module: Op, calls: Calls, rw: Rewriter) -> None:
     functions = [op for op in module.regions[0].block.ops if isinstance(op, func.Func)]
     twins = {
         function.sym_name: twin.root
         for function in functions
         if isinstance(twin := function.attributes.get(snitch.DMA_SPECIALIZATION), SymbolRefAttr)
     }
-    calls = CallGraph(functions)
     kernel_parts = _called_from_microkernels(functions)
     functions = [function for function in functions if function.sym_name not in kernel_parts]
     done = {*twins, *twins.values()}
@@ -79,7 +79,7 @@ def _called_from_microkernels(functions: list[func.Func]) -> set[str]:
     return names
 
 
-def _refuse_heap_in_dispatches(functions: list[func.Func], calls: CallGraph) -> None:
+def _refuse_heap_in_dispatches(functions: list[func.Func], calls: Calls) -> None:
     """Quidditch's loader gives a dispatch no `malloc`, even for a buffer that one core keeps."""
     dispatches = [
         function
@@ -112,7 +112,7 @@ def _is_collective(op: Op) -> bool:
 class _Callees:
     """What calls may do, by way of the functions of one module."""
 
-    def __init__(self, functions: list[func.Func], calls: CallGraph) -> None:
+    def __init__(self, functions: list[func.Func], calls: Calls) -> None:
         self._calls = calls
         self._defined = {each.sym_name: each for each in functions if not each.is_declaration}
         self._synchronizing = self._reaching(_is_collective)

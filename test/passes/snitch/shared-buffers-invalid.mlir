@@ -110,3 +110,38 @@ func.func @dispatch() {
   memref.copy %in, %own : memref<4xi32> to memref<4xi32>
   return
 }
+
+// -----
+
+func.func @work() {
+  // expected-error @below {{several calls of @work may run at once}}
+  %t = memref.alloca() : memref<4xi32>
+  %0 = dma.start_zero_mem_transfer %t : memref<4xi32>
+  dma.wait_for_transfer %0
+  return
+}
+func.func @in_parallel() {
+  // expected-note @below {{they may start here}}
+  scf.forall (%i) in (4) {
+    func.call @work() : () -> ()
+  }
+  return
+}
+
+// -----
+
+func.func @publish(%table: memref<memref<4xi32>>) {
+  // expected-error @below {{may still be in use when the function is called again}}
+  %t = memref.alloc() : memref<4xi32>
+  quidditch_snitch.memref.microkernel(%t, %table) : memref<4xi32>, memref<memref<4xi32>> {
+  ^bb0(%a: memref<4xi32>, %b: memref<memref<4xi32>>):
+    // expected-note @below {{it may be kept here}}
+    memref.store %a, %b[] : memref<memref<4xi32>>
+  }
+  quidditch_snitch.microkernel_fence
+  return
+}
+func.func @caller(%table: memref<memref<4xi32>>) {
+  call @publish(%table) : (memref<memref<4xi32>>) -> ()
+  return
+}
