@@ -50,6 +50,12 @@ class Program:
         argument = callee.body.arguments[use.index - isinstance(use.op, func.CallIndirect)]
         return self._fates.get(callee, {}).get(argument, Fate.KEPT)
 
+    def is_seen_to_keep(self, escape: Op) -> bool:
+        """Whether an op by which a buffer escapes holds on to it by code that is in sight."""
+        if isinstance(escape, AnyCall):
+            return self.graph.only_target(escape) in self.graph.callees
+        return own_effects(escape) is not None and not isinstance(escape, func.Return)
+
     def _summarize(self, start: func.Func) -> None:
         """A recursive call finds no summary yet, and so keeps its buffers."""
         self._is_summarizing = True

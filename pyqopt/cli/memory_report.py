@@ -21,14 +21,14 @@ class MemoryReport:
 
     def take(self, root: Op, planned: list[ArenaReport], is_valid: bool) -> None:
         """Take the plans that passes made for a chunk; if they made none, say what they would."""
-        from pyqopt.passes.planning.plan_memory import survey, without_plans
+        from pyqopt.passes.planning.survey import survey, with_final_buffers
 
         arenas = list(planned)
         if is_valid:
             if not arenas:
                 arenas = survey(root)
                 self._has_estimates |= bool(arenas)
-            arenas += without_plans(root, arenas)
+            arenas = with_final_buffers(root, arenas)
         self._arenas += listed_once(arenas)
         planned.clear()
 

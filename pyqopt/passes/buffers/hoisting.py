@@ -6,6 +6,7 @@ from pyqopt.analysis.aliases import BufferAliases
 from pyqopt.analysis.cycles import has_cycle, is_on_cycle
 from pyqopt.analysis.liveness import BufferLiveness
 from pyqopt.analysis.liveness.timeline import may_repeat, overlaps_iterations
+from pyqopt.analysis.program import Program
 from pyqopt.dialects import memref
 from pyqopt.dialects.interfaces import LoopLike, RegionBranch
 from pyqopt.ir import Block, Op, Value
@@ -68,7 +69,10 @@ class BufferLoopHoisting(Pass, name="buffer-loop-hoisting", anchor="func.func"):
     A `memref.dealloc` in the same block moves with its allocation, to after the loop.
     """
 
+    _program: Program | None = None
+
     def run(self, root: Op, rw: Rewriter) -> None:
+        self._program = program = Program.around(root, self._program)
         allocs = [
             alloc
             for kind in (memref.Alloc, memref.Alloca)
@@ -77,12 +81,15 @@ class BufferLoopHoisting(Pass, name="buffer-loop-hoisting", anchor="func.func"):
         ]
         if not allocs:
             return
-        liveness = BufferLiveness(root)
+        liveness = program.liveness(root)
+        kept_by_callees = liveness.aliases.escaping_by(program.is_seen_to_keep)
         reach = Reach(root, liveness.aliases)
         for alloc in allocs:
             buffer = alloc.memref
             free = reach.plain_free(buffer)
             if buffer in reach.kept or (buffer in reach.freed and not free):
+                continue
+            if buffer in kept_by_callees and not free:
                 continue
             if _is_busy(alloc, reach.users(buffer), liveness):
                 continue

@@ -2,6 +2,7 @@
 
 from pyqopt import ir
 from pyqopt.analysis.aliases import BufferAliases
+from pyqopt.analysis.program import Program
 from pyqopt.dialects import func, memref
 from pyqopt.dialects.interfaces import LoopLike, RegionBranch
 from pyqopt.ir import MemRefType, Op, Region, Value
@@ -19,13 +20,18 @@ class HoistStaticallyBoundAllocations(
     iterations cannot share it.
     """
 
+    _program: Program | None = None
+
     def run(self, root: Op, rw: Rewriter) -> None:
-        aliases = BufferAliases(root)
+        self._program = program = Program.around(root, self._program)
+        aliases = BufferAliases(root, program.fate)
+        kept = aliases.escaping_by(program.is_seen_to_keep)
         movable = [
             (op, region, type)
             for op in root.walk(memref.AllocLike)
             if op.block is not (region := _outermost_region(op)).block
             and (type := static_buffers.largest_type(op)) is not None
+            and op.result not in kept
             and _stays_local(op, aliases)
         ]
         for op, region, type in movable:

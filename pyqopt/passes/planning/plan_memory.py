@@ -1,32 +1,26 @@
-"""The `plan-memory` pass, and the plans that it would make, for reports."""
+"""The `plan-memory` pass."""
 
-from bisect import bisect_left
 from collections.abc import Collection
 from typing import NamedTuple
 
 from pyqopt import ir
-from pyqopt.analysis.liveness import BufferLiveness, Span
 from pyqopt.analysis.memory_budget import Budget, Need
 from pyqopt.analysis.memory_use import (
     Demand,
     demands,
-    most_bytes,
     refuse_code_outside_functions,
     refuse_hidden_buffers,
 )
 from pyqopt.analysis.program import Program
 from pyqopt.dialects import func, gpu, memref
-from pyqopt.dialects.quidditch_snitch import DMA_SPECIALIZATION, L1
+from pyqopt.dialects.quidditch_snitch import L1
 from pyqopt.ir import Attribute, Diagnostic, Op
 from pyqopt.memory.report import ArenaReport
 from pyqopt.passes.planning.arena import (
     Arena,
-    Slot,
     allocations,
-    is_isolated_from,
-    unremovable_free,
 )
-from pyqopt.passes.planning.inventory import position_of
+from pyqopt.passes.planning.slots import has_size, packable
 from pyqopt.rewrite import Pass, Rewriter, option
 from pyqopt.rewrite.passes import PipelineError
 from pyqopt.syntax import parse_attribute
@@ -39,7 +33,6 @@ _SPACES = {
     "private": gpu.PRIVATE,
     "global": gpu.GLOBAL,
 }
-_SEVERAL_AT_ONCE = "several iterations or threads may need theirs at once"
 
 
 class _Outcome(NamedTuple):
@@ -126,8 +119,8 @@ class PlanMemory(Pass, name="plan-memory", anchor="func.func"):
         budget, space = self._budget, self._memory_space()
         limit = None if self.limit < 0 else self.limit
         found = [op for op in allocations(function) if op.result.type.space is space]
-        found = [op for op in found if _has_size(op, may_be_dynamic=limit is not None)]
-        slots, reasons = _packable(function, found, budget.program) if found else ([], {})
+        found = [op for op in found if has_size(op, may_be_dynamic=limit is not None)]
+        slots, reasons = packable(function, found, budget.program) if found else ([], {})
         if limit is None:
             arena = Arena(function, space, slots, None, alignment=self.alignment)
             return _Outcome(arena, reasons, Need())
@@ -200,98 +193,3 @@ def _allocate(arena: Arena, must_free: bool, rw: Rewriter) -> ir.Value[ir.MemRef
             rw.before(exit)
             rw.insert(memref.Dealloc(memory))
     return memory
-
-
-def _has_size(op: memref.AllocLike, may_be_dynamic: bool = False) -> bool:
-    return (may_be_dynamic or op.result.type.is_static) and most_bytes(op.result) is not None
-
-
-def _packable(
-    function: func.Func, found: list[memref.AllocLike], program: Program
-) -> tuple[list[Slot], dict[Op, str]]:
-    """The slots of those that can be placed, and a reason for each of the others."""
-    liveness = program.liveness(function)
-    slots: list[Slot] = []
-    reasons: dict[Op, str] = {}
-    for op in found:
-        slot = Slot.of(op, liveness)
-        if is_isolated_from(function, op):
-            reasons[op] = "it is inside an isolated op"
-        elif slot is None:
-            reasons[op] = _SEVERAL_AT_ONCE
-        elif slot.outlives_function(liveness):
-            reasons[op] = "it may outlive the function"
-        else:
-            slots.append(slot)
-    while True:
-        placed = {slot.op.results[0] for slot in slots}
-        stuck = [slot.op for slot in slots if unremovable_free(slot.frees, placed, liveness)]
-        if not stuck:
-            return _for_all_threads(function, slots, liveness, program), reasons
-        reasons |= dict.fromkeys(stuck, "what frees it may free another buffer")
-        slots = [slot for slot in slots if slot.op not in reasons]
-
-
-def _for_all_threads(
-    function: func.Func, slots: list[Slot], liveness: BufferLiveness, program: Program
-) -> list[Slot]:
-    """Other threads may use a workgroup's buffer until the next barrier that all of them reach.
-
-    A function that is called may have threads in different runs, so its buffers share nothing.
-    """
-    if not slots or slots[0].op.result.type.space is not gpu.WORKGROUP:
-        return slots
-    spans = liveness.timeline.spans
-    if function in program.callers:
-        return [slot._replace(span=spans[function]) for slot in slots]
-    ends = [
-        spans[op].end
-        for op in function.body.block.ops
-        if isinstance(op, gpu.Barrier)
-        and (op.address_spaces is None or gpu.WORKGROUP in op.address_spaces.items)
-    ]
-    ends.append(spans[function].end)
-    return [
-        slot._replace(span=Span(slot.span.start, ends[bisect_left(ends, slot.span.end)]))
-        if slot.span.start < slot.span.end
-        else slot
-        for slot in slots
-    ]
-
-
-def survey(root: Op) -> list[ArenaReport]:
-    """How the static allocations of each function and memory space would pack. Nothing changes."""
-    reports, program = [], Program(root)
-    for function in _reported_functions(root):
-        found = [op for op in allocations(function) if _has_size(op)]
-        if not found:
-            continue
-        liveness = program.liveness(function)
-        by_space: dict[Attribute | None, list[Slot]] = {}
-        for op in found:
-            if slot := Slot.of(op, liveness):
-                by_space.setdefault(op.result.type.space, []).append(slot)
-        reasons: dict[Op, str] = dict.fromkeys(found, _SEVERAL_AT_ONCE)
-        for space, slots in by_space.items():
-            slots = _for_all_threads(function, slots, liveness, program)
-            reports.append(Arena(function, space, slots, None).report(program.symbols, reasons))
-    return reports
-
-
-def without_plans(root: Op, reports: list[ArenaReport]) -> list[ArenaReport]:
-    """An empty arena for each function that has buffers, and is in none of `reports`."""
-    known, symbols = {(report.function, report.source) for report in reports}, ir.Symbols()
-    others = [
-        Arena(function, None, [], None).report(symbols)
-        for function in _reported_functions(root)
-        if (function.sym_name, position_of(function)) not in known
-    ]
-    return [report for report in others if report.unplanned]
-
-
-def _reported_functions(root: Op) -> list[func.Func]:
-    """The DMA core's copy of a function has the same buffers as the function."""
-    functions, symbols = list(root.walk(func.Func)), ir.Symbols()
-    named = [(each, each.attributes.get(DMA_SPECIALIZATION)) for each in functions]
-    copies = {symbols.lookup(op, name) for op, name in named if isinstance(name, ir.SymbolRefAttr)}
-    return [each for each in functions if each not in copies]
