@@ -69,6 +69,7 @@ class Budget:
                 static = {
                     key: size * at_once if isinstance(key, func.Func) else size
                     for key, size in need.static.items()
+                    if key is not function
                 }
                 need = Need(need.transient * at_once, 0, static)
             needs.append(need)

@@ -216,7 +216,7 @@ def refuse_hidden_buffers(function: func.Func, space: Attribute | None, program:
         if (
             is_opaque
             and any(_is_in(value, space) for value in given)
-            and not any(_is_in(value, space) for value in op.values_read)
+            and not any(_is_in(value, space) for value in op.operands)
         ):
             raise uncounted(op, "it gives a buffer that code out of sight may have allocated")
 

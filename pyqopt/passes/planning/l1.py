@@ -5,7 +5,7 @@ from pyqopt.analysis.bounds import upper_bound
 from pyqopt.analysis.call_graph import all_calls_in
 from pyqopt.analysis.cores import Divergence
 from pyqopt.analysis.liveness import BufferLiveness
-from pyqopt.analysis.memory_use import footprint, largest_type, refuse_hidden_buffers
+from pyqopt.analysis.memory_use import footprint, largest_type, most_bytes, refuse_hidden_buffers
 from pyqopt.analysis.program import Program
 from pyqopt.dialects import func, memref
 from pyqopt.dialects.quidditch_snitch import DMA_SPECIALIZATION, L1, L1MemoryView
@@ -134,7 +134,7 @@ def _viewed_bytes(function: func.Func) -> int:
         for user in memory.result.users:
             offset = size = None
             if isinstance(user, memref.View):
-                offset, size = upper_bound(user.byte_shift), footprint(user.result.type)
+                offset, size = upper_bound(user.byte_shift), most_bytes(user.result)
             tops.append(
                 memory.result.type.shape[0] if offset is None or size is None else offset + size
             )

@@ -71,3 +71,11 @@ func.func @on_tensors() {
 "gpu.func"() <{function_type = () -> ()}> ({
   "gpu.return"() : () -> ()
 }) {sym_name = "kernel"} : () -> ()
+
+// -----
+
+func.func @recursion_adds_nothing() {
+  %a = memref.alloc() : memref<65536xi8, #gpu.address_space<workgroup>>
+  call @recursion_adds_nothing() : () -> ()
+  return
+}

@@ -100,3 +100,14 @@ func.func @bounded_and_lent_in_a_loop(%x: f32) {
   }
   return
 }
+
+// The callee is placed by now, and its largest buffer takes 28 bytes.
+// CHECK-LABEL: @above_a_bounded_buffer
+// CHECK: memref.view %{{.*}}[%c28]
+func.func @above_a_bounded_buffer(%x: f32) {
+  %a = memref.alloca() : memref<f32, #quidditch_snitch.l1_encoding>
+  memref.store %x, %a[] : memref<f32, #quidditch_snitch.l1_encoding>
+  call @bounded_and_lent_in_a_loop(%x) : (f32) -> ()
+  memref.store %x, %a[] : memref<f32, #quidditch_snitch.l1_encoding>
+  return
+}
