@@ -6,6 +6,7 @@ from typing import Self
 from pyqopt import ir
 from pyqopt.dialects.interfaces import BlockBranch
 from pyqopt.ir import Attr, Block, Op, Operand, Operands, Successor, Successors, Value, field
+from pyqopt.ir.attributes import integer_text
 from pyqopt.syntax import Parser, Printer
 from pyqopt.syntax.codecs import INT32S, STRING
 
@@ -157,7 +158,7 @@ class Switch(BlockBranch, name="cf.switch", traits=[ir.Pure, ir.Terminator]):
             if p.kind != "INTEGER":
                 raise p.expected("integer value")
             p.pos += 1
-            cases.append((sign * p.integer_at(p.pos - 1), target()))
+            cases.append((sign * p.integer_at(p.pos - 1, is_data=True), target()))
         p.expect("]")
         return cls.of(flag, default, cases).with_attributes(p.attr_dict())
 
@@ -170,6 +171,6 @@ class Switch(BlockBranch, name="cf.switch", traits=[ir.Pure, ir.Terminator]):
         mask = (1 << self.flag.type.width) - 1
         head = f" {out.typed_operands([self.flag])}, ["
         lines = [line("default", self.default)]
-        lines += [line(value & mask, target) for value, target in self.cases]
+        lines += [line(integer_text(value & mask), target) for value, target in self.cases]
         attributes = out.attr_dict(self, ("case_values", "case_operand_segments"))
         return f"{head}{','.join(lines)}{out.newline if self.case_values else ''}]{attributes}"

@@ -101,6 +101,11 @@ class TensorAccess(SliceLike):
     def verify(self) -> None:
         verify_dynamic_dims(self, self.binding.type, self.binding_dims)
         self.verify_lists([self.bound_type.rank] * 3)
+        if (element := self.tensor.type.element) is not self.bound_type.element:
+            raise self.error(
+                f"has elements of type '{element}', but its binding holds "
+                f"'{self.bound_type.element}'"
+            )
 
 
 class TensorLoad(TensorAccess):

@@ -85,7 +85,8 @@ def input_data(value: Any, type: Type) -> Data | None:
         ends = (int(array.min()), int(array.max())) if array.size else ()
         for end in ends:
             if not -(1 << element.width >> 1) <= end < 1 << element.width:
-                raise BadInput(f"{end} does not fit in '{element}'")
+                shown = end if end.bit_length() <= 256 else f"an integer of {end.bit_length()} bits"
+                raise BadInput(f"{shown} does not fit in '{element}'")
     elif not np.can_cast(array.dtype, complex if dtype.kind == "c" else float, "same_kind"):
         raise BadInput(f"expected real numbers for '{type}', but got {array.dtype}")
     return Data(elements.from_numbers(array, element))

@@ -13,8 +13,9 @@ from pyqopt import ir
 from pyqopt.interp import elements
 from pyqopt.interp.calls import BadInput
 from pyqopt.interp.elements import Array
-from pyqopt.interp.npy import load_array
+from pyqopt.interp.npy import load_array, read_integer
 from pyqopt.ir import DYNAMIC, Type
+from pyqopt.ir.attributes import integer_text
 
 _MOST_ELEMENTS = 2**31
 
@@ -52,15 +53,19 @@ def _number(word: str, element: Type) -> Any:
     try:
         if is_integer:
             word = {"true": "1", "false": "0"}.get(word, word)
-            return int(word, 16 if "0x" in word else 10)
+            return read_integer(word)
         return complex(word) if isinstance(element, ir.ComplexType) else float(word)
+    except BadInput:
+        raise
     except ValueError:
         raise BadInput(f"'{word}' is not {'an integer' if is_integer else 'a number'}") from None
 
 
 def spell_number(number: Any) -> str:
     """In as few digits as tell it from its neighbours."""
-    return str(int(number)) if isinstance(number, np.bool_) else str(number).removesuffix(".0")
+    if isinstance(number, int | np.bool_):
+        return integer_text(int(number))
+    return str(number).removesuffix(".0")
 
 
 def spell_value(array: Array, element: Type, most_elements: int) -> str:

@@ -18,8 +18,19 @@ def wrap_integer(value: int, type: IntegerType | IndexType) -> int:
     return value
 
 
+MAX_DECIMAL_DIGITS = 20_000
+"""Decimal text takes quadratic time to convert, so longer integers are written in hexadecimal."""
+
+_MAX_DECIMAL_BITS = (MAX_DECIMAL_DIGITS * 100_000) // 30_103
+
+
+def integer_text(value: int) -> str:
+    """Decimal, unless that could not be read back."""
+    return str(value) if value.bit_length() <= _MAX_DECIMAL_BITS else hex(value)
+
+
 def spell_integer(value: int, type: Type) -> str:
-    return ("true" if value else "false") if type is I1 else str(value)
+    return ("true" if value else "false") if type is I1 else integer_text(value)
 
 
 class TypedAttr(Attribute):

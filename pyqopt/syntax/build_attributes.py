@@ -45,7 +45,7 @@ def number_value(p: Reader, number: Number, type: Type) -> int:
         return ir.wrap_integer(token == "true", type)
     if negative and type.signedness == "u":
         raise p.error("negative integer literal not valid for unsigned integer type", index)
-    magnitude = p.integer_at(index)
+    magnitude = p.integer_at(index, is_data=True)
     if negative:
         fits = type.width > 0 and (magnitude - 1).bit_length() < type.width + (magnitude == 0)
     else:

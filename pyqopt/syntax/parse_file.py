@@ -5,6 +5,7 @@ from __future__ import annotations
 import sys
 
 from pyqopt.ir import Attribute, Diagnostic, FileLoc, Op, Region, op_class, registry, verify
+from pyqopt.ir.attributes import MAX_DECIMAL_DIGITS
 from pyqopt.ir.opaque import Aliases
 from pyqopt.syntax import (  # noqa: F401  (importing them registers the grammar's builders)
     build_affine,
@@ -20,7 +21,6 @@ from pyqopt.syntax.lexer import Source
 from pyqopt.syntax.metadata import attach_metadata
 from pyqopt.syntax.options import LATEST_VERSION
 from pyqopt.syntax.parser import Parser
-from pyqopt.syntax.reader import MAX_INTEGER_DIGITS
 from pyqopt.syntax.scope import MAX_REGION_DEPTH
 
 _FRAMES_PER_REGION = 20
@@ -38,8 +38,8 @@ def parse_source(
     Text of any version is read; `version` only settles what the text leaves in doubt.
     """
     sys.setrecursionlimit(max(sys.getrecursionlimit(), MAX_REGION_DEPTH * _FRAMES_PER_REGION))
-    if 0 < sys.get_int_max_str_digits() < 2 * MAX_INTEGER_DIGITS:
-        sys.set_int_max_str_digits(2 * MAX_INTEGER_DIGITS)
+    if 0 < sys.get_int_max_str_digits() < 2 * MAX_DECIMAL_DIGITS:
+        sys.set_int_max_str_digits(2 * MAX_DECIMAL_DIGITS)
     parser = Parser(source, allow_unregistered)
     parser.version = version
     try:

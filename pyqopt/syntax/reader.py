@@ -7,6 +7,7 @@ from collections.abc import Callable
 from typing import Any, Final, TypeVar
 
 from pyqopt.ir import Attribute, Diagnostic, Resource
+from pyqopt.ir.attributes import MAX_DECIMAL_DIGITS
 from pyqopt.syntax.errors import ParseError
 from pyqopt.syntax.lexer import TABLES, Kinds, Source, full_text, split_spelling, tokenize
 from pyqopt.syntax.tables import APPEND, DROP, POSITION, PUSH, START_LIST
@@ -24,7 +25,6 @@ _BUILDERS: dict[str, Callable[..., Any]] = {
     "more": lambda p, items, item: items.append(item) or items,
 }
 
-MAX_INTEGER_DIGITS = 20_000
 _DEEPEST_STACK: Final = 6000
 """Room for the deepest regions in generic form, at up to eleven entries each."""
 
@@ -241,11 +241,13 @@ class Reader:
         self.pos += 1
         return value
 
-    def integer_at(self, index: int) -> int:
+    def integer_at(self, index: int, is_data: bool = False) -> int:
+        """The value of a constant `is_data`, and may be of any length in hexadecimal."""
         token = self.tokens[index]
-        if len(token) > MAX_INTEGER_DIGITS:
-            raise self.error(f"an integer is limited to {MAX_INTEGER_DIGITS} digits", index)
-        return int(token, 16 if token.startswith("0x") else 10)
+        is_hex = token.startswith("0x")
+        if len(token) > MAX_DECIMAL_DIGITS and not (is_hex and is_data):
+            raise self.error(f"an integer is limited to {MAX_DECIMAL_DIGITS} digits", index)
+        return int(token, 16 if is_hex else 10)
 
     def string(self) -> str:
         if self.kind != "STRING":

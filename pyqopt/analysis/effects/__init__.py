@@ -44,7 +44,7 @@ effects = Interface[Callable[[Any], Iterable[Effect]]](__name__)
 """An op's own effects, without those of its regions."""
 
 speculatable = Interface[Callable[[Any], bool]](__name__)
-"""For an op that may trap or never end: whether this one cannot, whatever its operands hold."""
+"""For an op that may trap or never end: whether this one cannot, given its precondition."""
 
 
 def own_effects(op: Op) -> list[Effect] | None:
@@ -84,12 +84,26 @@ def is_effect_free(op: Op) -> bool:
     return own_effects(op) == [] and all(map(is_effect_free, _nested_ops(op)))
 
 
-def is_speculatable(op: Op) -> bool:
-    """Whether the op can run where it did not before, effects aside: no trap, no endless loop."""
+def _cannot_trap_or_hang(op: Op) -> bool:
     condition = speculatable.get(op)
     if not (condition(op) if condition else Pure in op.traits or RecursiveEffects in op.traits):
         return False
-    return all(map(is_speculatable, _nested_ops(op)))
+    return all(map(_cannot_trap_or_hang, _nested_ops(op)))
+
+
+def is_movable(op: Op) -> bool:
+    """Whether the op can run at another time, provided that it was going to run anyway."""
+    return is_effect_free(op) and _cannot_trap_or_hang(op)
+
+
+def is_speculatable(op: Op) -> bool:
+    """Whether the op can run where it did not before, effects aside.
+
+    It cannot trap or loop for ever, and its preconditions are proved.
+    """
+    from pyqopt.analysis.preconditions import meets_precondition
+
+    return _cannot_trap_or_hang(op) and all(map(meets_precondition, op.walk()))
 
 
 def is_pure(op: Op) -> bool:

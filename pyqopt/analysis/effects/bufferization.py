@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from pyqopt.analysis.effects import Allocate, Effect, Read, Write, effects
+from pyqopt.analysis.effects import Allocate, Effect, Read, Write, effects, speculatable
 from pyqopt.dialects import bufferization
 
 
@@ -25,3 +25,9 @@ def materialize_effects(op: bufferization.MaterializeInDestination) -> Iterable[
 @effects.of(bufferization.ToTensor)
 def to_tensor_effects(op: bufferization.ToTensor) -> Iterable[Effect]:
     return (Read(op.buffer),)
+
+
+@speculatable.of(bufferization.ToBuffer)
+def is_never_written(op: bufferization.ToBuffer) -> bool:
+    """Each run gives the tensor's contents afresh, whatever was stored in the last buffer."""
+    return op.read_only

@@ -1,22 +1,12 @@
-"""Tensor ops touch no memory, but some may run only where their indices are in bounds."""
+"""Tensor ops touch no memory, but a dimension can be asked for only where it exists."""
 
 from pyqopt.analysis.constants import constant_int
 from pyqopt.analysis.effects import speculatable
 from pyqopt.dialects import tensor
-from pyqopt.ir import TensorType, Value
-
-
-def _is_below(index: Value, bound: int) -> bool:
-    known = constant_int(index)
-    return known is not None and 0 <= known < bound
+from pyqopt.ir import TensorType
 
 
 @speculatable.of(tensor.Dim)
-def dim_exists(op: tensor.Dim) -> bool:
-    return isinstance(op.source.type, TensorType) and _is_below(op.index, op.source.type.rank)
-
-
-@speculatable.of(tensor.Extract, tensor.Insert)
-def element_exists(op: tensor.Extract | tensor.Insert) -> bool:
-    whole = op.tensor if isinstance(op, tensor.Extract) else op.dest
-    return all(map(_is_below, op.indices, whole.type.shape))
+def dim_is_in_range(op: tensor.Dim) -> bool:
+    type, index = op.source.type, constant_int(op.index)
+    return isinstance(type, TensorType) and index is not None and 0 <= index < type.rank

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from pyqopt import ir
 from pyqopt.ir import Attr, Op, Result, inferred, like
+from pyqopt.ir.attributes import integer_text
 
 
 class Constant(Op, name="arith.constant", traits=[ir.Pure, ir.ConstantLike]):
@@ -30,4 +31,5 @@ class Constant(Op, name="arith.constant", traits=[ir.Pure, ir.ConstantLike]):
             return ("cst",)
         if value.type is ir.I1:
             return ("true" if value.value else "false",)
-        return (f"c{value.value}" if value.type is ir.INDEX else f"c{value.value}_{value.type}",)
+        name = f"c{integer_text(value.value)}"
+        return (name if value.type is ir.INDEX else f"{name}_{value.type}",)

@@ -160,6 +160,17 @@ class Structured(
         """Whether the body uses the elements of an operand."""
         return bool(self.body.block.arguments[operand_index].users)
 
+    def reaches_all_of(self, operand_index: int) -> bool:
+        """Whether each element of an operand is sure to be visited by some iteration.
+
+        None is if a loop that the operand's map leaves out, such as a reduction, is empty.
+        """
+        map = self.indexing_maps[operand_index]
+        if not map.is_projected_permutation:
+            return False
+        used, ranges = map.used_dims, self.static_loop_ranges
+        return all(count > 0 for loop, count in enumerate(ranges) if loop not in used)
+
     def clone_onto(self, operands: Sequence[Value], *, take_body: bool = False) -> Self:
         """A detached copy with other operands, and a result for each tensor among the inits."""
         body = self.body.take() if take_body else self.body.clone()

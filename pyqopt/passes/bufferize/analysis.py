@@ -107,11 +107,13 @@ class Analysis:
             for index in tensor_indices(op):
                 value, use = op.operands[index], Use(op, index)
                 definitions = state.definitions(value)
-                if state.needs_contents(rule, index):
-                    group = self.alias_set(value)
-                    group.is_read = True
-                    if definitions:
-                        group.reads.all.append((*self.order.lifetime(op, definitions), use))
+                if is_read := state.needs_contents(rule, index):
+                    self.alias_set(value).is_read = True
+                if is_read and definitions:
+                    lifetime = self.order.lifetime(op, definitions)
+                    self.alias_set(value).reads.all.append((*lifetime, use))
+                elif rule.holds(index):
+                    self.alias_set(value).reads.all.append((*self.order.spans[op], use))
                 if rule.must_be_in_place(index):
                     forced.append(use)
                 else:

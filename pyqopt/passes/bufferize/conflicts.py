@@ -46,7 +46,12 @@ class PairCheck:
 
     def conflict(self, read: Use, write: Use) -> ReadAfterWrite | None:
         state, order = self.state, self.order
-        definitions = state.definitions(read.value)
+        definitions, reader = state.definitions(read.value), state.rule(read.op)
+        if reader.holds(read.index) and not (
+            definitions and state.needs_contents(reader, read.index)
+        ):
+            is_meanwhile = write != read and (write.op is read.op or read.op.contains(write.op))
+            return ReadAfterWrite(read.value, write, read) if is_meanwhile else None
         for overwritten in definitions:
             if self._comes_after(write, overwritten):
                 break
@@ -57,7 +62,7 @@ class PairCheck:
             return None
         if (
             self._touch_other_pieces(read, write, repeats)
-            or state.rule(read.op).never_conflicts(read, write)
+            or reader.never_conflicts(read, write)
             or state.rule(write.op).never_conflicts(read, write)
         ):
             return None

@@ -1,14 +1,18 @@
 """Passes that deal with `tensor.empty` ahead of bufferization."""
 
+from collections.abc import Callable
 from typing import Any
 
 from pyqopt import ir
-from pyqopt.analysis.effects import is_pure
+from pyqopt.analysis.control import Control
+from pyqopt.analysis.effects import is_movable, is_pure
+from pyqopt.analysis.preconditions import meets_precondition, precondition
 from pyqopt.dialects import bufferization, tensor
 from pyqopt.ir import Op, Use, Value
 from pyqopt.passes.bufferize.analysis import Analysis
 from pyqopt.passes.bufferize.conflicts import is_same_layout_step
 from pyqopt.passes.bufferize.driver import analyze
+from pyqopt.passes.bufferize.early_writes import EarlyWrites
 from pyqopt.passes.bufferize.options import Options
 from pyqopt.passes.bufferize.rules import InsertionRule, is_tensor
 from pyqopt.passes.bufferize.state import State
@@ -34,7 +38,8 @@ class EliminateEmptyTensors(Pass, name="eliminate-empty-tensors"):
     """Compute an inserted tensor in its destination, rather than in a `tensor.empty`.
 
     The use of the empty tensor gets the matching piece of the destination, if that can be
-    extracted early enough. The `tensor.empty` itself stays.
+    extracted early enough and is sure to exist there. A memref is written early only if nothing
+    can tell. The `tensor.empty` itself stays.
     """
 
     def run(self, root: Op, rw: Rewriter) -> None:
@@ -48,53 +53,77 @@ def eliminate_empty_tensors(
     state, dominance = State(options), ir.Dominance()
     for unit in analyze(root, state):
         if unit.analysis is not None and (not check_decisions or unit.analysis.check_decisions()):
+            elimination = _Elimination(unit.analysis, dominance, rw)
             for op in unit.analysis.ops:
                 if isinstance(rule := state.rule(op), InsertionRule):
-                    _compute_in_destination(rule, unit.analysis, dominance, rw)
+                    elimination.compute_in_destination(rule)
 
 
 def _is_empty(value: Value) -> bool:
     return isinstance(value.owner, tensor.Empty)
 
 
-def _compute_in_destination(
-    insertion: InsertionRule[Any], analysis: Analysis, dominance: ir.Dominance, rw: Rewriter
-) -> None:
-    source = Use(insertion.op, 0)
-    needed = insertion.op.operands[1:]
-    if not is_tensor(source.value) or not analysis.is_in_place(source):
-        return
-    ends = analysis.state.trace(source, _is_empty, is_same_layout_step)
-    for use in {end.value: end for end in ends if _is_empty(end.value)}.values():
-        empty = use.value
-        if not insertion.can_extract_piece():
-            continue
-        anchor = _earliest_anchor(use, needed, dominance)
-        if anchor is None and not _move_definitions_before(use.op, needed, dominance, rw):
-            continue
-        rw.before(anchor or use.op)
-        piece = insertion.extract_piece(rw)
-        if piece is not empty:
-            if piece.type is not empty.type:
-                piece = rw.add(tensor.Cast(piece, empty.type))
-            rw.set_operand(use.op, use.index, piece)
+class _Elimination:
+    def __init__(self, analysis: Analysis, dominance: ir.Dominance, rw: Rewriter) -> None:
+        self._analysis, self._dominance, self._rw = analysis, dominance, rw
+        self._control = Control()
+        self._early_writes = EarlyWrites(analysis.ops, analysis.state)
 
+    def compute_in_destination(self, insertion: InsertionRule[Any]) -> None:
+        op, rw = insertion.op, self._rw
+        source = Use(op, 0)
+        if not is_tensor(source.value) or not self._analysis.is_in_place(source):
+            return
+        ends = self._analysis.state.trace(source, _is_empty, is_same_layout_step)
+        for use in {end.value: end for end in ends if _is_empty(end.value)}.values():
+            empty = use.value
+            if not insertion.can_extract_piece() or (anchor := self._anchor(use, op)) is None:
+                continue
+            rw.before(anchor)
+            piece = insertion.extract_piece(rw)
+            if piece is not empty:
+                if piece.type is not empty.type:
+                    piece = rw.add(tensor.Cast(piece, empty.type))
+                rw.set_operand(use.op, use.index, piece)
 
-def _earliest_anchor(use: Use, needed: list[Value], dominance: ir.Dominance) -> Op | None:
-    """An op before the use at which `needed` exist: the empty one, or one right after them."""
-    following = [v.owner.next if isinstance(v.owner, Op) else v.owner.first for v in needed]
-    for anchor in (use.value.op, *following):
-        if (
-            anchor is not None
-            and all(dominance.is_available(value, anchor) for value in needed)
-            and (anchor.contains(use.op) or dominance.properly_dominates(anchor, use.op))
-        ):
-            return anchor
-    return None
+    def _anchor(self, use: Use, insertion: Op) -> Op | None:
+        """The earliest op before the use at which the piece can be extracted."""
+        needed, dominance = insertion.operands[1:], self._dominance
+        following = [v.owner.next if isinstance(v.owner, Op) else v.owner.first for v in needed]
+        for anchor in (use.value.op, *following, use.op):
+            if (
+                anchor is not None
+                and all(dominance.is_available(value, anchor) for value in needed)
+                and (anchor.contains(use.op) or dominance.properly_dominates(anchor, use.op))
+                and self._is_safe_from(anchor, use, insertion)
+            ):
+                return anchor
+        if not self._is_safe_from(use.op, use, insertion):
+            return None
+        can_move = is_movable if self._control.leads_to(use.op, insertion) else is_pure
+        is_moved = _move_definitions_before(use.op, needed, can_move, dominance, self._rw)
+        return use.op if is_moved else None
+
+    def _is_safe_from(self, anchor: Op, use: Use, insertion: Op) -> bool:
+        """Where the insertion does not run, the piece may be out of bounds or of another size."""
+        dest, type = insertion.operands[1], use.value.type
+        is_static = isinstance(type, ir.TensorType) and type.is_static
+        if isinstance(insertion, bufferization.MaterializeInDestination):
+            if not self._early_writes.are_unseen(anchor, use, insertion):
+                return False
+            if is_static and dest.type is type:
+                return True
+        elif is_static and precondition.get(insertion) and meets_precondition(insertion):
+            return True
+        return self._control.leads_to(anchor, insertion)
 
 
 def _move_definitions_before(
-    user: Op, needed: list[Value], dominance: ir.Dominance, rw: Rewriter
+    user: Op,
+    needed: list[Value],
+    can_move: Callable[[Op], bool],
+    dominance: ir.Dominance,
+    rw: Rewriter,
 ) -> bool:
     """Make values available to an op, if pure ops later in its block compute them without it."""
     late: dict[Op, None] = {}
@@ -104,7 +133,7 @@ def _move_definitions_before(
         op = value.op
         if op in late or dominance.is_available(value, user):
             continue
-        if op is None or op is user or op.parent is not user.parent or not is_pure(op):
+        if op is None or op is user or op.parent is not user.parent or not can_move(op):
             return False
         late[op] = None
         pending += op.operands

@@ -3,9 +3,11 @@
 from functools import cache
 
 from pyqopt.analysis.aliases import BufferAliases
+from pyqopt.analysis.control import Control
 from pyqopt.analysis.cycles import has_cycle, is_on_cycle
 from pyqopt.analysis.liveness import BufferLiveness
 from pyqopt.analysis.liveness.timeline import may_repeat, overlaps_iterations
+from pyqopt.analysis.preconditions import Prover, meets_precondition
 from pyqopt.analysis.program import Program
 from pyqopt.dialects import memref
 from pyqopt.dialects.interfaces import LoopLike, RegionBranch
@@ -19,20 +21,28 @@ class BufferHoisting(Pass, name="buffer-hoisting", anchor="func.func"):
     """Lift each heap allocation to the nearest block that dominates all of its aliases.
 
     It never passes its sizes or leaves a loop. One that is freed stays, as it would leak on the
-    paths that it is new to.
+    paths that it is new to. So does one whose size is computed, and may be negative on those paths.
     """
 
     def run(self, root: Op, rw: Rewriter) -> None:
         allocs = [op for op in root.walk(memref.Alloc) if op.parent is not root.regions[0].block]
         if not allocs:
             return
-        reach, ladder = Reach(root, BufferAliases(root)), _Ladder()
+        reach, ladder, control = Reach(root, BufferAliases(root)), _Ladder(), Control()
         for alloc in allocs:
             while alloc.memref not in reach.freed and (anchor := ladder.step_above(alloc.block)):
                 is_sized_here = any(size.block is alloc.block for size in alloc.operands)
                 if is_sized_here or ladder.dominates_aliases(alloc.memref, reach.aliases):
                     break
+                if not (_has_usable_sizes(alloc, root) or control.leads_to(anchor, alloc)):
+                    break
                 rw.move_before(alloc, anchor)
+
+
+def _has_usable_sizes(alloc: memref.Alloc, function: Op) -> bool:
+    """As in mlir-opt, an argument that is used as a size is trusted to be one on every path."""
+    entry = function.regions[0].block
+    return Prover().are_sizes(size for size in alloc.dynamic_sizes if size.owner is not entry)
 
 
 class _Ladder:
@@ -66,7 +76,8 @@ class _Ladder:
 class BufferLoopHoisting(Pass, name="buffer-loop-hoisting", anchor="func.func"):
     """Lift allocations out of sequential loops, if no iteration sees another one's buffer.
 
-    A `memref.dealloc` in the same block moves with its allocation, to after the loop.
+    A `memref.dealloc` in the same block moves with its allocation, to after the loop. One of
+    dynamic size leaves a loop that may not run only if it is on the heap and its size is valid.
     """
 
     _program: Program | None = None
@@ -83,7 +94,7 @@ class BufferLoopHoisting(Pass, name="buffer-loop-hoisting", anchor="func.func"):
             return
         liveness = program.liveness(root)
         kept_by_callees = liveness.aliases.escaping_by(program.is_seen_to_keep)
-        reach = Reach(root, liveness.aliases)
+        reach, control = Reach(root, liveness.aliases), Control()
         for alloc in allocs:
             buffer = alloc.memref
             free = reach.plain_free(buffer)
@@ -95,9 +106,16 @@ class BufferLoopHoisting(Pass, name="buffer-loop-hoisting", anchor="func.func"):
                 continue
             aliases = liveness.aliases.derived(buffer)
             while (loop := alloc.parent_op) and _can_leave(loop, alloc, aliases):
+                if not (_can_speculate(alloc) or control.leads_to(loop, alloc)):
+                    break
                 rw.move_before(alloc, loop)
                 if free:
                     rw.move_after(free, loop)
+
+
+def _can_speculate(alloc: Op) -> bool:
+    """A size that is valid may still be too large for the stack."""
+    return meets_precondition(alloc) if isinstance(alloc, memref.Alloc) else not alloc.operands
 
 
 def _is_busy(alloc: Op, users: list[Op], liveness: BufferLiveness) -> bool:

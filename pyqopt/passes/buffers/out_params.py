@@ -3,6 +3,7 @@
 from typing import Any
 
 from pyqopt import ir
+from pyqopt.analysis.call_graph import CallGraph
 from pyqopt.analysis.cycles import is_on_cycle
 from pyqopt.dialects import func, memref
 from pyqopt.ir import Diagnostic, MemRefType, Op, Value
@@ -48,7 +49,7 @@ class BufferResultsToOutParams(Pass, name="buffer-results-to-out-params", anchor
         for function in functions:
             _check_layouts(function)
         # A callee goes first, so that what its caller returns has become an allocation.
-        for function in _callees_first(functions, symbols):
+        for function in _callees_first(functions, CallGraph(module, symbols)):
             types = function.function_type.results
             moved = [index for index, type in enumerate(types) if isinstance(type, MemRefType)]
             if moved:
@@ -118,20 +119,10 @@ def _check_layouts(function: func.Func) -> None:
                 raise Diagnostic(function.loc, message)
 
 
-def _callees_first(functions: list[func.Func], symbols: ir.Symbols) -> list[func.Func]:
-    order: dict[func.Func, None] = {}
-    waiting = set(functions)
-
-    def visit(function: func.Func | None) -> None:
-        if function is not None and function in waiting:
-            waiting.remove(function)
-            for call in function.walk(func.Call):
-                visit(call.resolve(symbols))
-            order[function] = None
-
-    for function in functions:
-        visit(function)
-    return list(order)
+def _callees_first(functions: list[func.Func], graph: CallGraph) -> list[func.Func]:
+    wanted = set(functions)
+    defined = [each for group in graph.components() for each in group if each in wanted]
+    return [each for each in functions if each.is_declaration] + defined
 
 
 def _pass_buffers(

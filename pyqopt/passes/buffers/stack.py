@@ -4,8 +4,7 @@ from functools import cache
 
 from pyqopt import ir
 from pyqopt.analysis.aliases import BufferAliases
-from pyqopt.analysis.cycles import has_cycle, is_on_cycle
-from pyqopt.analysis.liveness.timeline import may_repeat
+from pyqopt.analysis.stack import Frames
 from pyqopt.dialects import memref
 from pyqopt.ir import Op, Region, Value
 from pyqopt.passes.buffers.reach import Reach
@@ -47,25 +46,12 @@ class PromoteBuffersToStack(Pass, name="promote-buffers-to-stack", anchor="func.
 
 class _Frames:
     def __init__(self, aliases: BufferAliases) -> None:
-        self._has_cycle = cache(has_cycle)
+        self._frames = Frames()
         self._leaving = cache(lambda frame: aliases.leading_to(_passed_out_of(frame)))
 
     def can_hold(self, alloc: memref.Alloc) -> bool:
-        frame = self._around(alloc)
+        frame = self._frames.around(alloc)
         return frame is not None and alloc.memref not in self._leaving(frame)
-
-    def _around(self, op: Op) -> Region | None:
-        """The region whose end would free a stack buffer made by `op`, if it makes only one."""
-        for holder in op.ancestors():
-            block = op.block
-            if self._has_cycle(block.region) and is_on_cycle(block):
-                return None
-            if holder.has(ir.AllocationScope):
-                return block.region
-            if may_repeat(holder):
-                return None
-            op = holder
-        return None
 
 
 def _passed_out_of(region: Region) -> list[Value]:

@@ -3,7 +3,7 @@
 from pyqopt import ir
 from pyqopt.analysis.aliases import buffer_effects
 from pyqopt.analysis.casts import without_casts
-from pyqopt.analysis.effects import is_pure, own_effects
+from pyqopt.analysis.effects import is_movable, own_effects
 from pyqopt.analysis.liveness import BufferLiveness, Span
 from pyqopt.dialects import affine, dma, linalg, memref
 from pyqopt.dialects import quidditch_snitch as snitch
@@ -178,7 +178,7 @@ def _definitions_after(first: Op, value: Value) -> list[Op] | None:
         op = each.op
         if op is None or op.parent is not first.parent or op.is_before(first) or op in late:
             continue
-        if op is first or op.regions or not (isinstance(op, memref.AllocLike) or is_pure(op)):
+        if op is first or op.regions or not (isinstance(op, memref.AllocLike) or is_movable(op)):
             return None
         late[op] = None
         needed += op.operands

@@ -3,7 +3,7 @@
 from itertools import pairwise
 
 from pyqopt.analysis.constants import constant_of
-from pyqopt.analysis.effects import is_pure
+from pyqopt.analysis.effects import is_movable
 from pyqopt.dialects import dma
 from pyqopt.dialects.quidditch_snitch import MemRefMicrokernel, Pipeline
 from pyqopt.ir import Block, Op, Value
@@ -116,7 +116,7 @@ def recompute_in_next_stage(op: Pipeline, rw: Rewriter) -> None:
 
 def _is_recomputable(op: Op, stage: Block) -> bool:
     # A copy is pure, but starting it a stage early is what the pipeline is for.
-    if op.parent is not stage or isinstance(op, dma.StartTensorCopy) or not is_pure(op):
+    if op.parent is not stage or isinstance(op, dma.StartTensorCopy) or not is_movable(op):
         return False
     if any(user is not stage.last for result in op.results for user in result.users):
         return False

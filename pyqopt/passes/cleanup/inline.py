@@ -4,10 +4,8 @@ from collections import Counter
 
 from pyqopt import ir
 from pyqopt.analysis.call_graph import CallGraph, calls_in
-from pyqopt.analysis.cycles import is_on_cycle
-from pyqopt.analysis.effects import Allocate, own_effects
+from pyqopt.analysis.stack import Frames, allocates_on_stack, ops_in_frame
 from pyqopt.dialects import func, scf
-from pyqopt.dialects.interfaces import LoopLike
 from pyqopt.ir import Diagnostic, Op, Region, Symbols, registry
 from pyqopt.ir.locations import CallSiteLoc, Location
 from pyqopt.passes.cleanup.symbol_uses import referenced_symbols, require_symbol_table
@@ -22,8 +20,8 @@ class Inline(Pass, name="inline"):
     """Replace calls by the bodies of their callees, and erase private functions left unused.
 
     Callees are simplified first. A call stays if it or its callee is `no_inline`, if the callee
-    calls itself or the caller, if it would bring stack allocations into a loop, or if the body
-    would not be valid in its place.
+    calls itself or the caller, if it would bring stack allocations into a loop or a recursion,
+    or if the body would not be valid in its place.
     """
 
     default_pipeline: str = option(default="canonicalize", help="What simplifies each function.")
@@ -58,13 +56,19 @@ class Inline(Pass, name="inline"):
                     return
                 edits = rw.edits
                 for function in group:
-                    self._inline_into(function, graph, symbols, rw)
+                    is_recursive = len(group) > 1 or function in graph.callees[function]
+                    self._inline_into(function, is_recursive, graph, symbols, rw)
                 if rw.edits == edits:
                     break
         _erase_unused_functions(root, graph, symbols, rw)
 
     def _inline_into(
-        self, caller: func.Func, graph: CallGraph, symbols: Symbols, rw: Rewriter
+        self,
+        caller: func.Func,
+        is_recursive: bool,
+        graph: CallGraph,
+        symbols: Symbols,
+        rw: Rewriter,
     ) -> None:
         # Each call comes with the callees whose inlining brought it, which ends any cycle.
         pending: list[tuple[func.Call, tuple[Op, ...]]] = [(c, ()) for c in calls_in(caller)]
@@ -76,7 +80,7 @@ class Inline(Pass, name="inline"):
                 continue
             if callee in graph.callees[callee] or caller in graph.callees[callee]:
                 continue
-            if self._is_small_enough(callee, caller) and _may_inline(call, callee):
+            if self._is_small_enough(callee, caller) and _may_inline(call, callee, is_recursive):
                 pending += [(each, (*history, callee)) for each in _inline(call, callee, rw)]
 
     def _is_small_enough(self, callee: Op, caller: Op) -> bool:
@@ -87,7 +91,7 @@ class Inline(Pass, name="inline"):
         return callee_size * 100 // caller_size <= limit
 
 
-def _may_inline(call: func.Call, callee: func.Func) -> bool:
+def _may_inline(call: func.Call, callee: func.Func, is_recursive: bool) -> bool:
     if call.no_inline or callee.no_inline or callee.contains(call):
         return False
     holder, blocks = call.parent_op, callee.body.blocks
@@ -102,20 +106,9 @@ def _may_inline(call: func.Call, callee: func.Func) -> bool:
         has_affine_ops = any(op.dialect == "affine" for op in ops)
         if has_affine_ops or not isinstance(holder, scf.ExecuteRegion):
             return False
-    return not (any(map(_allocates_on_stack, ops)) and _may_repeat(call))
-
-
-def _may_repeat(op: Op) -> bool:
-    """Whether one run of its function may run it many times."""
-    while not isinstance(op, func.Func) and (holder := op.parent_op) is not None:
-        if isinstance(holder, LoopLike) or is_on_cycle(op.block):
-            return True
-        op = holder
-    return False
-
-
-def _allocates_on_stack(op: Op) -> bool:
-    return any(isinstance(e, Allocate) and e.resource == "stack" for e in own_effects(op) or ())
+    if not any(map(allocates_on_stack, ops_in_frame(callee))):
+        return True
+    return not is_recursive and Frames().around(call) is not None
 
 
 def _inline(call: func.Call, callee: func.Func, rw: Rewriter) -> list[func.Call]:

@@ -2,7 +2,7 @@
 
 from pyqopt import ir
 from pyqopt.analysis.carried_tiles import is_same_box, moves_clear
-from pyqopt.analysis.effects import is_pure
+from pyqopt.analysis.effects import is_movable
 from pyqopt.dialects import arith, dma, scf, tensor
 from pyqopt.dialects import quidditch_snitch as snitch
 from pyqopt.ir import Block, Op, Region, Value
@@ -44,7 +44,7 @@ def _early_ops(loop: scf.For) -> list[Op]:
                 is_compute_op(each) or isinstance(each, dma.WaitForTensorCopy) for each in needed
             ):
                 continue
-            if not all(map(is_pure, needed)):
+            if not all(map(is_movable, needed)):
                 return []
             if all(_can_run_early(each, loop) for each in needed):
                 early.update(needed)

@@ -188,7 +188,7 @@ def test_a_buffer_shared_by_parallel_iterations_is_a_race():
         )
 
 
-def test_a_pure_op_may_run_where_its_result_is_not_used():
+def test_a_slice_may_not_leave_the_branch_that_guards_it():
     guarded = """func.func @f(%t: tensor<?xi32>, %i: index) -> index {
       %c0 = arith.constant 0 : index
       %n = tensor.dim %t, %c0 : tensor<?xi32>
@@ -206,7 +206,8 @@ def test_a_pure_op_may_run_where_its_result_is_not_used():
     }"""
     head = "%head = tensor.extract_slice %t[0] [%j] [1] : tensor<?xi32> to tensor<?xi32>"
     before = guarded.replace("LATE", head).replace("EARLY", "")
-    assert compare(before, guarded.replace("EARLY", head).replace("LATE", "")).checked == ["f"]
+    with pytest.raises(ir.Diagnostic, match="extract_slice' op"):
+        compare(before, guarded.replace("EARLY", head).replace("LATE", ""))
 
 
 @pytest.mark.parametrize(

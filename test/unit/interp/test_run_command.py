@@ -44,6 +44,21 @@ def test_types_that_numpy_lacks_survive_files(run):
     assert done.output == f"result[0]: 2xbf16=6 -12\nresult[1]: i128={2**120}\n"
 
 
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("9" * 50_000, "an integer is limited to 20000 digits"),
+        ("0x" + "f" * 50_000, "an integer of 200000 bits does not fit in 'i128'"),
+    ],
+    ids=["decimal", "hexadecimal"],
+)
+def test_very_long_integers_are_refused(run, text, message):
+    np.save("n.npy", np.array(text))
+    for given in (text, "@n.npy"):
+        done = run("--function=unusual", "--input=1", f"--input={given}")
+        assert done.exit_code == 1 and message in done.output
+
+
 def test_random_inputs_follow_the_seed(run):
     first, again, other = (run("--function=scale", f"--seed={seed}").output for seed in (1, 1, 2))
     assert first == again != other

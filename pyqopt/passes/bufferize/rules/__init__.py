@@ -77,6 +77,13 @@ class Rule(Generic[SomeOp]):
     def writes(self, index: int) -> bool:
         return False
 
+    def holds(self, index: int) -> bool:
+        """Whether the op reads back what it writes to the operand's buffer, as a loop's body may.
+
+        No other write may go to that buffer meanwhile, even if the old contents do not matter.
+        """
+        return False
+
     def aliases(self, index: int) -> Sequence[Alias]:
         """The values that may share the operand's buffer."""
         return ()

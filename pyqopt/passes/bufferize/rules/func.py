@@ -134,6 +134,9 @@ class Call(Rule[func.Call]):
     def writes(self, index: int) -> bool:
         return self.summary is None or index in self.summary.written
 
+    def holds(self, index: int) -> bool:
+        return self.writes(index)
+
     def aliases(self, index: int) -> Sequence[Alias]:
         op, summary = self.op, self.summary
         if summary is None:

@@ -11,8 +11,8 @@ class Structured(DestinationRule[linalg.Structured]):
         op = self.op
         if op.payload_reads(index):
             return True
-        # An init keeps the elements that its map never reaches.
-        return index >= op.num_inputs and not op.indexing_maps[index].is_projected_permutation
+        # An init keeps the elements that no iteration reaches.
+        return index >= op.num_inputs and not op.reaches_all_of(index)
 
     def is_elementwise(self, read: int, write: int) -> bool:
         maps = self.op.indexing_maps

@@ -78,6 +78,9 @@ class _Loop(Rule[SomeOp]):
     def writes(self, index: int) -> bool:
         return True
 
+    def holds(self, index: int) -> bool:
+        return True
+
     def is_writable(self, value: Value) -> bool:
         return True
 
@@ -134,7 +137,10 @@ def _copy_yielded(copies: Copies, use: Use) -> None:
 def _copy_shared_yields(
     copies: Copies, terminator: Op, indices: list[int], may_hold: Callable[[int, Value], bool]
 ) -> None:
-    """The next iteration writes into what is yielded, so that must be nobody else's buffer."""
+    """The next iteration writes into these operands, so each must be nobody else's buffer.
+
+    Of several that share one, the first keeps it. The other operands are only read.
+    """
     analysis, region = copies.analysis, terminator.block.region
     assert analysis is not None
     taken: set[AliasSet] = set()
@@ -150,6 +156,9 @@ def _copy_shared_yields(
             _copy_yielded(copies, Use(terminator, index))
         else:
             taken.add(group)
+    for index in tensor_indices(terminator):
+        if index not in indices and analysis.alias_set(terminator.operands[index]) in taken:
+            _copy_yielded(copies, Use(terminator, index))
 
 
 def _is_made_in(region: Region, value: Value) -> bool:
@@ -234,6 +243,7 @@ class While(_Loop[scf.While]):
             for index in tensor_indices(op.yield_op)
             if analysis.is_written(op.before.arguments[index]) or self._is_carried(analysis, index)
         ]
+        exposed.sort(key=lambda index: not self._is_carried(analysis, index))
         for index in changing:
             _copy_yielded(copies, Use(op.condition_op, index))
         _copy_shared_yields(copies, op.yield_op, exposed, lambda _, v: v.owner is op.after.block)
@@ -253,6 +263,9 @@ class While(_Loop[scf.While]):
 
 @bufferizable.of(scf.Forall)
 class Forall(DestinationRule[scf.Forall]):
+    def holds(self, index: int) -> bool:
+        return True
+
     def is_writable(self, value: Value) -> bool:
         return True
 

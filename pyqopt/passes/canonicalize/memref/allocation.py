@@ -1,11 +1,9 @@
 """Allocations and their scopes."""
 
-from collections.abc import Iterator
-
-from pyqopt.analysis.effects import Allocate, own_effects
+from pyqopt.analysis.effects import own_effects
+from pyqopt.analysis.stack import allocates_on_stack, is_frame, ops_in_frame
 from pyqopt.dialects import memref
-from pyqopt.dialects.interfaces import LoopLike
-from pyqopt.ir import AllocationScope, IsolatedFromAbove, Op
+from pyqopt.ir import Op
 from pyqopt.passes.canonicalize import canonicalize
 from pyqopt.passes.canonicalize.memref.casts import replace_with_cast
 from pyqopt.passes.canonicalize.static_sizes import with_constant_sizes
@@ -35,19 +33,8 @@ def drop_unread_buffer(op: Op, rw: Rewriter) -> None:
         erase_if_unread(op, rw)
 
 
-def _ops_in_scope(scope: Op) -> Iterator[Op]:
-    """The ops inside, less those that belong to an inner allocation scope."""
-    for region in scope.regions:
-        for block in region.blocks:
-            for op in block.ops:
-                yield op
-                if not op.has(AllocationScope):
-                    yield from _ops_in_scope(op)
-
-
 def _may_use_stack(op: Op) -> bool:
-    found = own_effects(op)
-    return found is None or any(isinstance(e, Allocate) and e.resource == "stack" for e in found)
+    return own_effects(op) is None or allocates_on_stack(op)
 
 
 def _ends_its_region(op: Op) -> bool:
@@ -58,27 +45,36 @@ def _ends_its_region(op: Op) -> bool:
 
 @canonicalize.on(memref.AllocaScope)
 def inline_alloca_scope(op: memref.AllocaScope, rw: Rewriter) -> None:
-    """A scope that frees nothing, or that ends when the scope around it does, is its body."""
+    """A scope that frees nothing, or that ends when the frame around it does, is its body."""
     parent = op.parent_op
-    ends_with_parent = parent is not None and parent.has(AllocationScope) and _ends_its_region(op)
-    if ends_with_parent or not any(map(_may_use_stack, _ops_in_scope(op))):
+    ends_with_parent = parent is not None and is_frame(parent) and _ends_its_region(op)
+    if ends_with_parent or not any(map(_may_use_stack, ops_in_frame(op))):
         rw.replace(op, rw.inline_body(op.body.block, op))
 
 
 @canonicalize.on(memref.AllocaScope)
 def hoist_allocas_from_scope(op: memref.AllocaScope, rw: Rewriter) -> None:
-    """Allocas move to the next scope out, if nothing runs between the ends of the two scopes."""
+    """Allocas move to the next frame out, if nothing runs between the ends of the two.
+
+    They do not leave a region that several threads may run, and a dynamic one does not leave a
+    region that may not run: its size may be valid, or small enough, only in there.
+    """
+    from pyqopt.analysis.control import Control
+    from pyqopt.analysis.liveness.timeline import overlaps_iterations
+
     outermost: Op = op
     while True:
         parent = outermost.parent_op
         if parent is None or not _ends_its_region(outermost):
             return
-        if parent.has(AllocationScope):
+        if is_frame(parent):
             break
-        if parent.has(IsolatedFromAbove) or (isinstance(parent, LoopLike) and parent.is_parallel):
+        if overlaps_iterations(parent):
             return
         outermost = parent
     if outermost is not op:
-        for inner in list(_ops_in_scope(op)):
+        control = Control()
+        for inner in op.body.block.ops:
             if isinstance(inner, memref.Alloca) and not any(map(outermost.defines, inner.operands)):
-                rw.move_before(inner, outermost)
+                if not inner.operands or control.leads_to(outermost, inner):
+                    rw.move_before(inner, outermost)

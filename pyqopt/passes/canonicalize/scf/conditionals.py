@@ -2,7 +2,7 @@
 
 from pyqopt.analysis.constants import constant_int, constant_of
 from pyqopt.dialects import arith, scf
-from pyqopt.ir import Block, IsolatedFromAbove, Op, Region, Value
+from pyqopt.ir import Block, Op, Region, Value
 from pyqopt.passes.canonicalize import canonicalize
 from pyqopt.passes.canonicalize.scf.edits import (
     boolean,
@@ -68,17 +68,6 @@ def combine_adjacent_ifs(op: scf.If, rw: Rewriter) -> None:
     rw.replace(op, added)
 
 
-def _is_never_poison(value: Value, depth: int = 4) -> bool:
-    """A function's arguments, and what unknown ops give, are taken to be defined."""
-    op = value.op
-    if op is None:
-        holder = value.block.parent_op
-        return holder is not None and holder.has(IsolatedFromAbove) and value.block.is_entry
-    if isinstance(op, arith.Constant | arith.CmpI | arith.AndI | arith.OrI | arith.XOrI):
-        return depth > 0 and all(_is_never_poison(each, depth - 1) for each in op.operands)
-    return not op.is_registered
-
-
 @canonicalize.on(scf.If)
 def combine_nested_ifs(op: scf.If, rw: Rewriter) -> None:
     """if (a) { if (b) X } -> if (a and b) X, when the else blocks only yield."""
@@ -91,10 +80,12 @@ def combine_nested_ifs(op: scf.If, rw: Rewriter) -> None:
     pairs = list(zip(end.operands, otherwise, strict=True))
     if any(a.owner is inner and inner.else_yield.operands[a.index] is not b for a, b in pairs):
         return
+    from pyqopt.analysis.poison import is_never_poison
+
     # Where a is false, b may be poison, which `andi` would pass on.
     both = rw.add(
         arith.AndI(op.condition, inner.condition)
-        if _is_never_poison(inner.condition)
+        if is_never_poison(inner.condition)
         else arith.Select(op.condition, inner.condition, boolean(False, rw))
     )
     for result, (a, b) in zip(op.results, pairs, strict=True):

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from pyqopt.analysis.effects import is_pure
+from pyqopt.analysis.effects import is_movable
 from pyqopt.dialects import bufferization, memref
 from pyqopt.dialects import quidditch_snitch as snitch
 from pyqopt.ir import Op, Use, Value
@@ -19,7 +19,7 @@ def _hoist(value: Value, kernel: Op, rw: Rewriter) -> bool:
         return True
     if op is None or op.regions or op.parent_op is not kernel:
         return False
-    if not (is_pure(op) or isinstance(op, bufferization.AllocTensor | memref.AllocLike)):
+    if not (is_movable(op) or isinstance(op, bufferization.AllocTensor | memref.AllocLike)):
         return False
     if not all(_hoist(operand, kernel, rw) for operand in op.operands):
         return False

@@ -1,0 +1,55 @@
+"""Which values are never poison, so that control or an index may depend on them anywhere."""
+
+from pyqopt.dialects import affine, arith, memref, scf, tensor
+from pyqopt.ir import IsolatedFromAbove, Op, Value
+
+_MOST_VALUES = 64
+
+_SOURCES = (arith.Constant, tensor.Dim, tensor.Rank, memref.Dim, memref.Rank)
+_SHIFTS = (arith.ShLI, arith.ShRSI, arith.ShRUI)
+_PROMISES = ("overflow_flags", "fastmath", "is_exact")
+"""The fields by which an op gives poison where a promise is broken."""
+
+
+def is_never_poison(value: Value) -> bool:
+    """A function's arguments, and what unknown ops give, are taken to be defined."""
+    pending, seen = [value], {value}
+    for each in pending:
+        op = each.op
+        if op is None:
+            if not _is_defined_argument(each):
+                return False
+        elif op.is_registered and not isinstance(op, _SOURCES) and not _is_hardware_index(op):
+            if not _only_passes_poison_on(op) or len(seen) > _MOST_VALUES:
+                return False
+            pending += [operand for operand in op.operands if operand not in seen]
+            seen.update(op.operands)
+    return True
+
+
+def _is_defined_argument(argument: Value) -> bool:
+    holder = argument.block.parent_op
+    if isinstance(holder, scf.CountedLoop | affine.AffineLoop):
+        return argument in holder.induction_vars
+    return holder is not None and holder.has(IsolatedFromAbove) and argument.block.is_entry
+
+
+def _is_hardware_index(op: Op) -> bool:
+    """Such as a thread's or a workgroup's number, or a push constant."""
+    return op.dialect in ("gpu", "hal") and not op.operands
+
+
+def _only_passes_poison_on(op: Op) -> bool:
+    """Affine maps count, since every pass supposes that they do not overflow."""
+    if isinstance(op, _SHIFTS) or any(getattr(op, name, None) for name in _PROMISES):
+        return False
+    return isinstance(
+        op,
+        arith.IntegerBinary
+        | arith.IntegerCast
+        | arith.IndexConversion
+        | arith.CmpI
+        | arith.CmpF
+        | arith.Select
+        | affine.MapOp,
+    )

@@ -1,0 +1,28 @@
+"""The sizes of a linalg op's operands must agree; the verifier has compared the static ones."""
+
+from pyqopt import ir
+from pyqopt.analysis.preconditions import Prover, precondition
+from pyqopt.dialects import linalg
+from pyqopt.ir import AffineDim, Op
+
+
+def has_static_shapes(op: Op, prover: Prover) -> bool:
+    return all(type.is_static for type in op.operand_types if isinstance(type, ir.ShapedType))
+
+
+@precondition.of(linalg.Structured)
+def sizes_agree_with_loops(op: linalg.Structured, prover: Prover) -> bool:
+    if has_static_shapes(op, prover):
+        return True
+    ranges = [prover.bounds.dim(op.operands[index], dim) for index, dim in op.loop_sources]
+    return all(
+        isinstance(subscript, AffineDim)
+        and prover.is_equal(prover.bounds.dim(operand, dim), ranges[subscript.position])
+        for operand, map in zip(op.operands, op.indexing_maps, strict=True)
+        for dim, subscript in enumerate(map.results)
+    )
+
+
+@precondition.of(linalg.Relayout)
+def tiles_cover_source(op: linalg.Relayout, prover: Prover) -> bool:
+    return has_static_shapes(op, prover) and not op.dynamic_tiles

@@ -1,0 +1,38 @@
+"""The preconditions that the tensor and memref dialects have in common."""
+
+from typing import Any
+
+from pyqopt.analysis.preconditions import Prover
+from pyqopt.ir import Op
+
+
+def shape_fits_result(op: Op, prover: Prover) -> bool:
+    """The result has the shape of the first operand."""
+    return prover.fits_type(prover.shape(op.operands[0]), op.results[0].type)
+
+
+def has_valid_sizes(op: Any, prover: Prover) -> bool:
+    return prover.are_sizes(op.dynamic_sizes)
+
+
+def slice_is_within_source(op: Any, prover: Prover) -> bool:
+    return prover.is_within(op, prover.sizes(op.source))
+
+
+def groups_multiply_to_source(op: Any, prover: Prover) -> bool:
+    sizes = op.mixed_output_shape
+    groups = [prover.product(sizes[dim] for dim in group) for group in op.reassociation]
+    return (
+        prover.are_sizes(sizes)
+        and prover.has_shape(op.src, groups)
+        and prover.fits_type(sizes, op.result.type)
+        and (bool(groups) or prover.is_equal(prover.product(sizes), 1))
+    )
+
+
+def groups_multiply_to_result(op: Any, prover: Prover) -> bool:
+    sizes = prover.sizes(op.src)
+    groups = [prover.product(sizes[dim] for dim in group) for group in op.reassociation]
+    return prover.fits_type(groups, op.result.type) and (
+        bool(groups) or prover.is_equal(prover.product(sizes), 1)
+    )

@@ -1,0 +1,51 @@
+"""When stack allocations are freed.
+
+A loop has the `AllocationScope` trait, as in MLIR, but is lowered to branches that free nothing.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import cache
+
+from pyqopt.analysis.cycles import has_cycle, is_on_cycle
+from pyqopt.analysis.effects import Allocate, own_effects
+from pyqopt.dialects.interfaces import LoopLike, RegionBranch
+from pyqopt.ir import AllocationScope, Op, Region
+
+
+def is_frame(op: Op) -> bool:
+    """Whether the stack shrinks back when control leaves the op's region."""
+    return op.has(AllocationScope) and not isinstance(op, LoopLike)
+
+
+def ops_in_frame(op: Op) -> Iterator[Op]:
+    """The ops inside, less those that belong to an inner frame."""
+    for child in op.children:
+        yield child
+        if not is_frame(child):
+            yield from ops_in_frame(child)
+
+
+def allocates_on_stack(op: Op) -> bool:
+    return any(isinstance(e, Allocate) and e.resource == "stack" for e in own_effects(op) or ())
+
+
+class Frames:
+    """Make a new one after adding a cycle of branches to a region."""
+
+    def __init__(self) -> None:
+        self._has_cycle = cache(has_cycle)
+
+    def around(self, op: Op) -> Region | None:
+        """The region whose end would free a stack buffer made at `op`; None if they pile up."""
+        for holder in op.ancestors():
+            block = op.block
+            if self._has_cycle(block.region) and is_on_cycle(block):
+                return None
+            if is_frame(holder):
+                return block.region
+            if isinstance(holder, LoopLike) or not isinstance(holder, RegionBranch):
+                return None
+            op = holder
+        return None
