@@ -112,7 +112,8 @@ class Schema:
         schemas: list[Schema] = [getattr(base, "schema", _EMPTY) for base in op_class.__bases__]
         inherited = [schema for schema in schemas if schema.fields]
         own: dict[str, tuple[Any, FieldOptions]] = {}
-        for name, annotation in op_class.__annotations__.items():
+        # mypyc would take a plain access for that of an instance's attribute.
+        for name, annotation in getattr(op_class, "__annotations__", {}).items():
             assert not isinstance(annotation, str), "op declarations cannot postpone annotations"
             origin = getattr(annotation, "__origin__", annotation)
             if isinstance(origin, type) and issubclass(origin, Annotation):
