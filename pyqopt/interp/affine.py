@@ -12,7 +12,7 @@ from pyqopt import ir
 from pyqopt.arithmetic.integers import signed
 from pyqopt.dialects import affine
 from pyqopt.interp import access, elements, kernels
-from pyqopt.interp.faults import Fault
+from pyqopt.interp.faults import Fault, Undecided
 from pyqopt.interp.loops import counted, paced, parallel_points
 from pyqopt.interp.machine import Frame, as_data, evaluate
 from pyqopt.interp.memory import Buffer
@@ -41,6 +41,9 @@ def _inputs(frame: Frame, items: Iterable[Value | int]) -> tuple[list[Any], Any]
     if all(isinstance(each, int) for each in found):
         return found, None
     inputs = [as_data(each, ir.INDEX) for each in found]
+    for each in inputs:
+        if each.error is not None:
+            raise Undecided("uses a number that depends on rounding as an index")
     numbers = [each.array if each.shape else int(each.array) for each in inputs]
     return numbers, any_undefined(each.undefined for each in inputs)
 
@@ -152,10 +155,10 @@ def evaluate_parallel(op: affine.Parallel, frame: Frame) -> list[Data]:
     for point in parallel_points(frame, ranges):
         for number, term in enumerate(frame.run(op.body, point)):
             kind, type = reductions[number]
-            frame.machine.may_round_differently(type)
-            totals[number] = kernels.update(
-                frame.machine, kind, totals[number], as_data(term, type), type
-            )
+            with frame.machine.reduction([type]):
+                totals[number] = kernels.update(
+                    frame.machine, kind, totals[number], as_data(term, type), type
+                )
     return totals
 
 

@@ -17,6 +17,7 @@ from pyqopt.interp import elements, kernels
 from pyqopt.interp.elements import Array
 from pyqopt.interp.faults import Fault, Unsupported
 from pyqopt.interp.machine import ELEMENTS_PER_STEP, Frame, evaluate
+from pyqopt.interp.rounding import selected, unknown_where_inexact
 from pyqopt.interp.values import Data, any_undefined, choose, constant_data, spell_sizes
 from pyqopt.ir import Op, Type, element_type
 
@@ -61,7 +62,7 @@ def _bare_kernel(op: FloatBinary) -> Callable[..., Any] | None:
 
 @evaluate.of(FloatBinary)
 def evaluate_float_binary(op: FloatBinary, frame: Frame) -> Data:
-    if kernel := frame.machine.once(op, _bare_kernel):
+    if not frame.machine.rounding and (kernel := frame.machine.once(op, _bare_kernel)):
         a, b = map(frame.data, op.operands)
         if a.undefined is None and b.undefined is None:
             return Data(kernel(a.array, b.array))
@@ -73,14 +74,12 @@ def apply_named(name: str, op: Op, frame: Frame) -> Data:
     machine, operands = frame.machine, operands_of(op, frame)
     types = [element_type(value.type) for value in op.operands]
     type = element_type(op.results[0].type)
-    result = kernels.apply(machine, name, operands, types, type, getattr(op, "predicate", ""))
-    fastmath = getattr(op, "fastmath", None) or _NO_FLAGS
-    if fastmath or name in kernels.APPROXIMATE:
-        machine.may_round_differently(types[0])
+    predicate, fastmath = getattr(op, "predicate", ""), getattr(op, "fastmath", None) or _NO_FLAGS
+    result = kernels.apply(machine, name, operands, types, type, predicate, fastmath)
     if not fastmath.isdisjoint(("nnan", "ninf")):
         pairs = zip([*operands, result], [*types, type], strict=True)
         broken = [_breaks_promise(*pair, fastmath) for pair in pairs]
-        return Data(result.array, any_undefined([result.undefined, *broken]))
+        return Data(result.array, any_undefined([result.undefined, *broken]), result.error)
     return result
 
 
@@ -107,7 +106,7 @@ def _for_each(function: Callable[..., Any], op: Op, frame: Frame) -> Array:
 
 
 def _poisoned(result: Data, where: Callable[..., bool], op: Op, frame: Frame) -> Data:
-    return Data(result.array, result.mask | _for_each(where, op, frame).astype(bool))
+    return Data(result.array, result.mask | _for_each(where, op, frame).astype(bool), result.error)
 
 
 def _width(value: ir.Value) -> int:
@@ -124,7 +123,8 @@ def _plain_integers(op: Op, frame: Frame) -> list[int | None]:
     for position, found in enumerate(operands):
         if not isinstance(found, int):
             value = op.operands[position]
-            is_plain = not (data := frame.data(value)).shape and data.undefined is None
+            data = frame.data(value)
+            is_plain = not data.shape and data.undefined is None and data.error is None
             is_scalar = is_plain and not isinstance(value.type, ir.ContainerType)
             operands[position] = frame.integer(value) if is_scalar else None
     return operands
@@ -190,11 +190,13 @@ def evaluate_cast_of_any_container(op: Cast, frame: Frame) -> Data:
 def evaluate_extended(op: Op, frame: Frame) -> list[Data]:
     width, exact = _width(op.operands[0]), integers.EXTENDED[op.name]
     whole = _for_each(lambda a, b: exact(a, b, width), op, frame)
-    undefined = any_undefined(data.undefined for data in operands_of(op, frame))
-    return [
+    operands = operands_of(op, frame)
+    undefined = any_undefined(data.undefined for data in operands)
+    halves = [
         Data(elements.from_bits(np.asarray(half, object), element_type(result.type)), undefined)
         for half, result in zip((whole, whole >> width), op.results, strict=True)
     ]
+    return [unknown_where_inexact(half, operands) for half in halves]
 
 
 @evaluate.of(arith.TruncF)
@@ -227,7 +229,8 @@ def _narrowed(
     else:
         outwards = (mode == "downward") & is_negative | (mode == "upward") & ~is_negative
         step = np.where(outwards, got < exact, -1 * (got > exact))
-    return Data(elements.from_bits(np.asarray(bits + step), target), nearest.undefined)
+    rounded = elements.from_bits(np.asarray(bits + step), target)
+    return Data(rounded, nearest.undefined, 2 * nearest.bound)
 
 
 @evaluate.of(ScalingCast)
@@ -241,7 +244,9 @@ def evaluate_scaling_cast(op: ScalingCast, frame: Frame) -> Data:
     )
     power = np.where(numbers == 0, 2.0**-127, power)
     wide = source if isinstance(op, arith.ScalingTruncF) else element_type(op.result.type)
-    factor = Data(elements.from_numbers(power, wide), scale.undefined)
+    factor = unknown_where_inexact(
+        Data(elements.from_numbers(power, wide), scale.undefined), [scale]
+    )
     if isinstance(op, arith.ScalingTruncF):
         return _narrowed(
             kernels.combine(machine, "arith.divf", data, factor, wide), wide, op, frame
@@ -256,7 +261,8 @@ def evaluate_select(op: arith.Select, frame: Frame) -> Any:
     is_number = ir.bit_width(type) is not None
     if not is_number and not isinstance(type, ir.VectorType | ir.AnyTensorType):
         return frame[op.true_value if frame.is_true(op.condition) else op.false_value]
-    if condition.shape:
-        return choose(*operands_of(op, frame))
+    if condition.shape or condition.error is not None:
+        _, *arms = operands_of(op, frame)
+        return selected(choose(condition, *arms), condition, arms, element_type(type))
     chosen = op.true_value if condition.array else op.false_value
     return frame[chosen] if condition.undefined is None else Data(frame.data(chosen).array, True)

@@ -18,7 +18,7 @@ class _Snapshot(Data):
 
     def __init__(self, home: Buffer) -> None:
         contents = home.read()
-        super().__init__(contents.array, contents.undefined)
+        super().__init__(contents.array, contents.undefined, contents.error)
         self.home = home
 
 

@@ -30,5 +30,9 @@ class Unsupported(Stop):
     """The program does something that has no meaning on a host."""
 
 
+class Undecided(Unsupported):
+    """What the program does next depends on how a sum or the like was rounded."""
+
+
 class OutOfBudget(Stop):
     """The program takes more steps or memory than it was given."""

@@ -7,7 +7,7 @@ time: integers of more than 64 bits, most small and all wide floats, and a few r
 from __future__ import annotations
 
 import functools
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from typing import Any
 
 import numpy as np
@@ -18,6 +18,7 @@ from pyqopt.interp import elements
 from pyqopt.interp.elements import Array
 from pyqopt.interp.faults import Fault, Unsupported
 from pyqopt.interp.machine import Machine
+from pyqopt.interp.rounding import Rounding, unknown_where_inexact
 from pyqopt.interp.values import Data, any_undefined, combined
 from pyqopt.ir import FloatType, Type
 
@@ -126,6 +127,14 @@ APPROXIMATE: dict[str, Callable[..., Any]] = {
     },
 }
 """Library functions, whose last digit may vary. They are computed in double precision."""
+_IN_DOUBLE: dict[str, Callable[..., Any]] = {
+    **CORRECTLY_ROUNDED,
+    **APPROXIMATE,
+    **dict.fromkeys(["arith.extf", "arith.truncf"], np.positive),
+    **dict.fromkeys(["arith.fptosi", "arith.fptoui"], np.trunc),
+    "math.fma": lambda a, b, c: a * b + c,
+}
+"""The ops on floats through which a bound on the error can be followed."""
 
 
 def apply(
@@ -135,8 +144,35 @@ def apply(
     types: Sequence[Type],
     result: Type,
     predicate: str = "",
+    fastmath: Collection[str] = (),
 ) -> Data:
-    """One op, flags aside, on operands that broadcast. `types` are their element types."""
+    """One op on operands that broadcast. `types` are their element types.
+
+    The flags only widen the bound on the error.
+    """
+    data = _computed(machine, name, operands, types, result, predicate)
+    if fastmath or name in APPROXIMATE:
+        machine.may_round_differently(types[0])
+    if (rounding := machine.rounding) is None:
+        return data
+    if name == "arith.cmpf":
+        return rounding.of_comparison(data, operands, types[0])
+    if name not in _IN_DOUBLE:
+        return unknown_where_inexact(data, operands)
+    typed = list(zip(operands, types, strict=True))
+    return rounding.of_op(
+        name, _IN_DOUBLE[name], typed, (data, result), fastmath, name in APPROXIMATE
+    )
+
+
+def _computed(
+    machine: Machine,
+    name: str,
+    operands: Sequence[Data],
+    types: Sequence[Type],
+    result: Type,
+    predicate: str,
+) -> Data:
     arrays = [operand.array for operand in operands]
     undefined = any_undefined(operand.undefined for operand in operands)
     if name in DIVISIONS:
@@ -303,19 +339,27 @@ def fold(machine: Machine, name: str, items: Data, type: Type) -> Data:
     """Combine along the last axis, which is not empty. Sums and products go left to right."""
     if name in ("arith.addf", "arith.mulf"):
         machine.may_round_differently(type)
-        if type in _NATIVE_FLOATS:
-            ufunc = np.add if name == "arith.addf" else np.multiply
-            undefined = None if items.undefined is None else items.undefined.any(axis=-1)
-            return Data(ufunc.accumulate(items.array, axis=-1)[..., -1].copy(), undefined)
-        total = items[..., 0]
-        for index in range(1, items.shape[-1]):
-            total = combine(machine, name, total, items[..., index], type)
-        return total
+        total = _fold_in_order(machine, name, items.within(None), type)
+        if machine.rounding is None or not isinstance(type, FloatType):
+            return total
+        bounded = Rounding.of_sum if name == "arith.addf" else Rounding.of_product
+        return bounded(machine.rounding, total, items, type)
     while (count := items.shape[-1]) > 1:
         half = count // 2
         pairs = combine(machine, name, items[..., :half], items[..., half : 2 * half], type)
         items = joined(pairs, items[..., 2 * half :])
     return items[..., 0]
+
+
+def _fold_in_order(machine: Machine, name: str, items: Data, type: Type) -> Data:
+    if type in _NATIVE_FLOATS:
+        ufunc = np.add if name == "arith.addf" else np.multiply
+        undefined = None if items.undefined is None else items.undefined.any(axis=-1)
+        return Data(ufunc.accumulate(items.array, axis=-1)[..., -1].copy(), undefined)
+    total = items[..., 0]
+    for index in range(1, items.shape[-1]):
+        total = combine(machine, name, total, items[..., index], type)
+    return total
 
 
 def joined(first: Data, second: Data) -> Data:

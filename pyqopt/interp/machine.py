@@ -19,6 +19,7 @@ from pyqopt.interp.bindings import Bindings
 from pyqopt.interp.faults import Fault, OutOfBudget, Stop, Unsupported
 from pyqopt.interp.memory import Arena, Buffer, Memory
 from pyqopt.interp.races import RaceDetector
+from pyqopt.interp.rounding import Rounding
 from pyqopt.interp.values import Data
 from pyqopt.ir import Block, Op, Region, Type, Value
 
@@ -108,13 +109,29 @@ def _plan(block: Block) -> list[_Step]:
     return [(op, evaluate.get(op), dying.get(op, [])) for op in block.ops]
 
 
-class Machine:
-    """The state of one run."""
+class Code:
+    """What runs have worked out about the IR. They may share it for as long as that stays as is."""
 
-    def __init__(self, settings: Settings, bindings: Bindings | None = None) -> None:
-        self.settings = settings
-        self.memory = Memory(settings.max_memory)
+    def __init__(self) -> None:
         self.symbols = ir.Symbols()
+        self.plans: dict[Block, list[_Step]] = {}
+        self.facts: dict[tuple[Op, Any], Any] = {}
+
+
+class Machine:
+    """The state of one run. With `rounding`, its values carry bounds on their errors."""
+
+    def __init__(
+        self,
+        settings: Settings,
+        bindings: Bindings | None = None,
+        code: Code | None = None,
+        rounding: Rounding | None = None,
+    ) -> None:
+        code = code or Code()
+        self.settings, self.rounding = settings, rounding
+        self.memory = Memory(settings.max_memory)
+        self.symbols = code.symbols
         self.bindings = bindings or Bindings()
         self.bound: dict[tuple[int, int], Buffer] = {}
         self.globals: dict[Op, Buffer] = {}
@@ -123,12 +140,10 @@ class Machine:
         self.workgroup: Sequence[int] = (0, 0, 0)
         self.workgroup_counts: Sequence[int] = (1, 1, 1)
         self.steps = 0
-        self.inexact_types: dict[Type, None] = {}
+        self.inexact_types: dict[ir.FloatType, None] = {}
         """The float types in which a pass may round differently, as by reordering a sum."""
-        self.has_reordered_sums = False
         self.op: Op
-        self._plans: dict[Block, list[_Step]] = {}
-        self._facts: dict[tuple[Op, Any], Any] = {}
+        self._plans, self._facts = code.plans, code.facts
         self._race_detectors: list[RaceDetector] = []
 
     def spend(self, steps: int) -> None:
@@ -155,6 +170,20 @@ class Machine:
     def may_round_differently(self, type: Type) -> None:
         if isinstance(element := ir.element_type(type), ir.FloatType):
             self.inexact_types[element] = None
+
+    @contextmanager
+    def reduction(self, accumulated: Sequence[Type]) -> Iterator[None]:
+        """The `with` block is a step of a reduction into these types, if there are any."""
+        for type in accumulated:
+            self.may_round_differently(type)
+        rounding = self.rounding if accumulated else None
+        if rounding:
+            rounding.reduction_depth += 1
+        try:
+            yield
+        finally:
+            if rounding:
+                rounding.reduction_depth -= 1
 
     def plan(self, block: Block) -> list[_Step]:
         plan = self._plans.get(block)

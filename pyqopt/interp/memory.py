@@ -149,6 +149,8 @@ class Arena:
         self.memory = memory
         self.bytes: Array = np.zeros(size, np.uint8)
         self.undefined: Array | None = np.ones(size, np.uint8)
+        self.error: Array | None = None
+        """For each byte, the `Data.error` of the element that it is part of."""
         self.owner = owner
         self.origin = origin
         self.address = address
@@ -165,6 +167,8 @@ class Arena:
         marks = np.concatenate([marks, np.full_like(more, not is_defined)])
         self.bytes = np.concatenate([self.bytes, more])
         self.undefined = marks if marks.any() else None
+        if self.error is not None:
+            self.error = np.pad(self.error, (0, more.size))
 
     def explain_end(self, fault: Fault) -> Fault:
         assert self.ended_by is not None
@@ -354,6 +358,8 @@ class Buffer:
         arena, element = self.arena, self.element
         if arena.memory.watchers or arena.ended_by or arena.race or not elements.is_native(element):
             return None
+        if arena.error is not None:
+            return None
         position = self.offset
         for index, size, stride in zip(indices, self.shape, self.strides, strict=True):
             if not 0 <= index < size:
@@ -374,7 +380,8 @@ class Buffer:
 
     def store(self, indices: Sequence[int], data: Data) -> None:
         plain = self._plain_element(indices)
-        if plain is None or data.undefined is not None or self.arena.is_constant:
+        is_marked = data.undefined is not None or data.error is not None
+        if plain is None or is_marked or self.arena.is_constant:
             self.at(indices).write(data)
         else:
             plain[()], self.arena.is_written = data.array, True
@@ -393,12 +400,15 @@ class Buffer:
         arena.memory.check_room(math.prod(self.shape) * self.itemsize)
         raw = self._without_padding(arena.bytes).copy()
         marks = None if arena.undefined is None else self._without_padding(arena.undefined)
+        error = None if arena.error is None else self._without_padding(arena.error).max(axis=-1)
         if isinstance(element, ir.VectorType):
+            error = None if error is None else error[..., None]
             raw = elements.split_lanes(raw, element)
             marks = None if marks is None else elements.split_lanes(marks * 255, element)
             element = element.element
         array = elements.from_bytes(raw, element)
-        return Data(array, marks.any(axis=-1) if marks is not None and marks.any() else None)
+        undefined = marks.any(axis=-1) if marks is not None and marks.any() else None
+        return Data(array, undefined, error)
 
     def write(self, data: Data) -> None:
         """Store data of the view's shape, or a scalar in every element."""
@@ -413,6 +423,13 @@ class Buffer:
             arena.undefined = None
         elif arena.undefined is not None:
             view._without_padding(arena.undefined)[...] = 0
+        if arena.error is None and data.error is not None:
+            arena.error = np.zeros(arena.bytes.size)
+        if arena.error is not None:
+            # Packed lanes share bytes, and so a row has the error of its worst lane.
+            is_row = isinstance(view.element, ir.VectorType) and data.shape
+            error = data.bound.max(axis=-1) if is_row else data.bound
+            view._without_padding(arena.error)[...] = np.asarray(error)[..., None]
 
     def mark_undefined(self, marks: Any = True) -> None:
         arena = self.arena

@@ -13,7 +13,7 @@ from pyqopt.interp.faults import Fault, Stop, Unsupported
 from pyqopt.interp.loops import counted, paced, parallel_points, points
 from pyqopt.interp.machine import Frame, evaluate
 from pyqopt.interp.tensor import inserted_part
-from pyqopt.interp.values import Data
+from pyqopt.interp.values import Cells, Data
 
 
 @evaluate.of(scf.If)
@@ -61,11 +61,11 @@ def _ranges(op: scf.Parallel | scf.Forall, frame: Frame) -> list[range]:
 @evaluate.of(scf.Parallel)
 def evaluate_parallel(op: scf.Parallel, frame: Frame) -> list[Any]:
     totals, reductions = frame.all(op.init_vals), op.terminator.regions
-    for type in op.result_types:
-        frame.machine.may_round_differently(type)
     for point in parallel_points(frame, _ranges(op, frame)):
         terms = zip(reductions, totals, frame.run(op.body, point), strict=True)
-        totals = [frame.run(region, [total, term])[0] for region, total, term in terms]
+        if totals:
+            with frame.machine.reduction(op.result_types):
+                totals = [frame.run(region, [total, term])[0] for region, total, term in terms]
     return totals
 
 
@@ -73,16 +73,16 @@ class _SharedOutput:
     """A tensor that the iterations of a `forall` fill, each its own part."""
 
     def __init__(self, start: Data) -> None:
-        self.array, self.undefined = start.array.copy(), start.mask.copy()
+        self.cells = Cells(start)
         self._writers = np.zeros(start.shape, np.int32)
 
     def insert(self, op: tensor.ParallelInsertSlice, iteration: int, frame: Frame) -> None:
-        index, part = inserted_part(op, self.array.shape, frame)
+        index, part = inserted_part(op, self._writers.shape, frame)
         if part.array.size:
             earlier = self._writers[index]
             if np.any((earlier != 0) & (earlier != iteration)):
                 raise Fault("has a data race: another iteration inserts into the same elements")
-            self.array[index], self.undefined[index] = part.array[()], part.mask[()]
+            self.cells[index] = part
             self._writers[index] = iteration
 
 
@@ -102,4 +102,4 @@ def evaluate_forall(op: scf.Forall, frame: Frame) -> list[Data]:
                 outputs[insert.dest].insert(insert, iteration, frame)
             except Stop as stop:
                 raise stop.at(insert) from None
-    return [Data(output.array, output.undefined) for output in outputs.values()]
+    return [output.cells.finished() for output in outputs.values()]

@@ -15,6 +15,7 @@ from pyqopt.interp import access, elements, lanes
 from pyqopt.interp.faults import Fault
 from pyqopt.interp.loops import points
 from pyqopt.interp.machine import Frame, as_data, evaluate
+from pyqopt.interp.rounding import unknown_where_inexact
 from pyqopt.interp.values import (
     Data,
     Shape,
@@ -72,7 +73,8 @@ def evaluate_cast(op: tensor.Cast, frame: Frame) -> Data:
 def evaluate_bitcast(op: tensor.Bitcast, frame: Frame) -> Data:
     source = frame.data(op.source)
     bits = elements.to_bits(source.array, op.source.type.element)
-    return _as_result(Data(elements.from_bits(bits, op.dest.type.element), source.undefined), op)
+    result = Data(elements.from_bits(bits, op.dest.type.element), source.undefined)
+    return _as_result(unknown_where_inexact(result, [source]), op)
 
 
 @evaluate.of(tensor.Dim)

@@ -11,7 +11,7 @@ import numpy as np
 from pyqopt import ir
 from pyqopt.interp import elements
 from pyqopt.interp.elements import Array
-from pyqopt.interp.faults import Fault, Unsupported
+from pyqopt.interp.faults import Fault, Undecided, Unsupported
 from pyqopt.ir import DYNAMIC, Attribute, Type
 from pyqopt.ir.elements import stored_size
 
@@ -22,17 +22,21 @@ class Data:
     """An immutable array of elements; a scalar has rank 0.
 
     `undefined` marks the elements that are uninitialised or poison. It has the array's shape, and
-    is None when there are no such elements.
+    is None when there are no such elements. `error` is alike, and bounds how far rounding may have
+    moved each element; only a run that is asked to has any. See `pyqopt.interp.rounding`.
     """
 
-    __slots__ = ("array", "undefined")
+    __slots__ = ("array", "undefined", "error")
 
-    def __init__(self, array: Any, undefined: Any = None) -> None:
+    def __init__(self, array: Any, undefined: Any = None, error: Any = None) -> None:
         self.array: Array = np.asarray(array)
         self.undefined: Array | None = None
         if undefined is not None and (mask := np.asarray(undefined)).any():
             shape = self.array.shape
             self.undefined = mask if mask.shape == shape else np.broadcast_to(mask, shape)
+        self.error: Array | None = None
+        if error is not None and np.any(error):
+            self.error = np.broadcast_to(error, self.array.shape)
 
     @staticmethod
     def uninitialised(shape: Sequence[int], element: Type) -> Data:
@@ -49,6 +53,15 @@ class Data:
         return np.broadcast_to(False, self.shape) if self.undefined is None else self.undefined
 
     @property
+    def bound(self) -> Array:
+        """`error` as an array in every case."""
+        return np.broadcast_to(0.0, self.shape) if self.error is None else self.error
+
+    def within(self, error: Any) -> Data:
+        """The same elements with another `error`."""
+        return Data(self.array, self.undefined, error)
+
+    @property
     def settled(self) -> Data:
         """The value once whatever makes it has been waited for."""
         return self
@@ -56,7 +69,8 @@ class Data:
     def moved(self, move: Callable[[Array], Any]) -> Data:
         """The result of a function that only selects and rearranges elements."""
         array = np.asarray(move(self.array), self.array.dtype)
-        return Data(array, None if self.undefined is None else move(self.undefined))
+        undefined = None if self.undefined is None else move(self.undefined)
+        return Data(array, undefined, None if self.error is None else move(self.error))
 
     __iter__ = None
     """Indexing takes a numpy index, and so does not make this a sequence."""
@@ -97,7 +111,32 @@ class Data:
         """The array, for a use at which an undefined element is a fault."""
         if self.undefined is not None:
             raise Fault(f"uses uninitialised or poison data as {role}")
+        if self.error is not None:
+            raise Undecided(f"uses a number that depends on rounding as {role}")
         return self.array
+
+
+class Cells:
+    """A copy of a tensor, to be updated in place part by part."""
+
+    def __init__(self, data: Data) -> None:
+        self.array, self._undefined = data.array.copy(), data.mask.copy()
+        self._error = None if data.error is None else data.error.copy()
+
+    def __getitem__(self, index: Any) -> Data:
+        error = None if self._error is None else self._error[index].copy()
+        array = np.array(self.array[index], self.array.dtype)
+        return Data(array, self._undefined[index].copy(), error)
+
+    def __setitem__(self, index: Any, part: Data) -> None:
+        self.array[index], self._undefined[index] = part.array[()], part.mask[()]
+        if self._error is None and part.error is not None:
+            self._error = np.zeros(self.array.shape)
+        if self._error is not None:
+            self._error[index] = part.bound
+
+    def finished(self) -> Data:
+        return Data(self.array, self._undefined, self._error)
 
 
 class Unsettled(Data):
@@ -117,9 +156,12 @@ class Unsettled(Data):
 def combined(parts: Sequence[Data], move: Callable[[Sequence[Array]], Any]) -> Data:
     """Like `Data.moved`, for a function of several arrays."""
     array = move([part.array for part in parts])
-    if all(part.undefined is None for part in parts):
-        return Data(array)
-    return Data(array, move([part.mask for part in parts]))
+    undefined = error = None
+    if any(part.undefined is not None for part in parts):
+        undefined = move([part.mask for part in parts])
+    if any(part.error is not None for part in parts):
+        error = move([part.bound for part in parts])
+    return Data(array, undefined, error)
 
 
 def any_undefined(masks: Iterable[Array | None]) -> Array | None:
@@ -136,7 +178,7 @@ def choose(condition: Data, if_true: Data, if_false: Data) -> Data:
     chosen = combined([if_true, if_false], lambda arms: np.where(condition.array, *arms))
     if condition.undefined is None:
         return chosen
-    return Data(chosen.array, chosen.mask | condition.undefined)
+    return Data(chosen.array, chosen.mask | condition.undefined, chosen.error)
 
 
 def spell_sizes(shape: Sequence[int]) -> str:

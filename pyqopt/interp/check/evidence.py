@@ -28,9 +28,15 @@ def save_evidence(name: str, before: Op, after: Op, mismatch: Mismatch, settings
         for number, array in enumerate(arrays):
             save_array(folder / f"input{number}.npy", array)
             command.append(f"--input=@{folder / f'input{number}.npy'}")
+        for position, call in enumerate(mismatch.input.earlier):
+            for number, data in enumerate(filter(None, call.arguments)):
+                save_array(folder / f"earlier{position}.input{number}.npy", data.array)
         for (group, number), array in sorted(mismatch.input.bindings.contents.items()):
             save_array(path := folder / f"binding{group}.{number}.npy", array)
             command.append(f"--binding={group}.{number}=@{path}")
     except OSError as error:
         return f"the input and the IR could not be saved: {error.strerror}"
-    return f"the input and the IR before and after the pass are saved; run: {shlex.join(command)}"
+    saved = "the input and the IR before and after the pass are saved"
+    if mismatch.input.earlier:
+        return f"{saved}, with the inputs of the earlier calls; the last is: {shlex.join(command)}"
+    return f"{saved}; run: {shlex.join(command)}"

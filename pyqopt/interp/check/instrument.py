@@ -10,8 +10,9 @@ from typing import Any, NamedTuple
 
 from pyqopt import ir
 from pyqopt.dialects import func
+from pyqopt.interp.calls import qualified_name
 from pyqopt.interp.check.evidence import save_evidence
-from pyqopt.interp.check.subject import Subject, dependencies, fingerprint
+from pyqopt.interp.check.subject import Subject, fingerprint
 from pyqopt.interp.check.trial import Mismatch
 from pyqopt.interp.execution import entry_points
 from pyqopt.interp.machine import Settings
@@ -66,6 +67,8 @@ class _Progress:
     fingerprints: list[Any]
     unchecked: list[str] = field(default_factory=list)
     """The passes since it last agreed with the original that could not be judged alone."""
+    agreed: list[str] = field(default_factory=list)
+    """The passes that changed it, and after which it agreed on the inputs that there were."""
     suspicion: _Suspicion | None = None
     is_changed: bool = False
 
@@ -103,6 +106,8 @@ class SemanticsCheck(Instrument):
         self._users: dict[Op, dict[Subject, None]] = defaultdict(dict)
         self._visited: dict[Pass, set[Op]] = defaultdict(set)
         self._symbols = ir.Symbols()
+        self._opaque: list[tuple[ir.Location, str, str]] = []
+        """The place, name and kind of each function that is not a `func.func`."""
         self._root: Op
         self._before: Op
 
@@ -114,11 +119,14 @@ class SemanticsCheck(Instrument):
             self._subjects[subject] = _Progress(paths.get(function, (None,)), [], [])
             if subject.trials:
                 self._refresh(subject)
+        self._opaque = [
+            (op.loc, qualified_name(op), op.name) for op in root.walk() if _is_opaque(op)
+        ]
 
     def _refresh(self, subject: Subject) -> bool:
         """Note what the function consists of now, and say whether that has changed."""
         progress = self._subjects[subject]
-        progress.parts, old = dependencies(subject.function, self._symbols), progress.fingerprints
+        progress.parts, old = subject.parts(self._symbols), progress.fingerprints
         progress.fingerprints = [fingerprint(part) for part in progress.parts]
         for part in progress.parts:
             self._users[part][subject] = None
@@ -171,6 +179,9 @@ class SemanticsCheck(Instrument):
         earlier = progress.suspicion
         if mismatch and earlier is None:
             progress.suspicion = self._suspect(step, op, mismatch)
+            previous = dict(_functions(progress.suspicion.before)).get(progress.path)
+            if progress.agreed and previous and subject.differs_on_new_trial(previous):
+                progress.unchecked[:0] = progress.agreed
         elif mismatch and earlier and earlier.step is step:
             progress.suspicion = earlier._replace(mismatch=mismatch, after=self._root.clone())
         elif mismatch:
@@ -180,6 +191,7 @@ class SemanticsCheck(Instrument):
             subject.skip_reason = f"after '{progress.unchecked[0]}', {subject.skip_reason}"
         else:
             progress.suspicion, progress.unchecked = None, []
+            progress.agreed.append(step.name)
 
     def _suspect(self, step: Pass, op: Op, mismatch: Mismatch) -> _Suspicion:
         before, after = self._before, self._root.clone()
@@ -237,20 +249,38 @@ class SemanticsCheck(Instrument):
             if progress.is_changed:
                 self.tally.changed.append(subject.name)
             elif subject.skip_reason:
-                self.tally.skipped.append((subject.name, subject.skip_reason))
-                if self._strict:
-                    message = f"the meaning of @{subject.name} could not be checked"
-                    ir.emit(Diagnostic(subject.loc, f"{message}: {subject.skip_reason}"))
+                self._skip(subject.loc, subject.name, subject.skip_reason)
             else:
                 self.tally.checked.append(subject.name)
                 if self._check_leaks and (leak := subject.compare(check_leaks=True)) and leak.fault:
                     ir.emit(leak.fault)
+        for loc, name, kind in self._opaque:
+            self._skip(loc, name, f"'{kind}' is a kind of function that cannot be run")
+        if self._strict and not (self._subjects or self._opaque):
+            message = "no meaning was checked: there is no public function with a body"
+            ir.emit(Diagnostic(root.loc, message))
         self._subjects.clear()
         self._users.clear()
         self._visited.clear()
 
+    def _skip(self, loc: ir.Location, name: str, reason: str) -> None:
+        self.tally.skipped.append((name, reason))
+        if self._strict:
+            ir.emit(Diagnostic(loc, f"the meaning of @{name} could not be checked: {reason}"))
+
     def after_run(self) -> None:
         print(self.tally, file=sys.stderr)
+
+
+def _is_opaque(op: Op) -> bool:
+    """Whether it looks like a function with a body, but is not of the one kind that runs."""
+    if isinstance(op, func.Func) or not any(region.blocks for region in op.regions):
+        return False
+    # An op that we know nothing of may call its signature anything.
+    takes_arguments = op.regions[0].blocks and op.regions[0].blocks[0].arguments
+    if takes_arguments and ir.symbol_name(op) and not ir.registry.find_op(op.name):
+        return True
+    return "function_type" in op.properties or "function_type" in op.attributes
 
 
 def _function_at(op: Op) -> func.Func | None:

@@ -2,24 +2,34 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+import itertools
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import replace
+from functools import cached_property
 from typing import Any
 
 from pyqopt import ir
-from pyqopt.dialects import func
+from pyqopt.dialects import func, memref
 from pyqopt.interp.calls import qualified_name
-from pyqopt.interp.check.inputs import TAMENESS_LEVELS, Inputs
+from pyqopt.interp.check.constants import Constants
+from pyqopt.interp.check.inputs import TAMENESS_LEVELS, Call, Input, Inputs, Style
+from pyqopt.interp.check.series import Series, are_enough, cost
 from pyqopt.interp.check.trial import Mismatch, Trial
-from pyqopt.interp.faults import Fault, OutOfBudget, Stop, Unsupported
-from pyqopt.interp.machine import Settings
+from pyqopt.interp.execution import entry_points
+from pyqopt.interp.faults import Fault, OutOfBudget, Stop, Undecided, Unsupported
+from pyqopt.interp.machine import Code, Machine, Settings
 from pyqopt.ir import Op
 
 _ORIGINAL_STEPS = 300_000
 """The budget of the original on one input; a later version gets all of `Settings.max_steps`."""
-_ENOUGH_STEPS = 15_000
-"""Once two inputs have taken this many, no more are added; one must take eight times as many."""
+_AIMED_STEPS = 60_000
+"""The budget of any version on an input aimed at constants. If it is too little, the input goes."""
+_VALUE_STEPS, _NEW_VALUE_STEPS, _SIZE_STEPS, _STATE_STEPS = 5_000, 1_000, 8_000, 2_000
+"""What each series of aimed inputs may cost."""
 _MOST_FAILURES = {Fault: 16, OutOfBudget: 3, Unsupported: 3}
+_MOST_PARTNERS = 4
+_STATE_ROUNDS = 3
 
 
 def dependencies(function: Op, symbols: ir.Symbols) -> list[Op]:
@@ -64,6 +74,10 @@ def failure_reason(error: Exception) -> str:
     return error.message if isinstance(error, Stop) else f"the interpreter failed with {error!r}"
 
 
+def _state(parts: Iterable[Op]) -> set[Op]:
+    return {part for part in parts if isinstance(part, memref.Global) and not part.constant}
+
+
 class Subject:
     """`original` is a copy that no pass touches, and `function` the op that passes work on."""
 
@@ -76,31 +90,65 @@ class Subject:
         self.skip_reason: str | None = None
         """Why the latest version has not been compared with the original."""
         self.trials: list[Trial] = []
-        self._settings = settings
+        """Those on the usual inputs."""
+        self.new_trial: Trial | None = None
+        """The one that showed the latest mismatch, if no earlier version was run on it."""
+        self._original, self._settings, self._seed, self._code = original, settings, seed, Code()
+        self._parts = dependencies(original, self._code.symbols)
+        self._aimed: dict[str, Series] = {}
+        self._known_good, self._is_aimed = 0, False
+        self._numbers = itertools.count(100)
+        self._new_constants = Constants()
         try:
-            self._choose_trials(original, seed)
+            self._inputs = Inputs(self._parts, self._code.symbols, seed)
+            self._choose_trials()
         except Exception as error:
             self.trials, self.skip_reason = [], failure_reason(error)
 
-    def _choose_trials(self, original: func.Func, seed: int) -> None:
+    @cached_property
+    def _partners(self) -> list[func.Func]:
+        """The other public functions that use a global of this one."""
+        holder, symbols = self._original.parent_op, self._code.symbols
+        state = _state(self._parts)
+        others = entry_points(holder) if holder and state else []
+        sharing = (
+            other
+            for other in others
+            if other is not self._original
+            and other.parent_op is holder
+            and not state.isdisjoint(dependencies(other, symbols))
+        )
+        return list(itertools.islice(sharing, _MOST_PARTNERS))
+
+    def parts(self, symbols: ir.Symbols) -> list[Op]:
+        """All that the present version's results may depend on."""
+        partners = [symbols.lookup(self.function, other.sym_name) for other in self._partners]
+        roots = [self.function, *filter(None, partners)]
+        return list({part: None for root in roots for part in dependencies(root, symbols)})
+
+    def _machine(self, input: Input, steps: int) -> Machine:
+        steps = min(self._settings.max_steps, steps)
+        settings = replace(self._settings, max_steps=steps, is_baseline=True)
+        return Machine(settings, input.bindings, self._code)
+
+    def _choose_trials(self) -> None:
         """Inputs on which the original is defined. One that fails is retried in tamer forms."""
-        symbols, limit = ir.Symbols(), min(self._settings.max_steps, _ORIGINAL_STEPS)
-        inputs = Inputs(dependencies(original, symbols), symbols, seed)
-        settings, failures, known_good = replace(self._settings, max_steps=limit), [], 0
-        for number in range(inputs.count):
-            for tameness in _tameness_order(known_good):
+        failures = []
+        for number in self._inputs.usual_order():
+            for tameness in _tameness_order(self._known_good):
                 try:
-                    trial = Trial(original, inputs.make(number, tameness), settings)
+                    input = self._inputs.make(number, tameness)
+                    trial = Trial(self._original, input, self._machine(input, _ORIGINAL_STEPS))
                     if not (self.trials or trial.shows_something):
                         raise Fault("its outputs are empty or undefined")
                     self.trials.append(trial)
-                    known_good = tameness or known_good
+                    self._known_good = tameness or self._known_good
                     break
                 except Stop as stop:
                     failures.append(stop)
                     if sum(type(f) is type(stop) for f in failures) >= _MOST_FAILURES[type(stop)]:
                         return self._conclude(failures)
-            if _are_enough(self.trials):
+            if are_enough(self.trials):
                 break
         return self._conclude(failures)
 
@@ -109,26 +157,118 @@ class Subject:
             unsupported = [stop for stop in failures if isinstance(stop, Unsupported)]
             self.skip_reason = (unsupported or failures[1:] or failures)[0].message
 
+    def _attempts(
+        self, styles: Iterable[Style], earlier: tuple[Call, ...] = (), steps: int = _AIMED_STEPS
+    ) -> Iterator[Trial | int]:
+        """A trial in each style, and for each input that the original refuses, the steps lost."""
+        tame = self._known_good
+        for style in styles:
+            number = next(self._numbers)
+            for tameness in dict.fromkeys([0, -tame, tame]):
+                machine = None
+                try:
+                    input = self._inputs.make(number, tameness, style)._replace(earlier=earlier)
+                    machine = self._machine(input, steps)
+                    yield Trial(self._original, input, machine)
+                    break
+                except Stop:
+                    yield machine.steps if machine else 0
+
+    def _attempts_with_state(self) -> Iterator[Trial | int]:
+        """Calls that follow others, of this function and of those that share its globals."""
+        me, partners, symbols = self._original, self._partners, self._code.symbols
+        inputs = {f: Inputs(dependencies(f, symbols), symbols, self._seed) for f in partners}
+        inputs[me] = self._inputs
+        histories = [(me,), *((other,) for other in partners), (me, me, me)]
+        histories += [(me, *partners), (*partners[::-1], me)] if partners else []
+        for round, history in itertools.product(range(_STATE_ROUNDS), histories):
+            with suppress(Stop):
+                numbers = [next(self._numbers) for _ in history]
+                tameness, style = (self._known_good, 1, 0)[round], self._inputs.usual_style(0)
+                earlier = tuple(
+                    Call(f, inputs[f].make(number, tameness, style).arguments)
+                    for f, number in zip(history, numbers, strict=True)
+                )
+                yield from self._attempts([style], earlier, 2 * _ORIGINAL_STEPS)
+
+    @cached_property
+    def _constants(self) -> Constants:
+        return Constants.of(self._parts)
+
+    def _aim(self, code: Code) -> None:
+        """Add series of inputs for what the original and the present version hold."""
+        aimed, inputs, usual_cost = self._aimed, self._inputs, cost(self.trials[0])
+        parts = dependencies(self.function, code.symbols)
+        has_state = _state(self._parts) or (usual_cost < _STATE_STEPS and _state(parts))
+        if has_state and "state" not in aimed:
+            aimed["state"] = Series(
+                self._attempts_with_state(), _STATE_STEPS, len(self._partners) + 1
+            )
+
+        def add(name: str, styles: Iterator[Style], budget: int) -> None:
+            if usual_cost < budget and (first := next(styles, None)):
+                aimed[name] = Series(self._attempts(itertools.chain([first], styles)), budget)
+
+        if not self._is_aimed:
+            self._is_aimed = True
+            add("sizes", inputs.styles_near_sizes(self._constants), _SIZE_STEPS)
+            add("values", inputs.styles_near_values(self._constants, True), _VALUE_STEPS)
+        new = Constants.of(parts).without(self._constants)
+        unseen, self._new_constants = new.without(self._new_constants), new
+        if unseen.tiles:
+            add("new sizes", inputs.styles_near_sizes(new), _SIZE_STEPS)
+        if unseen.floats or unseen.integers:
+            add("new values", inputs.styles_near_values(new, False), _NEW_VALUE_STEPS)
+
     def compare(self, check_leaks: bool = False) -> Mismatch | None:
         """Run the present version. If that cannot be done, `skip_reason` says why."""
-        self.skip_reason = None
-        for count, trial in enumerate(self.trials, 1):
+        self.skip_reason = self.new_trial = None
+        code, doubts, agreed = Code(), [], 0
+        for trial, steps, is_new in self._all_trials(code):
+            settings = replace(self._settings, max_steps=min(self._settings.max_steps, steps))
             try:
-                if mismatch := trial.compare(self.function, self._settings.max_steps, check_leaks):
+                if mismatch := trial.compare(self.function, settings, code, check_leaks):
+                    self.new_trial = trial if is_new else None
                     return mismatch
+                agreed += 1
+            except Undecided as doubt:
+                doubts.append(doubt)
             except Exception as error:
+                if isinstance(error, OutOfBudget) and trial not in self.trials:
+                    trial.is_too_slow = True
+                    continue
                 self.skip_reason = failure_reason(error)
                 if isinstance(error, OutOfBudget):
                     break
-            # Lowering makes a function slower. Inputs go for good, or a later pass could be
-            # blamed for what only they show.
-            if count > 1 and _are_enough(self.trials[:count]):
-                del self.trials[count:]
+        if doubts and not agreed:
+            self.skip_reason = self.skip_reason or doubts[0].message
         return None
 
+    def _all_trials(self, code: Code) -> Iterator[tuple[Trial, int, bool]]:
+        """Each with the steps that it may take, and whether this is its first use."""
+        for count, trial in enumerate(self.trials, 1):
+            yield trial, self._settings.max_steps, False
+            # Lowering makes a function slower. Inputs go for good, or a later pass could be
+            # blamed for what only they show.
+            if count > 1 and are_enough(self.trials[:count]):
+                del self.trials[count:]
+        if self.skip_reason or not self.trials:
+            return
+        try:
+            self._aim(code)
+            for series in self._aimed.values():
+                for trial, is_new in series:
+                    steps = self._settings.max_steps if trial.input.earlier else _AIMED_STEPS
+                    yield trial, steps, is_new
+        except Exception as error:
+            self.skip_reason = failure_reason(error)
 
-def _are_enough(trials: list[Trial]) -> bool:
-    return sum(trial.steps for trial in trials) > _ENOUGH_STEPS * (1 if len(trials) > 1 else 8)
+    def differs_on_new_trial(self, version: func.Func) -> bool:
+        """Whether another version fails on the input that has just shown a mismatch, too."""
+        try:
+            return bool(self.new_trial and self.new_trial.compare(version, self._settings, Code()))
+        except Stop:
+            return True
 
 
 def _tameness_order(known_good: int) -> Iterator[int]:

@@ -2,22 +2,24 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
-from functools import cache, partial
+from functools import cache, cached_property, partial
 from typing import NamedTuple
 
 from pyqopt import ir
 from pyqopt.dialects import func, memref
-from pyqopt.interp.check.compare import difference, tolerance_of
-from pyqopt.interp.check.inputs import Input
+from pyqopt.interp.check.compare import difference, is_blurred
+from pyqopt.interp.check.inputs import Call, Input
 from pyqopt.interp.check.signatures import Place, Way, can_hold_dropped, can_stand_for, readings
 from pyqopt.interp.execution import Execution, scalar_type
-from pyqopt.interp.faults import Fault, Unsupported
+from pyqopt.interp.faults import Fault, Undecided, Unsupported
 from pyqopt.interp.hal import binding_arena, whole_binding
-from pyqopt.interp.machine import Machine, Settings
+from pyqopt.interp.machine import Code, Machine, Settings
 from pyqopt.interp.memory import Buffer
 from pyqopt.interp.memref import global_buffer
+from pyqopt.interp.rounding import Rounding
 from pyqopt.interp.values import Data, Shape
 from pyqopt.ir import Type
 
@@ -33,81 +35,168 @@ class Mismatch(NamedTuple):
     input: Input
 
 
-class Trial:
-    """Making one runs the original; if that ends early, so does this."""
+class _Baseline:
+    """What a run of the original leaves."""
 
-    def __init__(self, function: func.Func, input: Input, settings: Settings) -> None:
-        self.input, self._settings = input, settings
-        machine = Machine(replace(settings, is_baseline=True), input.bindings)
-        self.before = before = Execution(machine, function, input.arguments, input.gap)
-        self.steps = machine.steps
-        """Those of the latest version that agreed with the original."""
-        self.results = [before.result(index) for index in range(len(before.results))]
-        self.arguments = {index: before.argument(index) for index, _ in before.buffer_arguments()}
+    def __init__(self, machine: Machine, function: func.Func, input: Input) -> None:
+        self.input = input
+        self.earlier_results = [
+            _results(Execution(machine, call.function, call.arguments)) for call in input.earlier
+        ]
+        self.call = call = Execution(machine, function, input.arguments, input.gap)
+        self.results = _results(call)
+        self.arguments = {index: call.argument(index) for index, _ in call.buffer_arguments()}
         for index, attributes in enumerate(function.argument_attributes):
             data = input.arguments[index]
             if data and attributes.get("bufferization.writable") is ir.FALSE:
                 self.arguments.setdefault(index, data)
-        self._shared = [data for _, data, _, _ in _shared_memory(before, before)]
+        self.shared = [data for _, data, _, _ in _shared_memory(call, call)]
+
+
+def _results(call: Execution) -> list[Data | None]:
+    return [call.result(index) for index in range(len(call.results))]
+
+
+def _outs(places: Sequence[Place], results: Sequence[Data | None]) -> Outs:
+    pairs = zip(places, results, strict=True)
+    return tuple(data.shape for place, data in pairs if data and place.way is Way.OUT_PARAMETER)
+
+
+class Trial:
+    """Making one runs the original on `machine`; if that ends early, so does this."""
+
+    def __init__(self, function: func.Func, input: Input, machine: Machine) -> None:
+        self.input, self._function, self._machine = input, function, machine
+        self._baseline = _Baseline(machine, function, input)
+        self.steps = machine.steps
+        """Those of the latest version that was run."""
+        self.is_too_slow = False
 
     @property
     def shows_something(self) -> bool:
         """False if the function has outputs, yet not one defined element in them."""
-        outputs = [data for data in (*self.results, *self.arguments.values()) if data]
-        outputs += self._shared
+        before = self._baseline
+        outputs = [data for data in (*before.results, *before.arguments.values()) if data]
+        outputs += before.shared
         return not outputs or not all(data.mask.all() for data in outputs)
 
-    def compare(self, function: func.Func, max_steps: int, check_leaks: bool) -> Mismatch | None:
-        """Run a later version. Of several ways to read its signature, one that agrees will do."""
-        settings = replace(self._settings, max_steps=max_steps, allows_speculation=True)
-        candidates = readings(self.before.function.function_type, function.function_type)
+    @cached_property
+    def _bounded(self) -> _Baseline:
+        """The original once more, with a bound on the error of each element."""
+        machine = Machine(self._machine.settings, self.input.bindings, rounding=Rounding())
+        return _Baseline(machine, self._function, self.input)
+
+    def compare(
+        self, function: func.Func, settings: Settings, code: Code, check_leaks: bool = False
+    ) -> Mismatch | None:
+        """Run a later version. Raises `Undecided` if rounding leaves open whether it agrees.
+
+        Bounds are slow to compute, so each side has them only once a difference calls for that.
+        """
+        candidates = readings(self._function.function_type, function.function_type)
         if not candidates:
             raise Unsupported("has a signature that cannot be followed").at(function)
-        version = cache(partial(_Version, self, function, settings, check_leaks))
-        closest: list[Mismatch] = []
-        for places in candidates:
-            pairs = zip(places, self.results, strict=True)
-            outs = tuple(
-                data.shape for place, data in pairs if data and place.way is Way.OUT_PARAMETER
-            )
-            mismatches = version(outs).mismatches(places)
-            if not mismatches:
-                self.steps = version(outs).machine.steps
-                return None
-            closest = min(closest or mismatches, mismatches, key=len)
-        if not settings.sums_in_order and (
-            self.before.machine.has_reordered_sums or version(outs).machine.has_reordered_sums
-        ):
-            # The rounding of a matrix product here is not the pass's doing.
-            in_order = replace(self._settings, sums_in_order=True, max_steps=max_steps)
-            return Trial(self.before.function, self.input, in_order).compare(
-                function, max_steps, check_leaks
-            )
-        return closest[0]
+        settings, runs = replace(settings, allows_speculation=True), []
+
+        def run(rounding: Rounding | None, outs: Outs) -> _Version:
+            machine = Machine(settings, self.input.bindings, code, rounding)
+            runs.append(machine)
+            return _Version(self._baseline, function, machine, check_leaks, outs)
+
+        plain, inexact = cache(partial(run, None)), self._machine.inexact_types
+        try:
+            mismatch = _closest(self._baseline, plain, candidates)
+        finally:
+            self.steps = runs[-1].steps
+        if mismatch and inexact:
+            mismatch = _closest(self._bounded, plain, candidates)
+        if mismatch and any(machine.inexact_types for machine in runs):
+            # If only the new version has a reduction, it stands for the original's additions.
+            rounding = Rounding(inexact, may_reorder_sums=not inexact)
+            baseline = self._bounded if inexact else self._baseline
+            mismatch = _closest(baseline, cache(partial(run, rounding)), candidates)
+        if mismatch and not mismatch.fault and self.input.earlier:
+            names = ", then ".join(f"@{call.function.sym_name}" for call in self.input.earlier)
+            return mismatch._replace(what=f"after a call of {names}, {mismatch.what}")
+        return mismatch
+
+
+def _closest(
+    baseline: _Baseline, version: Callable[[Outs], _Version], candidates: list[tuple[Place, ...]]
+) -> Mismatch | None:
+    """Of several ways to read a signature, one that agrees will do."""
+    closest: list[Mismatch] = []
+    comparison = cache(lambda outs: _Comparison(baseline, version(outs)))
+    for places in candidates:
+        compared = comparison(_outs(places, baseline.results))
+        mismatches = compared.mismatches(places)
+        if not mismatches and compared.is_blurred:
+            raise Undecided("rounding could explain any difference in its outputs")
+        if not mismatches:
+            return None
+        closest = min(closest or mismatches, mismatches, key=len)
+    return closest[0]
 
 
 class _Version:
-    """A run of a later version on a trial's input."""
+    """A run of a later version on a trial's input. It has a finished `call`, or else a `fault`."""
 
     def __init__(
-        self, trial: Trial, function: func.Func, settings: Settings, check_leaks: bool, outs: Outs
+        self,
+        baseline: _Baseline,
+        function: func.Func,
+        machine: Machine,
+        check_leaks: bool,
+        outs: Outs,
     ) -> None:
-        self._trial, self._types = trial, function.function_type.inputs
-        inputs = list(trial.input.arguments)
-        for shape, type in zip(outs, self._types[len(inputs) :], strict=True):
-            inputs.append(Data.uninitialised(shape, scalar_type(type) or type))
-        self.machine = Machine(settings, trial.input.bindings)
-        self._place_mismatch = cache(self._compare_result)
-        self._call: Execution | None = None
+        self.call: Execution | None = None
+        self.fault: Fault | None = None
+        input = baseline.input
         try:
-            self._call = call = Execution(self.machine, function, inputs, trial.input.gap)
-            machines = trial.before.machine, self.machine
-            self._tolerance = tolerance_of(type for m in machines for type in m.inexact_types)
-            self._others = [Mismatch(what, None, self._trial.input) for what in self._effects(call)]
-            if check_leaks:
-                call.check_leaks()
+            for call, results in zip(input.earlier, baseline.earlier_results, strict=True):
+                _repeat(call, results, function, machine)
+            arguments = _with_outs(input.arguments, outs, function)
+            finished = Execution(machine, function, arguments, input.gap)
+            if check_leaks and not input.earlier:
+                finished.check_leaks()
+            self.call = finished
         except Fault as fault:
-            self._call, self._others = None, [Mismatch("", fault, self._trial.input)]
+            self.fault = fault
+
+
+def _with_outs(arguments: list[Data | None], outs: Outs, function: func.Func) -> list[Data | None]:
+    pairs = zip(outs, function.function_type.inputs[len(arguments) :], strict=True)
+    return arguments + [Data.uninitialised(shape, scalar_type(t) or t) for shape, t in pairs]
+
+
+def _repeat(call: Call, results: list[Data | None], subject: func.Func, machine: Machine) -> None:
+    """Make an earlier call of the later version."""
+    name = call.function.sym_name
+    function = machine.symbols.lookup(subject, name)
+    if isinstance(function, func.Func) and not function.is_declaration:
+        candidates = readings(call.function.function_type, function.function_type)
+        if len(outs := {_outs(places, results) for places in candidates}) == 1:
+            # Another function has its own trials, and those say if it has a fault.
+            with suppress(*[Fault] * (function is not subject)):
+                Execution(machine, function, _with_outs(call.arguments, outs.pop(), function))
+                return
+    raise Undecided(f"@{name} cannot be called as it was")
+
+
+class _Comparison:
+    """The differences between two runs."""
+
+    def __init__(self, baseline: _Baseline, version: _Version) -> None:
+        self._baseline, self._input, self._call = baseline, baseline.input, version.call
+        self._place_mismatch = cache(self._compare_result)
+        self.is_blurred = False
+        self._others = [Mismatch("", version.fault, self._input)]
+        if call := version.call:
+            self._types = call.function.function_type.inputs
+            try:
+                self._others = [Mismatch(what, None, self._input) for what in self._effects(call)]
+            except Fault as fault:
+                self._call, self._others = None, [Mismatch("", fault, self._input)]
 
     def mismatches(self, places: Sequence[Place]) -> list[Mismatch]:
         if self._call is None:
@@ -116,12 +205,14 @@ class _Version:
         return [mismatch for mismatch in found if mismatch] + self._others
 
     def _differs(self, name: str, expected: Data, actual: Data, type: Type) -> str | None:
-        how = difference(expected, actual, scalar_type(type) or type, self._tolerance)
+        element = scalar_type(type) or type
+        how = difference(expected, actual, element)
+        self.is_blurred |= not how and is_blurred(expected, actual, element)
         return how and f"{name} {how}"
 
     def _compare_result(self, index: int, place: Place) -> Mismatch | None:
-        call, expected = self._call, self._trial.results[index]
-        type = self._trial.before.function.function_type.results[index]
+        call, expected = self._call, self._baseline.results[index]
+        type = self._baseline.call.function.function_type.results[index]
         if call is None or expected is None:
             return None
         try:
@@ -134,28 +225,28 @@ class _Version:
             else:
                 found = {
                     f"result {index}, now left in argument {number},": call.argument(number)
-                    for number in range(len(self._trial.input.arguments))
+                    for number in range(len(self._input.arguments))
                     if can_hold_dropped(self._types[number], type)
                 }
         except Fault as fault:
-            return Mismatch("", fault, self._trial.input)
+            return Mismatch("", fault, self._input)
         whats = [self._differs(name, expected, data, type) for name, data in found.items() if data]
-        return Mismatch(whats[0], None, self._trial.input) if whats[0] and all(whats) else None
+        return Mismatch(whats[0], None, self._input) if whats[0] and all(whats) else None
 
     def _effects(self, call: Execution) -> Iterator[str]:
         """The differences in everything but the results."""
-        before, pairs = self._trial.before, []
+        before, pairs = self._baseline.call, []
         for index, value in enumerate(call.arguments[: len(before.arguments)]):
             old = before.arguments[index]
             if isinstance(value, Buffer) and not (isinstance(old, Buffer) and old.arena.ended_by):
-                if value.arena.race and index not in self._trial.arguments:
+                if value.arena.race and index not in self._baseline.arguments:
                     continue  # It was a tensor, so only a result can show what is in it now.
                 now = call.argument(index)
-                if expected := self._trial.arguments.get(index):
+                if expected := self._baseline.arguments.get(index):
                     pairs.append((f"argument {index}", expected, now, self._types[index]))
         pairs += _shared_memory(before, call)
         printed, reprinted = (
-            [p for p in m.printed if not isinstance(p, str)] for m in (before.machine, self.machine)
+            [p for p in m.printed if not isinstance(p, str)] for m in (before.machine, call.machine)
         )
         if len(printed) != len(reprinted):
             yield f"it prints {len(reprinted)} values, but printed {len(printed)}"

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -118,13 +119,32 @@ def _contract(
     reduced: Sequence[int],
     type: Type,
 ) -> Data:
+    rounding = frame.machine.rounding
+    frame.machine.may_round_differently(type)
+    if rounding is None or not isinstance(type, ir.FloatType):
+        return _sum_of_products(frame, add, start, a, b, ranges, reduced, type)
+    bare_start, bare_a, bare_b = (data.within(None) for data in (start, a, b))
+    total = _sum_of_products(frame, add, bare_start, bare_a, bare_b, ranges, reduced, type)
+    dot = partial(_matrix_product, ranges=ranges, reduced=reduced)
+    return rounding.of_contraction(total, start, a, b, type, dot, tuple(reduced))
+
+
+def _sum_of_products(
+    frame: Frame,
+    add: str,
+    start: Data,
+    a: Data,
+    b: Data,
+    ranges: Shape,
+    reduced: Sequence[int],
+    type: Type,
+) -> Data:
     machine, multiply = frame.machine, _PRODUCTS[add]
     if math.prod(ranges) <= _LARGEST_IN_ORDER:
         terms = kernels.combine(machine, multiply, a, b, type)
         return _fold(machine, add, start, terms, ranges, reduced, type)
     is_exact = add == "arith.addi" and elements.fills_dtype(type)
     if is_exact or (type in (ir.F32, ir.F64) and not machine.settings.sums_in_order):
-        machine.has_reordered_sums |= not is_exact
         machine.spend(
             math.prod(ranges) // (ELEMENTS_PER_STEP * (1 if is_exact else _PRODUCTS_PER_ELEMENT))
         )

@@ -16,7 +16,7 @@ from pyqopt.interp.linalg.reductions import Reduction, reduce, reductions_of
 from pyqopt.interp.loops import points
 from pyqopt.interp.machine import Frame, as_data, evaluate
 from pyqopt.interp.memory import Buffer
-from pyqopt.interp.values import Data, Shape, check_indices
+from pyqopt.interp.values import Cells, Data, Shape, check_indices
 from pyqopt.ir import AffineDim, AffineMap, MemRefType, TensorType
 
 _MOST_LANES = 2**23
@@ -31,7 +31,7 @@ class _Nest:
         self.sources = op.loop_sources
         self.is_indexed = [isinstance(type, TensorType | MemRefType) for type in op.operand_types]
         self.is_read = [op.payload_reads(number) for number in range(len(op.operands))]
-        self.is_reduction = not op.is_all_parallel
+        self.accumulated = [] if op.is_all_parallel else [init.type for init in op.inits]
         self.bare_axes = [
             (number, axis, expr.position)
             for number, map in enumerate(self.maps)
@@ -60,14 +60,12 @@ def evaluate_structured(op: linalg.Structured, frame: Frame) -> list[Data]:
     ranges = _ranges(op, nest, frame)
     if 0 in ranges:
         return frame.all(op.inits) if op.results else []
-    if nest.is_reduction:
-        for init in op.inits:
-            frame.machine.may_round_differently(init.type)
     outer = frame.loop_indices
     try:
         if nest.is_vectorisable and (op.results or not _reads_what_it_writes(op, nest, frame)):
             return _vectorised(op, nest, ranges, frame)
-        return _loop_nest(op, nest, ranges, frame)
+        with frame.machine.reduction(nest.accumulated):
+            return _loop_nest(op, nest, ranges, frame)
     finally:
         frame.loop_indices = outer
 
@@ -146,7 +144,8 @@ def _vectorised(op: linalg.Structured, nest: _Nest, ranges: Shape, frame: Frame)
             step = dict(zip(nest.stepped, point, strict=True))
             frame.loop_indices = [_at_step(grid, step) for grid in grids]
             inputs = [_at_step(argument, step) for argument in arguments[:first]]
-            yielded = frame.run(op.body, inputs + yielded)
+            with machine.reduction(nest.accumulated):
+                yielded = frame.run(op.body, inputs + yielded)
     results = []
     for value, init, map in zip(yielded, op.inits, nest.maps[first:], strict=True):
         machine.check_size(lane_shape, init.type.element)
@@ -167,31 +166,17 @@ def _at_step(data: Data | None, step: dict[int, int]) -> Data | None:
     return data[tuple(index)]
 
 
-class _Cells:
-    """A copy of a tensor init, to be updated one element at a time."""
-
-    def __init__(self, data: Data) -> None:
-        self.array, self.mask = data.array.copy(), data.mask.copy()
-
-    def read(self, index: Sequence[int]) -> Data:
-        return Data(np.array(self.array[tuple(index)], self.array.dtype), self.mask[tuple(index)])
-
-    def write(self, index: Sequence[int], data: Data) -> None:
-        check_indices(index, self.array.shape)
-        self.array[tuple(index)], self.mask[tuple(index)] = data.array[()], data.mask[()]
-
-
 def _element(operand: Any, index: Sequence[int]) -> Any:
     if isinstance(operand, Buffer):
         return operand.load(index)
     check_indices(index, operand.array.shape)
-    return operand.read(index) if isinstance(operand, _Cells) else operand[tuple(index)]
+    return operand[tuple(index)]
 
 
 def _loop_nest(op: linalg.Structured, nest: _Nest, ranges: Shape, frame: Frame) -> list[Data]:
     first, operands = nest.first_init, frame.all(op.operands)
     if op.results:
-        operands[first:] = [_Cells(frame.data(init)) for init in op.inits]
+        operands[first:] = [Cells(frame.data(init)) for init in op.inits]
     for point in points(frame, [range(size) for size in ranges]):
         frame.machine.spend(len(operands))
         frame.loop_indices = point
@@ -207,5 +192,6 @@ def _loop_nest(op: linalg.Structured, nest: _Nest, ranges: Shape, frame: Frame) 
             if isinstance(target, Buffer):
                 target.store(indices[number], data)
             else:
-                target.write(indices[number], data)
-    return [Data(cells.array, cells.mask) for cells in operands[first:]] if op.results else []
+                check_indices(indices[number], target.array.shape)
+                target[tuple(indices[number])] = data
+    return [cells.finished() for cells in operands[first:]] if op.results else []

@@ -101,11 +101,13 @@ def test_a_sum_may_be_reordered():
     assert compare(summing("%x"), summing("%back")).checked == ["f"]
 
 
-def test_tolerance_is_a_fraction_of_the_largest_magnitude():
-    expected = Data(np.float32([100, 0, np.inf, np.nan]))
-    assert not difference(expected, Data(np.float32([100, 0.009, np.inf, np.nan])), ir.F32, 1e-4)
-    for wrong in ([100, 0.011, np.inf, np.nan], [100, 0, -np.inf, np.nan], [100, 0, np.inf, 0]):
-        assert "1 of 4 elements" in difference(expected, Data(np.float32(wrong)), ir.F32, 1e-4)
+def test_each_element_has_its_own_bound():
+    expected = Data(np.float32([100, 0, np.inf, np.nan]), error=np.array([0.5, 0, 0, 0]))
+    assert not difference(expected, Data(np.float32([100.4, 0, np.inf, np.nan])), ir.F32)
+    for place, wrong in [(0, 100.6), (1, 1e-30), (1, -0.0), (2, -np.inf), (3, 0)]:
+        actual = expected.array.copy()
+        actual[place] = wrong
+        assert "1 of 4 elements" in difference(expected, Data(actual), ir.F32)
 
 
 TWO_RESULTS = """
