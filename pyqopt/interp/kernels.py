@@ -130,8 +130,10 @@ APPROXIMATE: dict[str, Callable[..., Any]] = {
 _IN_DOUBLE: dict[str, Callable[..., Any]] = {
     **CORRECTLY_ROUNDED,
     **APPROXIMATE,
-    **dict.fromkeys(["arith.extf", "arith.truncf"], np.positive),
-    **dict.fromkeys(["arith.fptosi", "arith.fptoui"], np.trunc),
+    "arith.extf": np.positive,
+    "arith.truncf": np.positive,
+    "arith.fptosi": np.trunc,
+    "arith.fptoui": np.trunc,
     "math.fma": lambda a, b, c: a * b + c,
 }
 """The ops on floats through which a bound on the error can be followed."""

@@ -53,7 +53,7 @@ def check(seed):
     profile = list(PROFILES)[seed % len(PROFILES)]
     module = as_module(generate(seed, profile))
     main = find_function(module, "main")
-    subject = Subject(main, main, Settings(), seed)
+    subject = Subject(main, main, Settings(), seed, quick=True)
     assert subject.trials, f"the original was not run: {subject.skip_reason}"
     original, changes = fingerprint(module), Counter()
     agreed = [original]

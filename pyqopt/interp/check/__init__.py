@@ -20,14 +20,21 @@ def check_pipeline(
     seed: int = 0,
     check_leaks: bool = False,
     settings: Settings | None = None,
+    quick: bool = False,
 ) -> Tally:
     """Run passes, as in "cse,func.func(canonicalize)", on a module, which is changed in place.
 
     Raises the first error as a diagnostic: a pass failed or changed a function's meaning; if
     `strict`, a function was skipped; if `check_leaks`, the final IR leaks. Nothing is saved.
+    `quick` leaves out the inputs aimed at constants and state, for runs over many programs.
     """
     check = SemanticsCheck(
-        settings or Settings(), strict=strict, seed=seed, check_leaks=check_leaks, saves=False
+        settings or Settings(),
+        strict=strict,
+        seed=seed,
+        check_leaks=check_leaks,
+        saves=False,
+        quick=quick,
     )
     manager = PassManager(Nested("any", parse_steps(pipeline)), instruments=[check])
     with ir.collect_diagnostics() as diagnostics:

@@ -98,8 +98,9 @@ class SemanticsCheck(Instrument):
         seed: int = 0,
         check_leaks: bool = False,
         saves: bool = True,
+        quick: bool = False,
     ) -> None:
-        self.tally = Tally()
+        self.tally, self._is_quick = Tally(), quick
         self._settings, self._seed = replace(settings, gives_up_early=True), seed
         self._strict, self._check_leaks, self._saves = strict, check_leaks, saves
         self._subjects: dict[Subject, _Progress] = {}
@@ -115,7 +116,7 @@ class SemanticsCheck(Instrument):
         self._root, self._symbols = root, ir.Symbols()
         paths = {function: path for path, function in _functions(root)}
         for original, function in zip(entry_points(root.clone()), entry_points(root), strict=True):
-            subject = Subject(original, function, self._settings, self._seed)
+            subject = Subject(original, function, self._settings, self._seed, self._is_quick)
             self._subjects[subject] = _Progress(paths.get(function, (None,)), [], [])
             if subject.trials:
                 self._refresh(subject)

@@ -11,6 +11,8 @@ _ENOUGH_STEPS = 15_000
 _SETUP_STEPS = 40
 """What it takes to make an input and compare the outputs, beside the run itself."""
 _INPUT_ELEMENTS_PER_STEP = 256
+_CLUSTER_WEIGHT = 10
+"""A step on a Snitch cluster is slower: each access is watched, and cores take turns."""
 
 
 def are_enough(trials: list[Trial]) -> bool:
@@ -21,7 +23,10 @@ def cost(trial: Trial) -> int:
     arrays = [data.array for data in trial.input.arguments if data]
     arrays += trial.input.bindings.contents.values()
     size = sum(array.size for array in arrays)
-    return trial.steps + _SETUP_STEPS + size // _INPUT_ELEMENTS_PER_STEP
+    # An array tries many numbers at once, so fewer inputs do.
+    setups = 1 + min(sum(array.size > 1 for array in arrays), 2)
+    steps = trial.steps * (_CLUSTER_WEIGHT if trial.has_cluster else 1)
+    return steps + setups * _SETUP_STEPS + size // _INPUT_ELEMENTS_PER_STEP
 
 
 class Series:

@@ -79,14 +79,23 @@ def _state(parts: Iterable[Op]) -> set[Op]:
 
 
 class Subject:
-    """`original` is a copy that no pass touches, and `function` the op that passes work on."""
+    """`original` is a copy that no pass touches, and `function` the op that passes work on.
+
+    A `quick` one gets only the usual inputs, and none that are aimed at its constants or state.
+    """
 
     def __init__(
-        self, original: func.Func, function: func.Func, settings: Settings, seed: int
+        self,
+        original: func.Func,
+        function: func.Func,
+        settings: Settings,
+        seed: int,
+        quick: bool = False,
     ) -> None:
         self.name = qualified_name(function)
         self.function = function
         self.loc = function.loc
+        self._is_quick = quick
         self.skip_reason: str | None = None
         """Why the latest version has not been compared with the original."""
         self.trials: list[Trial] = []
@@ -252,7 +261,7 @@ class Subject:
             # blamed for what only they show.
             if count > 1 and are_enough(self.trials[:count]):
                 del self.trials[count:]
-        if self.skip_reason or not self.trials:
+        if self._is_quick or self.skip_reason or not self.trials:
             return
         try:
             self._aim(code)

@@ -70,6 +70,7 @@ class Trial:
         self._baseline = _Baseline(machine, function, input)
         self.steps = machine.steps
         """Those of the latest version that was run."""
+        self.has_cluster = machine.cluster is not None
         self.is_too_slow = False
 
     @property
@@ -107,7 +108,7 @@ class Trial:
         try:
             mismatch = _closest(self._baseline, plain, candidates)
         finally:
-            self.steps = runs[-1].steps
+            self.steps, self.has_cluster = runs[-1].steps, runs[-1].cluster is not None
         if mismatch and inexact:
             mismatch = _closest(self._bounded, plain, candidates)
         if mismatch and any(machine.inexact_types for machine in runs):

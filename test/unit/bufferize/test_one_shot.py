@@ -41,14 +41,14 @@ def pipeline(options="", before="", after=""):
 )
 def test_random_programs_keep_their_meaning(passes):
     for seed in range(60, 68):
-        assert "main" in check_pipeline(generate(seed, "tensor"), passes).checked
+        assert "main" in check_pipeline(generate(seed, "tensor"), passes, quick=True).checked
 
 
 def test_the_random_programs_do_have_conflicts(monkeypatch):
     monkeypatch.setattr(PairCheck, "conflict", lambda self, read, write: None)
     with pytest.raises(ir.Diagnostic):
         for seed in range(60, 68):
-            check_pipeline(generate(seed, "tensor"), pipeline())
+            check_pipeline(generate(seed, "tensor"), pipeline(), quick=True)
 
 
 @reference.needs(reference.OPT)

@@ -29,7 +29,7 @@ def checked(text, pipeline, seed):
     """What the pipeline makes of a program, once it has been run against the original."""
     module = as_module(text)
     original, function = (find_function(each, "main") for each in (as_module(text), module))
-    subject = Subject(original, function, Settings(), seed)
+    subject = Subject(original, function, Settings(), seed, quick=True)
     with ir.collect_diagnostics() as errors:
         PassManager(parse_pipeline(f"builtin.module({pipeline})")).run(module)
     if errors:

@@ -314,7 +314,8 @@ CORRECT = {
         + """ %c4 = arith.constant 4 : index %zero = arith.constant 0.0 : $E
         %lo = vector.transfer_read %x[%c0], %zero : $X, vector<4x$E>
         %hi = vector.transfer_read %x[%c4], %zero : $X, vector<4x$E>
-        %v = arith.addf %lo, %hi : vector<4x$E> %s = vector.reduction <add>, %v : vector<4x$E> into $E
+        %v = arith.addf %lo, %hi : vector<4x$E>
+        %s = vector.reduction <add>, %v : vector<4x$E> into $E
         %r = tensor.from_elements %s : tensor<$E>""",
     ),
     "sum padded with zeros": padded("addf", "0.0"),
@@ -356,6 +357,114 @@ CORRECT = {
         + LOAD
         + """%new = arith.{{addi|subi}} %v, %x : i32 memref.store %new, %g[] : memref<i32>
         %z = arith.constant 0 : i32 %r = arith.{{addi|subi}} %z, %new : i32""",
+    ),
+}
+
+
+def stepwise_sum(type, size, source, flags="fastmath<fast>"):
+    """A reduction that runs op by op, of `%x` or of `%back`, its reverse."""
+    body = f"""%z = arith.constant dense<0.0> : tensor<$E>
+    %back = tensor.extract_slice %x[{size - 1}] [{size}] [-1] : $X to $X
+    %s = linalg.reduce ins({source[0]} : $X) outs(%z : tensor<$E>) dimensions = [0]
+      (%v: $E, %sum: $E) {{ %t = arith.addf %v, %sum {flags} : $E linalg.yield %t : $E }}
+    %r = arith.addf %s, {source[1]} : tensor<$E>"""
+    return function("%x: $X, %bias: tensor<$E>", "tensor<$E>", body, X=f"tensor<{size}x$E>", E=type)
+
+
+def deep(last):
+    """Six more layers after a split one, each with `%bias` for its weights."""
+    layers = "".join(
+        matmul(f"%m{n + 1}", "%zero", f"%t{n}", "%bias", 4).replace(
+            f"%m{n + 1} =", f"%t{n} = math.tanh %m{n or ''} : $R %m{n + 1} ="
+        )
+        for n in range(6)
+    )
+    tail = f"{layers} %c = arith.constant dense<{last}> : $R %r = arith.mulf %m6, %c : $R"
+    return split_k("f32", 64, tail=tail)
+
+
+BRANCH = """%c0 = arith.constant 0 : index %v = tensor.extract %m[%c0, %c0] : $R
+%w = tensor.extract %bias[%c0, %c0] : $R %is = arith.cmpf ogt, %v, %w : $E
+%r = scf.if %is -> $R { scf.yield %m : $R } else { scf.yield %bias : $R }"""
+THROUGH_MEMORY = """%c0 = arith.constant 0 : index %heap = memref.alloc() : memref<4x4x$E>
+bufferization.materialize_in_destination %m in writable %heap : ($R, memref<4x4x$E>) -> ()
+%v = memref.load %heap[%c0, %c0] : memref<4x4x$E> %r = tensor.splat %v : $R"""
+
+PLANTED |= {
+    "uge to ugt at a constant": threshold("i16", "cmpi {{uge|ugt}}", "40000"),
+    "threshold after a product": threshold(
+        "i32", "cmpi {{sgt|sge}}", "600", "%k = arith.constant 4 : $T %v = arith.muli %x, %k : $T"
+    ),
+    "f16 threshold moved one place": threshold("f16", "cmpf olt", "{{3.0|3.002}}"),
+    "one to une": scalar("f32", "%r = arith.cmpf {{one|une}}, %x, %y : $T", "i1"),
+    "minimum as a select": scalar(
+        "f32",
+        "%is = arith.cmpf olt, %x, %y : $T %r = arith.{{minimumf|select %is,}} %x, %y : $T",
+    ),
+    "floordivsi to divsi": scalar("i64", "%r = arith.{{floordivsi|divsi}} %x, %y : $T"),
+    "remsi as a mask": scalar(
+        "i32", "%c = arith.constant {{16|15}} : $T %r = arith.{{remsi|andi}} %x, %c : $T"
+    ),
+    "nsw on a shift": scalar(
+        "i32", "%c = arith.constant 1 : $T %r = arith.shli %x, %c {{|overflow<nsw>}} : $T"
+    ),
+    "added ninf": scalar("f16", "%r = arith.mulf %x, %y {{|fastmath<ninf>}} : $T"),
+    "x + 1 > x taken as true": scalar(
+        "i32",
+        "%c = arith.constant 1 : $T %s = arith.addi %x, %c : $T "
+        "%r = arith.cmpi {{sgt, %s|sge, %x}}, %x : $T",
+        "i1",
+    ),
+    "x - x taken as zero": scalar("f32", "%r = {{arith.subf %x, %x|arith.constant 0.0}} : $T"),
+    "round trip through a float": scalar(
+        "i32", "%f = arith.sitofp %x : $T to {{f64|f32}} %r = arith.fptosi %f : {{f64|f32}} to $T"
+    ),
+    "expm1 as exp": scalar("f64", "%r = math.{{expm1|exp}} %x : $T"),
+    "switch case moved": scalar(
+        "index",
+        "%r = scf.index_switch %x -> $T case {{77|78}} { scf.yield %y : $T } "
+        "default { scf.yield %x : $T }",
+    ),
+    "wrong at one size": function(
+        "%x: tensor<?xf32>",
+        "i1",
+        f"{INDICES} %n = tensor.dim %x, %c0 : tensor<?xf32> %k = arith.constant 128 : index "
+        "%r = arith.cmpi {{ule|ult}}, %n, %k : index",
+    ),
+    "every second large tile lost": tiled(1024, step=2048),
+    "bias dropped from a fast f16 sum": stepwise_sum("f16", 96, ("%x", "{{%bias|%z}}")),
+    "factor after seven layers": deep("{{1.0|1.02}}"),
+    "product lost before a branch": split_k("f16", 64, second=31, tail=BRANCH),
+    "product lost before a store": split_k("bf16", 64, second=31, tail=THROUGH_MEMORY),
+}
+CORRECT |= {
+    "fast f16 sum reversed": stepwise_sum("f16", 96, ("{{%x|%back}}", "%bias")),
+    "split before seven layers": deep("1.0"),
+    "split-k before a branch": split_k("f16", 64, tail=BRANCH),
+    "split-k before a store": split_k("bf16", 64, tail=THROUGH_MEMORY),
+    "split-k before a quantisation": split_k(
+        "f32",
+        16,
+        tail="%whole = arith.fptosi %m : $R to tensor<4x4xi64> "
+        "%r = arith.sitofp %whole : tensor<4x4xi64> to $R",
+    ),
+    "split-k before a logarithm": split_k("f64", 8, tail="%r = math.log %m : $R"),
+    "split-k before a sine": split_k("f16", 16, tail="%r = math.sin %m : $R"),
+    "split sum of 8-bit floats": split_total("f8E4M3FN", 4, 4),
+    "decomposed f16 softmax": softmax(type="f16"),
+    "rsqrt as a quotient": scalar(
+        "f32",
+        "%one = arith.constant 1.0 : $T %s = math.sqrt %x : $T "
+        "%r = {{math.rsqrt %x|arith.divf %one, %s}} : $T",
+    ),
+    "factored": function(
+        "%x: $T, %y: $T, %z: $T",
+        "$T",
+        """{{%a = arith.mulf %x, %y $F : $T %b = arith.mulf %x, %z $F : $T
+        %r = arith.addf %a, %b $F : $T|%s = arith.addf %y, %z $F : $T
+        %r = arith.mulf %x, %s $F : $T}}""",
+        F="fastmath<fast>",
+        T="tensor<8xf32>",
     ),
 }
 

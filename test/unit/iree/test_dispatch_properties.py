@@ -107,11 +107,13 @@ class Dispatch:
 @pytest.mark.parametrize("pipeline", [BUFFERIZE, RECIPE], ids=["alone", "recipe"])
 @pytest.mark.parametrize("seed", SEEDS)
 def test_dispatches_keep_their_meaning(seed, pipeline):
-    check_pipeline(Dispatch(seed).text(), f"func.func({pipeline})", seed=seed)
+    check_pipeline(Dispatch(seed).text(), f"func.func({pipeline})", seed=seed, quick=True)
 
 
 @pytest.mark.parametrize("seed", SEEDS[: len(SEEDS) // 4])
 def test_memory_passes_keep_the_meaning_of_tensor_programs(seed):
     passes = "hoist-statically-bound-allocations", "erase-dead-alloc-and-stores"
     memory = ",".join(f"iree-codegen-{name}" for name in passes)
-    check_pipeline(programs.generate(seed, "tensor"), f"func.func({RECIPE},{memory})", seed=seed)
+    check_pipeline(
+        programs.generate(seed, "tensor"), f"func.func({RECIPE},{memory})", seed=seed, quick=True
+    )
