@@ -13,7 +13,7 @@ func.func @seen(%x: i32) -> i32 {
   return %x : i32
 }
 
-// STRICT: :[[@LINE+1]]:1: error: the meaning of @unseen could not be checked
+// STRICT: strict.mlir:17:1: error: the meaning of @unseen could not be checked
 "other.func"() <{function_type = (i32) -> i32, sym_name = "unseen"}> ({
 ^bb0(%x: i32):
   "other.return"(%x) : (i32) -> ()
