@@ -25,6 +25,19 @@ class _Fresh(Rule[SomeOp]):
         assert sizes is not None
         return self.allocate(buffers, [size for size in sizes if isinstance(size, Value)])
 
+    def copy_part(
+        self,
+        buffers: Buffers,
+        part: Value[ir.MemRefType],
+        whole: Value[ir.MemRefType],
+        offsets: Sequence[Value | int],
+        sizes: Sequence[Value | int],
+    ) -> None:
+        # An empty part may start at the end of the whole, and MLIR 22 rejects such a subview.
+        if 0 not in part.type.shape:
+            view = buffers.add_view(memref.SubView.build(whole, offsets, sizes))
+            buffers.copy(part, view, f"'{self.op.name}' makes a new tensor")
+
     def repeats(self, region: Region) -> bool:
         return True
 
@@ -104,8 +117,7 @@ class Pad(_Fresh[tensor.Pad]):
         padded = buffers[self.fill(buffers, self.allocate_for_operands(buffers), op.body.block)]
         source = buffers[op.source]
         offsets = [low if (known := constant_int(low)) is None else known for low in op.mixed_low]
-        inside = buffers.add_view(memref.SubView.build(padded, offsets, buffers.sizes(source)))
-        buffers.copy(source, inside, f"'{op.name}' makes a new tensor")
+        self.copy_part(buffers, source, padded, offsets, buffers.sizes(source))
         buffers.replace(op, padded)
 
 
@@ -119,8 +131,7 @@ class Concat(_Fresh[tensor.Concat]):
         sizes = buffers.sizes(whole)
         for part in map(buffers.__getitem__, op.inputs):
             sizes[op.dim] = size = buffers.size(part, op.dim)
-            view = buffers.add_view(memref.SubView.build(whole, offsets, sizes))
-            buffers.copy(part, view, f"'{op.name}' makes a new tensor")
+            self.copy_part(buffers, part, whole, offsets, sizes)
             end = AffineSymbol(0) + AffineSymbol(1)
             offsets[op.dim] = affine_apply(buffers, end, symbols=[offsets[op.dim], size])
         buffers.replace(op, whole)
