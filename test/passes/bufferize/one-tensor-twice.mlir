@@ -4,6 +4,7 @@
 // RUN: pyqopt-run %t --function=init_and_capture --input=5 --input=9 | FileCheck %s
 // RUN: pyqopt-run %t --function=while_inits --input=5 --input=9 | FileCheck %s
 // RUN: pyqopt-run %t --function=call_operands --input=5 --input=9 | FileCheck %s
+// RUN: pyqopt-run %t --function=results --input=5 --input=9 --input=1 | FileCheck %s
 // CHECK: result[0]: i32=5{{$}}
 
 func.func @for_inits(%five: i32, %nine: i32) -> i32 {
@@ -58,4 +59,46 @@ func.func @call_operands(%five: i32, %nine: i32) -> i32 {
   %t = tensor.from_elements %nine : tensor<i32>
   %v = call @two_scratches(%t, %t, %five, %nine) : (tensor<i32>, tensor<i32>, i32, i32) -> i32
   return %v : i32
+}
+
+func.func private @twice(%t: tensor<i32>) -> (tensor<i32>, tensor<i32>) {
+  return %t, %t : tensor<i32>, tensor<i32>
+}
+
+// Each op gives the untouched tensor of the one before twice, and one of the two is overwritten.
+func.func @results(%five: i32, %nine: i32, %n: index) -> (i32, i32, i32, i32, i32, i32, i32) {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %c = arith.cmpi ne, %five, %nine : i32
+  %t = tensor.from_elements %five : tensor<i32>
+  %a:2 = scf.if %c -> (tensor<i32>, tensor<i32>) {
+    scf.yield %t, %t : tensor<i32>, tensor<i32>
+  } else {
+    scf.yield %t, %t : tensor<i32>, tensor<i32>
+  }
+  %wa = tensor.insert %nine into %a#1[] : tensor<i32>
+  %va = tensor.extract %wa[] : tensor<i32>
+  %b:2 = scf.execute_region -> (tensor<i32>, tensor<i32>) {
+    scf.yield %a#0, %a#0 : tensor<i32>, tensor<i32>
+  }
+  %wb = tensor.insert %nine into %b#1[] : tensor<i32>
+  %vb = tensor.extract %wb[] : tensor<i32>
+  %s:2 = scf.index_switch %n -> tensor<i32>, tensor<i32>
+  default { scf.yield %b#0, %b#0 : tensor<i32>, tensor<i32> }
+  %ws = tensor.insert %nine into %s#1[] : tensor<i32>
+  %vs = tensor.extract %ws[] : tensor<i32>
+  %l:2 = scf.for %i = %c0 to %n step %c1 iter_args(%x = %s#0, %y = %s#0) -> (tensor<i32>, tensor<i32>) {
+    scf.yield %x, %x : tensor<i32>, tensor<i32>
+  }
+  %wl = tensor.insert %nine into %l#1[] : tensor<i32>
+  %vl = tensor.extract %wl[] : tensor<i32>
+  %f:2 = call @twice(%l#0) : (tensor<i32>) -> (tensor<i32>, tensor<i32>)
+  %wf = tensor.insert %nine into %f#1[] : tensor<i32>
+  %vf = tensor.extract %wf[] : tensor<i32>
+  cf.br ^end(%f#0, %f#0 : tensor<i32>, tensor<i32>)
+^end(%p: tensor<i32>, %q: tensor<i32>):
+  %wq = tensor.insert %nine into %q[] : tensor<i32>
+  %vq = tensor.extract %wq[] : tensor<i32>
+  %v = tensor.extract %p[] : tensor<i32>
+  return %v, %va, %vb, %vs, %vl, %vf, %vq : i32, i32, i32, i32, i32, i32, i32
 }
