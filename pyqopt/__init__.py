@@ -7,6 +7,9 @@ attributes of `pyqopt.ir`; see docs/python.md. Names load on first use, to keep 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+# These register the dialects' names, the printer and the names that have moved.
+from pyqopt import compat, dialects, syntax  # noqa: F401
+
 __version__ = "0.1.0"
 
 if TYPE_CHECKING:
@@ -18,6 +21,7 @@ if TYPE_CHECKING:
         Block,
         Body,
         Diagnostic,
+        Dialect,
         Op,
         Operand,
         Operands,
@@ -37,14 +41,14 @@ if TYPE_CHECKING:
     from pyqopt.plugins import load_plugin
     from pyqopt.rewrite import Pass, PatternSet, Pipeline, Rewriter, apply_patterns, fold, option
     from pyqopt.rewrite.passes import PipelineError
-    from pyqopt.syntax import parse_attribute, print_ir
+    from pyqopt.syntax import AttrDef, DialectEnum, TypeDef, parameter, parse_attribute, print_ir
 
 __all__ = [
-    "Attr", "Attribute", "Block", "Body", "Diagnostic", "Op", "Operand", "Operands", "Pass",
-    "PatternSet", "Pipeline", "PipelineError", "Pure", "Region", "Result", "Results", "Rewriter",
-    "Type", "Value", "apply_patterns", "canonicalize", "constant_int", "constant_of", "emit",
-    "field", "fold", "inferred", "like", "load_plugin", "option", "parse", "parse_attribute",
-    "print_ir", "run_pipeline", "verify",
+    "Attr", "AttrDef", "Attribute", "Block", "Body", "Diagnostic", "Dialect", "DialectEnum", "Op",
+    "Operand", "Operands", "Pass", "PatternSet", "Pipeline", "PipelineError", "Pure", "Region",
+    "Result", "Results", "Rewriter", "Type", "TypeDef", "Value", "apply_patterns", "canonicalize",
+    "constant_int", "constant_of", "emit", "field", "fold", "inferred", "like", "load_plugin",
+    "option", "parameter", "parse", "parse_attribute", "print_ir", "run_pipeline", "verify",
 ]  # fmt: skip
 
 _HOMES = "ir syntax analysis.constants rewrite rewrite.passes passes.canonicalize plugins api"

@@ -2,7 +2,7 @@
 
 from pyqopt.analysis.constants import constant_int, same_index
 from pyqopt.dialects import hal
-from pyqopt.dialects.dispatch_tensors import TensorAccess
+from pyqopt.dialects.iree_tensor_ext import TensorAccess
 from pyqopt.ir import Value
 from pyqopt.syntax import join_mixed
 

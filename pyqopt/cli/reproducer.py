@@ -9,7 +9,6 @@ from pyqopt.rewrite.manager import Instrument
 from pyqopt.rewrite.passes import Pass, PipelineError
 from pyqopt.rewrite.pipeline import Nested, parse_pipeline
 from pyqopt.syntax import parse_attribute, print_ir
-from pyqopt.syntax.metadata import attach_metadata, metadata_of
 
 
 class Reproducer(Instrument):
@@ -39,11 +38,11 @@ class Reproducer(Instrument):
             "disable_threading": "false",
             "verify_each": str(self.verify_each).lower(),
         }
-        own = metadata_of(root)
+        own = root.metadata or {}
         external = {**own.get("external_resources", {}), "mlir_reproducer": settings}
-        attach_metadata(root, {**own, "external_resources": external})
+        root.metadata = {**own, "external_resources": external}
         self._text = print_ir(root, debug_info=True)
-        attach_metadata(root, own)
+        root.metadata = own
 
     def after_failure(self, step: Pass, op: Op) -> None:
         write_output(self.path, [self._text])
@@ -60,7 +59,7 @@ class Reproducer(Instrument):
 
 def take_pipeline(root: Op) -> tuple[Nested, bool]:
     """The pipeline that a reproducer names, and whether to verify each pass. It is removed."""
-    settings = metadata_of(root).get("external_resources", {}).pop("mlir_reproducer", {})
+    settings = (root.metadata or {}).get("external_resources", {}).pop("mlir_reproducer", {})
     text = parse_attribute(settings.get("pipeline", "unit"))
     if not isinstance(text, ir.StringAttr):
         raise Diagnostic(root.loc, "--run-reproducer needs a file with an mlir_reproducer pipeline")

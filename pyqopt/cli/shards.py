@@ -16,7 +16,6 @@ from typing import TYPE_CHECKING
 
 from pyqopt import ir
 from pyqopt.cli.workers import Task, Workers, core_count
-from pyqopt.dialects import RENUMBERED_OPS
 from pyqopt.syntax import Printer, PrintOptions, Source, parse_attribute, print_ir, verify_parsed
 from pyqopt.syntax.aliases import DEFERRED_MARK, AliasingSpeller
 from pyqopt.syntax.naming import Names
@@ -58,7 +57,7 @@ def process_in_shards(
     if manager and (manager.instruments or not _works_by_function(manager.pipeline)):
         return None
     # Which version's numbers these ops hold may show only in another function.
-    if any(f'"{name}"' in text for name in RENUMBERED_OPS):
+    if any(f'"{name}"' in text for name in ir.registry.renumbered_ops()):
         return None
     shards = _cut(text, count)
     if shards is None:

@@ -1,45 +1,66 @@
-"""The dialects: op declarations, verifiers and syntax. Each is imported on first use."""
+"""The dialects: declarations of ops, types and attributes. Each is imported on first use."""
 
-DIALECTS = {
-    "builtin": "pyqopt.dialects.builtin",
-    "func": "pyqopt.dialects.func",
-    # Scalars and control flow.
-    "arith": "pyqopt.dialects.arith",
-    "affine": "pyqopt.dialects.affine",
-    "scf": "pyqopt.dialects.scf",
-    "math": "pyqopt.dialects.math",
-    "cf": "pyqopt.dialects.cf",
-    "ub": "pyqopt.dialects.ub",
-    # Tensors and buffers.
-    "memref": "pyqopt.dialects.memref",
-    "vector": "pyqopt.dialects.vector",
-    "gpu": "pyqopt.dialects.gpu",
-    "tensor": "pyqopt.dialects.tensor",
-    "linalg": "pyqopt.dialects.linalg",
-    "bufferization": "pyqopt.dialects.bufferization",
-    # Quidditch and IREE.
-    "dma": "pyqopt.dialects.dma",
-    "flow": "pyqopt.dialects.flow",
-    "hal": "pyqopt.dialects.hal",
-    "iree_tensor_ext": "pyqopt.dialects.iree_tensor_ext",
-    "quidditch_snitch": "pyqopt.dialects.quidditch_snitch",
-    "snitch_dma": "pyqopt.dialects.snitch_dma",
-    "util": "pyqopt.dialects.util",
-}
-"""Each dialect's name, and the module that declares it."""
+from collections.abc import Sequence
 
-CHECKS_ATTRIBUTES = frozenset({"bufferization"})
-"""Dialects with a `verify_attribute` function, for attributes whose names have their prefix."""
+from pyqopt.ir.dialect import Dialect, open_prefixes
 
-RENUMBERED_OPS = {"memref.atomic_rmw": "kind", "affine.parallel": "reductions"}
-"""Ops with a property whose numbers meant other things before MLIR 22."""
 
-OPEN_DIALECTS = frozenset(
-    """
-    acc amdgpu amx arm_neon arm_sme arm_sve async complex dlti emitc gpu index irdl llvm
-    ml_program mpi nvgpu nvvm omp pdl pdl_interp ptr quant rocdl shape shard smt sparse_tensor
-    spirv test tosa transform vector wasmssa x86vector xegpu xevm
-    flow hal stream util vm
-    """.split()
-)
-"""Dialects of MLIR and IREE, besides `iree*`, whose undeclared ops need no flag in generic form."""
+def _ours(
+    name: str,
+    *,
+    is_open: bool = False,
+    constants: Sequence[str] = (),
+    renumbered: Sequence[str] = (),
+    passes: str = "",
+) -> None:
+    Dialect(
+        name,
+        package=f"pyqopt.dialects.{name}",
+        semantics=f"pyqopt.semantics.{name}",
+        versions=f"pyqopt.versions.{name}",
+        passes=passes,
+        is_open=is_open,
+        constants=constants,
+        renumbered=renumbered,
+    )
+
+
+_ours("builtin", constants=["arith.constant", "func.constant"], passes="pyqopt.passes")
+_ours("func")
+
+# Scalars and control flow.
+_ours("affine", renumbered=["affine.parallel"])
+_ours("arith")
+_ours("cf")
+_ours("math")
+_ours("scf")
+_ours("ub", constants=["ub.poison"])
+
+# Tensors and buffers.
+_ours("bufferization")
+_ours("gpu", is_open=True)
+_ours("linalg")
+_ours("memref", renumbered=["memref.atomic_rmw"])
+_ours("tensor")
+_ours("vector", is_open=True)
+
+# Quidditch.
+_ours("dma", constants=["dma.completed_token"])
+_ours("quidditch_snitch")
+_ours("snitch_dma")
+
+# IREE.
+_ours("flow", is_open=True)
+_ours("hal", is_open=True)
+_ours("iree_codegen", is_open=True)
+_ours("iree_tensor_ext", is_open=True)
+_ours("util", is_open=True)
+open_prefixes.append("iree")
+
+# The other dialects of MLIR and IREE, whose ops need no flag in generic form.
+for _name in """
+    acc amdgpu amx arm_neon arm_sme arm_sve async complex dlti emitc index irdl llvm ml_program mpi
+    nvgpu nvvm omp pdl pdl_interp ptr quant rocdl shape shard smt sparse_tensor spirv stream test
+    tosa transform vm wasmssa x86vector xegpu xevm
+    """.split():
+    Dialect(_name, is_open=True)

@@ -26,6 +26,7 @@ from pyqopt.ir import (
     Type,
     field,
 )
+from pyqopt.ir.dialect import dialects
 from pyqopt.syntax import Parser, Printer
 from pyqopt.syntax.codecs import FLAG
 from pyqopt.syntax.formats import declared_format
@@ -44,11 +45,14 @@ _BUFFER_LIKE = Constraint(
 )
 
 
-def verify_attribute(op: Op, key: str, value: Attribute, place: str) -> None:
+def _verify_attribute(op: Op, key: str, value: Attribute, place: str) -> None:
     """Check a `bufferization.*` attribute of an op, or of a function's argument."""
     fault = _op_attribute_fault(op, key) if place == "op" else _argument_fault(op, key, value)
     if fault:
         raise Diagnostic(op.loc, fault)
+
+
+dialects["bufferization"].verify_attribute = _verify_attribute
 
 
 def _op_attribute_fault(op: Op, key: str) -> str | None:

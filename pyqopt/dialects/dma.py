@@ -19,14 +19,20 @@ from pyqopt.ir import (
     field,
     inferred,
 )
-from pyqopt.syntax import Parser, Printer, join_mixed, split_mixed
+from pyqopt.syntax import AttrDef, Parser, Printer, TypeDef, join_mixed, split_mixed
 from pyqopt.syntax.codecs import FLAG, INTS
 
-TOKEN = ir.DialectType("dma.token")
-"""Stands for transfers that may be in flight."""
 
-COMPLETED = ir.DialectAttr("dma.completed_token")
-"""The constant token: nothing is pending."""
+class TokenType(TypeDef, name="dma.token"):
+    """Stands for transfers that may be in flight."""
+
+
+class CompletedTokenAttr(AttrDef, name="dma.completed_token"):
+    """The constant token: nothing is pending."""
+
+
+TOKEN = TokenType()
+COMPLETED = CompletedTokenAttr()
 
 _WITH_DIMENSIONS = Constraint("a memref of rank 1 or more", lambda type: type.rank > 0)
 
@@ -84,8 +90,8 @@ class StartTensorCopy(Op, name="dma.start_tensor_copy", traits=[ir.Pure]):
         space = p.attribute()
         source: ir.Type | None = None
         # These attributes swallow a following `: type`, which here is that of the source.
-        if isinstance(space, ir.DialectAttr) and isinstance(space.type, TensorType):
-            source, space = space.type, ir.DialectAttr(space.name, space.body, None, space.aliases)
+        if isinstance(space, ir.OpaqueAttr) and isinstance(space.type, TensorType):
+            source, space = space.type, ir.OpaqueAttr(space.name, space.text, None, space.aliases)
         elif isinstance(space, ir.StringAttr) and isinstance(space.type, TensorType):
             source, space = space.type, ir.StringAttr(space.value)
         pads: list[Value] = []

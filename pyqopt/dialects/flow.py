@@ -1,6 +1,11 @@
-"""The part of IREE's flow dialect that a kernel uses to reach its bindings."""
+"""The names that IREE's dispatch tensors had before they moved to iree_tensor_ext."""
 
-from pyqopt.dialects.dispatch_tensors import TensorLoad, TensorStore
+from pyqopt.dialects import iree_tensor_ext
+from pyqopt.dialects.iree_tensor_ext import TensorLoad, TensorStore
+
+
+class DispatchTensorType(iree_tensor_ext.DispatchTensorType, name="flow.dispatch.tensor"):
+    """A tensor in a binding."""
 
 
 class DispatchTensorLoad(TensorLoad, name="flow.dispatch.tensor.load"):

@@ -4,7 +4,8 @@ import math
 from collections.abc import Iterable, Sequence
 
 from pyqopt.ir import DYNAMIC, Op, ShapedType, Value
-from pyqopt.syntax import Parser, Printer, join_mixed
+from pyqopt.ir.speller import Speller
+from pyqopt.syntax import Parser, join_mixed
 from pyqopt.syntax.codecs import INT, ArrayOf, SpelledCodec
 
 Reassociation = Sequence[Sequence[int]]
@@ -19,7 +20,7 @@ class _ReassociationCodec(ArrayOf, SpelledCodec):
     def parse(self, p: Parser) -> list[list[int]]:
         return p.listed("[]", lambda: p.listed("[]", p.integer))
 
-    def print(self, value: Reassociation, out: Printer) -> str:
+    def print(self, value: Reassociation, out: Speller) -> str:
         return str([list(group) for group in value])
 
 

@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from typing import Any, Self
 
-from pyqopt.ir import DYNAMIC, Diagnostic, Op, Value
+from pyqopt.ir import DYNAMIC, Attr, Diagnostic, FieldGroup, IndexType, Operands, Value, field
 from pyqopt.syntax import join_mixed, split_mixed
+from pyqopt.syntax.codecs import INTS
 
 Mixed = Sequence[Value | int]
 """A list whose entries are index values or constants."""
@@ -17,8 +18,15 @@ SLICE_SYNTAX = (
 _LISTS = ("offsets", "sizes", "strides")
 
 
-class SliceLike(Op):
-    """Has the operand fields `offsets`, `sizes` and `strides`, and a `static_` array for each."""
+class SliceLike(FieldGroup):
+    """MLIR's `OffsetSizeAndStrideOpInterface`. DYNAMIC in a static list stands for an operand."""
+
+    offsets: Operands[IndexType] = field(kw_only=True)
+    sizes: Operands[IndexType] = field(kw_only=True)
+    strides: Operands[IndexType] = field(kw_only=True)
+    static_offsets: Attr[tuple[int, ...]] = field(INTS, kw_only=True)
+    static_sizes: Attr[tuple[int, ...]] = field(INTS, kw_only=True)
+    static_strides: Attr[tuple[int, ...]] = field(INTS, kw_only=True)
 
     @classmethod
     def of(cls, *leading: Any, offsets: Mixed, sizes: Mixed, strides: Mixed, **rest: Any) -> Self:

@@ -2,8 +2,14 @@
 
 from pyqopt import ir
 from pyqopt.ir import Attr, Op, Result, field
+from pyqopt.syntax import AttrDef
 
-POISON = ir.DialectAttr("ub.poison")
+
+class PoisonAttr(AttrDef, name="ub.poison"):
+    """The constant that stands for poison."""
+
+
+POISON = PoisonAttr()
 
 
 class Poison(Op, name="ub.poison", traits=[ir.Pure, ir.ConstantLike]):

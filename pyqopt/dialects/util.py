@@ -1,33 +1,29 @@
 """The part of IREE's util dialect that states facts about integers."""
 
 from pyqopt import ir
-from pyqopt.ir import ArrayAttr, Attr, DialectAttr, Op, Operands, Results, Value, field, registry
-from pyqopt.syntax import Parser, Printer, text_parser
-from pyqopt.syntax.codecs import ArrayOf
-
-_ASSUMPTION = "util.int.assumption"
-_KEYS = ("umin", "umax", "udiv")
+from pyqopt.ir import ArrayAttr, Attr, Op, Operands, Results, Value, field
+from pyqopt.syntax import AttrDef, Parser, Printer, parameter
+from pyqopt.syntax.codecs import ArrayOf, IntCodec
 
 
-def _parse_facts(p: Parser) -> dict[str, int]:
-    def parse_fact() -> tuple[str, int]:
-        key = p.keyword(*_KEYS)
-        p.expect("=")
+class _Unsigned(IntCodec):
+    def parse(self, p: Parser) -> int:
         if p.kind != "INTEGER":
-            return key, p.integer()
-        # The facts are unsigned, so they may pass the range of `integer`.
+            return p.integer()
         p.pos += 1
-        return key, p.integer_at(p.pos - 1)
-
-    return dict(p.listed("<>", parse_fact))
+        return p.integer_at(p.pos - 1)
 
 
-def _parse_body(p: Parser) -> str:
-    facts = _parse_facts(p)
-    return f"<{', '.join(f'{key} = {facts[key]}' for key in _KEYS if key in facts)}>"
+_UNSIGNED = _Unsigned(ir.I64)
 
 
-registry.body_parsers[f"#{_ASSUMPTION}"] = _parse_body
+class IntAssumption(AttrDef, name="util.int.assumption"):
+    """The least and greatest unsigned value of an integer, and a divisor of it."""
+
+    umin: int | None = parameter(_UNSIGNED, default=None)
+    umax: int | None = parameter(_UNSIGNED, default=None)
+    udiv: int | None = parameter(_UNSIGNED, default=None)
+    syntax = "`<` struct(params) `>`"
 
 
 class AssumeInt(Op, name="util.assume.int", traits=[ir.Pure]):
@@ -38,16 +34,19 @@ class AssumeInt(Op, name="util.assume.int", traits=[ir.Pure]):
 
     values: Operands = field(ir.SIGNLESS_OR_INDEX)
     outputs: Results
-    assumptions: Attr[tuple[tuple[DialectAttr, ...], ...]] = field(ArrayOf(ArrayOf(DialectAttr)))
+    assumptions: Attr[tuple[tuple[IntAssumption, ...], ...]] = field(
+        ArrayOf(ArrayOf(IntAssumption))
+    )
 
     def facts(self, index: int) -> list[dict[str, int]]:
-        """The alternatives for one operand, with the keys `umin`, `umax` and `udiv` if given."""
-        return [_parse_facts(text_parser(each.body)) for each in self.assumptions[index]]
+        """The alternatives for one operand, each with the parameters that it gives."""
+        pairs = (zip(each.parameters, each.fields, strict=True) for each in self.assumptions[index])
+        return [{key: value for key, value in each if value is not None} for each in pairs]
 
     def unsigned_range(self, index: int) -> tuple[int | None, int | None]:
         """The least and greatest value of one result, as far as they are promised."""
         facts = self.facts(index)
-        lows, highs = ([each[key] for each in facts if key in each] for key in _KEYS[:2])
+        lows, highs = ([each[key] for each in facts if key in each] for key in ("umin", "umax"))
         return (
             min(lows) if facts and len(lows) == len(facts) else None,
             max(highs) if facts and len(highs) == len(facts) else None,
@@ -58,13 +57,11 @@ class AssumeInt(Op, name="util.assume.int", traits=[ir.Pure]):
             raise self.error("must have the types of its operands as its result types")
         if not self.operands or len(self.assumptions) != len(self.operands):
             raise self.error("expected a row of assumptions for each of one or more operands")
-        if any(each.name != _ASSUMPTION for row in self.assumptions for each in row):
-            raise self.error(f"expected only #{_ASSUMPTION} attributes")
 
     @classmethod
     def parse(cls, p: Parser) -> Op:
-        def parse_assumption() -> DialectAttr:
-            return DialectAttr(_ASSUMPTION, _parse_body(p))
+        def parse_assumption() -> IntAssumption:
+            return IntAssumption.parse_body(p)
 
         def parse_row() -> tuple[Value, ArrayAttr]:
             value = p.operand()

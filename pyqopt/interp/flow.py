@@ -1,6 +1,6 @@
 """Evaluates the loads and stores of dispatch tensors, under either dialect's name."""
 
-from pyqopt.dialects.dispatch_tensors import TensorLoad, TensorStore
+from pyqopt.dialects.iree_tensor_ext import TensorLoad, TensorStore
 from pyqopt.dialects.slices import dropped_dims
 from pyqopt.interp.machine import Frame, evaluate
 from pyqopt.interp.values import Data, check_shape

@@ -5,7 +5,7 @@ from __future__ import annotations
 from pyqopt import ir
 from pyqopt.analysis.constants import constant_int
 from pyqopt.dialects import hal
-from pyqopt.dialects.dispatch_tensors import dispatch_tensor
+from pyqopt.dialects.iree_tensor_ext import DispatchTensorType
 from pyqopt.interp import elements
 from pyqopt.interp.bindings import BindingKey
 from pyqopt.interp.faults import Fault, Unsupported
@@ -31,8 +31,8 @@ def binding_key(op: hal.InterfaceBindingSubspan) -> BindingKey:
 
 
 def binding_type(op: hal.InterfaceBindingSubspan) -> ir.ShapedType:
-    dispatch = dispatch_tensor(op.result.type)
-    type = op.result.type if dispatch is None else dispatch.tensor
+    type = op.result.type
+    type = type.tensor if isinstance(type, DispatchTensorType) else type
     if not isinstance(type, ir.ShapedType):
         raise Unsupported(f"gives a '{type}', which cannot be run").at(op)
     return type

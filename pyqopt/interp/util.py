@@ -13,9 +13,9 @@ def evaluate_assume_int(op: util.AssumeInt, frame: Frame) -> list[int]:
     for index, (number, type) in enumerate(zip(numbers, op.operand_types, strict=True)):
         number = unsigned(number, ir.bit_width(type) or 64)
         holds = [
-            fact.get("umin", 0) <= number <= fact.get("umax", number)
-            and number % (fact.get("udiv") or 1) == 0
-            for fact in op.facts(index)
+            (fact.umin or 0) <= number <= (number if fact.umax is None else fact.umax)
+            and number % (fact.udiv or 1) == 0
+            for fact in op.assumptions[index]
         ]
         if holds and not any(holds):
             raise Fault(f"assumes something that is untrue of {number}")

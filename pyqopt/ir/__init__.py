@@ -33,8 +33,10 @@ from pyqopt.ir.constraints import (
     element_of,
     like,
 )
-from pyqopt.ir.core import Block, Op, Region, Use, Value
+from pyqopt.ir.core import Block, Region, Use, Value
 from pyqopt.ir.diagnostics import Diagnostic, collect_diagnostics, did_you_mean, emit
+from pyqopt.ir.dialect import Dialect
+from pyqopt.ir.dialect_attributes import DialectAttr, DialectType, OpaqueAttr, OpaqueType
 from pyqopt.ir.dominance import Dominance
 from pyqopt.ir.elements import (
     DenseAttr,
@@ -82,7 +84,7 @@ from pyqopt.ir.memref import (
     multiply_extents,
     row_major_strides,
 )
-from pyqopt.ir.opaque import DialectAttr, DialectType
+from pyqopt.ir.op_bases import FieldGroup, Op
 from pyqopt.ir.symbols import (
     Symbol,
     Symbols,
@@ -182,6 +184,8 @@ __all__ = [
     "like",
     "Block",
     "Op",
+    "OpaqueAttr",
+    "OpaqueType",
     "Region",
     "UnknownOp",
     "Use",
@@ -220,6 +224,7 @@ __all__ = [
     "replace_nested",
     "UNKNOWN_LOC",
     "CallSiteLoc",
+    "FieldGroup",
     "FileLoc",
     "FusedLoc",
     "Location",
@@ -233,6 +238,7 @@ __all__ = [
     "add_extents",
     "multiply_extents",
     "row_major_strides",
+    "Dialect",
     "DialectAttr",
     "DialectType",
     "Symbol",

@@ -6,7 +6,6 @@ Passes edit through a `Rewriter`, which also tells the pattern driver what chang
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from importlib import import_module
 from typing import (
     Any,
     ClassVar,
@@ -17,11 +16,11 @@ from typing import (
     overload,
 )
 
-from pyqopt.ir import registry
 from pyqopt.ir.accessors import LazySchema
 from pyqopt.ir.compiled import T, mypyc_attr
 from pyqopt.ir.declared import Declared
 from pyqopt.ir.diagnostics import Diagnostic
+from pyqopt.ir.dialect import dialect_for
 from pyqopt.ir.interned import Attribute, Type
 from pyqopt.ir.locations import UNKNOWN_LOC, Location
 from pyqopt.ir.schema import Schema, as_list, store_property
@@ -29,7 +28,13 @@ from pyqopt.ir.traits import Terminator, Trait
 
 Kind = TypeVar("Kind")
 
+Metadata = dict[str, dict[str, dict[str, str]]]
+"""A file's `{-# ... #-}` entries that no attribute refers to: by section, owner and key."""
+
 _ORDER_GAP = 1 << 16
+
+op_printers: list[Callable[[Op], str]] = []
+"""The syntax layer adds what `str(op)` calls."""
 
 
 class Use(NamedTuple):
@@ -108,11 +113,13 @@ class Op(Declared):
     `properties` holds the attributes that belong to the op's definition, `attributes` the
     discardable ones. `segments` gives the length of each operand field, for an op with several
     of variable length. Change `operands` and `successors` only through their `set_` methods.
+    Only a file's top-level op has `metadata`; copies share it, so replace it rather than edit it.
     """
 
     __slots__ = (
         "attributes",
         "loc",
+        "metadata",
         "next",
         "operands",
         "order",
@@ -142,7 +149,7 @@ class Op(Declared):
         setattr(cls, "schema", LazySchema())  # noqa: B010
         if name:
             cls.name, cls.dialect = name, name.partition(".")[0]
-            registry.register_op(cls)
+            dialect_for(cls.dialect).add_op(cls)
 
     def __init__(self, *args: Any, **named: Any) -> None:
         schema = self.schema
@@ -207,6 +214,7 @@ class Op(Declared):
         self.prev: Op | None = None
         self.next: Op | None = None
         self.order: int = 0
+        self.metadata: Metadata | None = None
 
     # What a declaration may override.
 
@@ -384,7 +392,7 @@ class Op(Declared):
             self.segments,
         )
         copy.attributes = self.attributes.copy()
-        copy.loc = self.loc
+        copy.loc, copy.metadata = self.loc, self.metadata
         mapping.update(zip(self.results, copy.results, strict=True))
         return copy
 
@@ -395,7 +403,7 @@ class Op(Declared):
         return Diagnostic(self.loc, f"'{self.name}' op {message}")
 
     def __str__(self) -> str:
-        return str(import_module("pyqopt.syntax").print_ir(self, local_scope=True)).rstrip()
+        return op_printers[0](self)
 
     def __repr__(self) -> str:
         return f"<{self.name}>"

@@ -51,6 +51,10 @@ class UsageError(Exception):
     """A wrong flag or pipeline, or a file that cannot be read or written; no IR is involved."""
 
 
+class DeclarationError(UsageError):
+    """An op, type, attribute or dialect is declared wrongly."""
+
+
 _collected: ContextVar[list[Diagnostic] | None] = ContextVar("diagnostics", default=None)
 
 

@@ -3,44 +3,37 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from importlib import import_module
-from typing import Any, Generic, TypeVar
+from typing import Generic, TypeVar, cast
 
 from pyqopt.ir.core import Op
+from pyqopt.ir.dialect import dialects_of, load_semantics
 
 Entry = TypeVar("Entry")
 Same = TypeVar("Same")
 
 
-def load_dialect_module(package: str, dialect: str) -> None:
-    """Import `<package>.<dialect>`, if there is such a module."""
-    if dialect.isidentifier():
-        name = f"{package}.{dialect}"
-        try:
-            import_module(name)
-        except ModuleNotFoundError as missing:
-            if missing.name != name:
-                raise
-
-
 class Interface(Generic[Entry]):
-    """A table from op classes to entries, which may be functions or classes.
+    """A table from op classes to entries, like MLIR's op interfaces with external models.
 
-    The first look-up for a dialect imports `<package>.<dialect>`, so nothing is registered by
-    hand and nothing loads before it is needed. An entry for a base class serves its subclasses.
+    `module` is where each dialect's semantics keep their entries: "effects" stands for
+    `semantics/DIALECT/effects.py`. A look-up imports it for the dialect of each of the op's
+    classes, so nothing is registered by hand. An entry for a base class serves its subclasses.
     """
 
-    def __init__(self, package: str) -> None:
-        self._package = package
-        self._entries: dict[type, Any] = {}
+    def __init__(self, module: str) -> None:
+        self.module = module
+        self.entries: dict[type, Entry] = {}
         self._found: dict[type[Op], Entry | None] = {}
-        self._loaded: set[str] = set()
 
     def of(self, *op_classes: type) -> Callable[[Same], Same]:
         """A decorator that makes something the entry of these classes."""
 
         def attach(entry: Same) -> Same:
-            self._entries.update(dict.fromkeys(op_classes, entry))
+            # A plug-in's entry replaces ours, whether or not ours had been loaded.
+            if not getattr(entry, "__module__", "").startswith("pyqopt."):
+                for op_class in op_classes:
+                    self._load(op_class)
+            self.entries.update(dict.fromkeys(op_classes, cast(Entry, entry)))
             self._found.clear()
             return entry
 
@@ -51,10 +44,11 @@ class Interface(Generic[Entry]):
         try:
             return self._found[op_class]
         except KeyError:
-            if op.dialect not in self._loaded:
-                load_dialect_module(self._package, op.dialect)
-                self._loaded.add(op.dialect)
-            bases = (base for base in op_class.__mro__ if base in self._entries)
-            entry: Entry | None = self._entries.get(next(bases, op_class))
-            self._found[op_class] = entry
+            self._load(op_class)
+            entries = (self.entries[base] for base in op_class.__mro__ if base in self.entries)
+            entry = self._found[op_class] = next(entries, None)
             return entry
+
+    def _load(self, op_class: type) -> None:
+        for dialect in dialects_of(op_class):
+            load_semantics(self.module, dialect)

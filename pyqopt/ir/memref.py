@@ -8,8 +8,8 @@ from typing import Self
 from pyqopt.ir.affine import AffineBinary, AffineConstant, AffineDim, AffineExpr
 from pyqopt.ir.affine_map import AffineMap
 from pyqopt.ir.attributes import DictionaryAttr, IntegerAttr, StringAttr
+from pyqopt.ir.dialect_attributes import DialectAttr
 from pyqopt.ir.interned import Attribute, Type
-from pyqopt.ir.opaque import DialectAttr
 from pyqopt.ir.speller import Speller
 from pyqopt.ir.types import DYNAMIC, ContainerType, ShapedType, spell_extent, spell_shape
 

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 from pyqopt.ir.constraints import Constraint, TypeRule
+from pyqopt.ir.diagnostics import DeclarationError
 from pyqopt.ir.fields import (
     REQUIRED,
     Annotation,
@@ -86,6 +87,8 @@ class Schema:
             field.is_leading = field.arity == "one" and (not group or group[-1].is_leading)
             group.append(field)
         self.groups = groups
+        self.grouped: set[str] = set()
+        """The fields that come from a `FieldGroup`."""
         self.operands, self.results = groups["operand"], groups["result"]
         self.regions, self.successors = groups["region"], groups["successor"]
         self.properties = {field.key: field for field in groups["attr"]}
@@ -114,10 +117,12 @@ class Schema:
         own: dict[str, tuple[Any, FieldOptions]] = {}
         # mypyc would take a plain access for that of an instance's attribute.
         for name, annotation in getattr(op_class, "__annotations__", {}).items():
-            assert not isinstance(annotation, str), "op declarations cannot postpone annotations"
+            if isinstance(annotation, str):
+                raise DeclarationError(f"{op_class.__name__} cannot postpone its annotations")
             origin = getattr(annotation, "__origin__", annotation)
             if isinstance(origin, type) and issubclass(origin, Annotation):
-                assert name not in _RESERVED, f"a field cannot be named '{name}'"
+                if name in _RESERVED:
+                    raise DeclarationError(f"a field of {op_class.__name__} cannot be '{name}'")
                 own[name] = annotation, vars(op_class).get(name) or FieldOptions()
         if not own and len(inherited) < 2:
             return inherited[0] if inherited else _EMPTY
@@ -127,7 +132,14 @@ class Schema:
             for field in base.fields.values()
         }
         declared.update(own)
-        schema = cls([Field(name, *declaration) for name, declaration in declared.items()])
+        grouped = {name for base in inherited for name in base.grouped}
+        if any(vars(base).get("starts_group") for base in op_class.__bases__):
+            grouped.update(own)
+        names = sorted(declared, key=grouped.__contains__)
+        schema = cls([Field(name, *declared[name]) for name in names])
+        schema.grouped = grouped
+        # A group's fields are keywords only to a type checker, which would put them first.
+        schema.positional += [name for name in names if name in grouped - {*schema.positional}]
         return schema
 
     def span(self, field: Field, op: Op) -> tuple[int, int]:

@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 
-from pyqopt.ir.attributes import ArrayAttr, DictionaryAttr, StringAttr, SymbolRefAttr
-from pyqopt.ir.core import Op
+from pyqopt.ir.attributes import ArrayAttr, DictionaryAttr, DistinctAttr, StringAttr, SymbolRefAttr
 from pyqopt.ir.diagnostics import Diagnostic
-from pyqopt.ir.interned import Attribute
+from pyqopt.ir.dialect_attributes import DialectAttr, OpaqueAttr
+from pyqopt.ir.op_bases import Op
 from pyqopt.ir.traits import SymbolTable, Trait
+
+_NAME = r'@(?:"([^"]*)"|([\w$.]+))'
 
 
 def symbol_name(op: Op) -> str | None:
@@ -45,15 +48,19 @@ def nearest_symbol_table(op: Op) -> Op | None:
 
 
 def symbol_references(op: Op) -> Iterator[SymbolRefAttr]:
-    """The references in an op's own attributes, nested ones too."""
-    pending: list[Attribute] = [*op.properties.values(), *op.attributes.values()]
-    for attribute in pending:
-        if isinstance(attribute, SymbolRefAttr):
-            yield attribute
-        elif isinstance(attribute, ArrayAttr):
-            pending += attribute.items
-        elif isinstance(attribute, DictionaryAttr):
-            pending += [value for _, value in attribute.entries]
+    """The references in an op's own attributes. In undeclared text, what looks like one counts."""
+    pending: list[object] = [*op.properties.values(), *op.attributes.values()]
+    for each in pending:
+        if isinstance(each, SymbolRefAttr):
+            yield each
+        elif isinstance(each, tuple):
+            pending += each
+        elif isinstance(each, ArrayAttr | DictionaryAttr | DistinctAttr | DialectAttr):
+            pending += each.fields
+            if isinstance(each, OpaqueAttr) and "@" in each.text:
+                for path in re.finditer(f"{_NAME}(?:::{_NAME})*", each.text):
+                    root, *nested = [quoted or bare for quoted, bare in re.findall(_NAME, path[0])]
+                    yield SymbolRefAttr(root, nested)
 
 
 class Symbols:

@@ -1,7 +1,7 @@
 """Ops that no dialect declares."""
 
 from pyqopt.ir import registry
-from pyqopt.ir.core import Op
+from pyqopt.ir.op_bases import Op
 
 
 class UnknownOp(Op):

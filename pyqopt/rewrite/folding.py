@@ -8,6 +8,7 @@ from typing import Any
 from pyqopt import ir
 from pyqopt.analysis.constants import constant_of
 from pyqopt.ir import Attribute, Op, Type, Value
+from pyqopt.ir.dialect import dialects
 
 Folded = Value | Attribute | Sequence[Value | Attribute] | None
 """What replaces the op's results; IN_PLACE if the op itself was edited; None if nothing was."""
@@ -40,15 +41,22 @@ def _move_constants_last(op: Op) -> bool:
     return True
 
 
-def constant_op(attribute: Attribute, type: Type) -> Op:
-    """A detached op that gives the attribute as a value.
+def constant_op(attribute: Attribute, type: Type, dialect: str = "") -> Op:
+    """A detached op that gives the attribute as a value: MLIR's `materializeConstant`.
 
-    A dialect's constant attribute, such as `#ub.poison`, has an op of the same name.
+    `dialect` is that of the op that was folded, and has the first choice. A dialect's own
+    attribute may also have an op of the same name.
     """
+    names = [*dialects[dialect].constants] if dialect in dialects else []
     if isinstance(attribute, ir.DialectAttr):
-        op_class = ir.op_class(attribute.name)
-    else:
-        is_function = isinstance(attribute, ir.SymbolRefAttr)
-        op_class = ir.op_class("func.constant" if is_function else "arith.constant")
-    properties = {"value": attribute} if "value" in op_class.schema.properties else {}
-    return op_class.create((), [type], properties)
+        own = dialects.get(attribute.name.partition(".")[0])
+        names += [*(own.constants if own else ()), attribute.name]
+    for name in (*names, *dialects["builtin"].constants):
+        op_class = ir.op_class(name)
+        value, results = op_class.schema.properties.get("value"), op_class.schema.results
+        if len(results) == 1 and results[0].accepts(type):
+            if value is not None and value.codec.accepts(attribute):
+                return op_class.create((), [type], {"value": attribute})
+            if value is None and getattr(op_class, "value", None) is attribute:
+                return op_class.create((), [type])
+    raise TypeError(f"no op gives {attribute} as a constant of type {type}")

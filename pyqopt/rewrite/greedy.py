@@ -66,10 +66,17 @@ class _Driver(Rewriter):
         self.worklist: dict[Op, None] = {}
         """A stack without repeats. Erased ops stay in it, and are skipped."""
         self.cyclic: set[Op] = set()
+        self.classes: set[type[Op]] = set()
 
     def modified(self, op: Op) -> None:
         self.edits += 1
+        self._meet(op)
         self._revisit(op)
+
+    def _meet(self, op: Op) -> None:
+        if type(op) not in self.classes:
+            self.classes.add(type(op))
+            self.patterns.load_for(type(op))
 
     def _revisit(self, op: Op) -> None:
         """Queue an op and those around it, if it is inside the root."""
@@ -95,6 +102,7 @@ class _Driver(Rewriter):
         ops = list(self.root.walk(post_order=not top_down))
         is_ordered = True
         for op in ops:
+            self._meet(op)
             for region in op.regions:
                 if len(region.blocks) > 1 and (op.parent or op is self.root):
                     erase_unreachable_blocks(region, self)
@@ -130,7 +138,7 @@ class _Driver(Rewriter):
             if self.folds and (folded := try_fold(op)) is not None:
                 if folded:
                     self.before(op)
-                    self.replace(op, self.materialize(folded, op.result_types))
+                    self.replace(op, self.materialize(folded, op.result_types, op.dialect))
                     continue
                 self.modified(op)
             if patterns := self.patterns.matching(op):

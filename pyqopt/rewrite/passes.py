@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from importlib import import_module
 from typing import Any, ClassVar, Self, dataclass_transform, get_args, get_origin
 
 from pyqopt.ir import Op, did_you_mean
 from pyqopt.ir.diagnostics import UsageError
+from pyqopt.ir.dialect import dialects, load_module
 from pyqopt.rewrite.rewriter import Rewriter
 from pyqopt.syntax import LATEST_VERSION
 
@@ -141,8 +141,13 @@ class Pipeline(Pass):
 
 
 def _catalogue() -> dict[str, str]:
-    modules: dict[str, str] = import_module("pyqopt.passes").PASSES
-    return modules
+    """Each pass's name and module, from the `PASSES` of the packages that dialects name."""
+    packages = [each.passes for each in dialects.values() if each.passes]
+    return {
+        name: f"{package}.{module}"
+        for package in packages
+        for name, module in vars(load_module(package))["PASSES"].items()
+    }
 
 
 def pass_names() -> list[str]:
@@ -160,5 +165,5 @@ def find_pass(name: str) -> type[Pass]:
             + did_you_mean(name, pass_names())
         )
     if name not in _passes:
-        import_module(f"pyqopt.passes.{_catalogue()[name]}")
+        load_module(_catalogue()[name])
     return _passes[name]

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import Any, TypeVar
 
 from pyqopt.ir import Op
-from pyqopt.ir.interface import load_dialect_module
+from pyqopt.ir.dialect import dialects, dialects_of, load_semantics
 from pyqopt.rewrite.rewriter import Rewriter
 
 Pattern = Callable[[Any, Rewriter], None]
@@ -18,12 +18,13 @@ SomePattern = TypeVar("SomePattern", bound=Pattern)
 class PatternSet:
     """Patterns are tried in the order added. A pattern on a base class serves its subclasses.
 
-    With a `package`, the first look-up for a dialect imports `<package>.<dialect>`.
+    With a `module`, such as "canonicalize", dialects' semantics add patterns from their modules
+    of that name. So that it does not matter which has been imported first, those are ordered by
+    module, after any of a plug-in.
     """
 
-    def __init__(self, package: str = "") -> None:
-        self._package = package
-        self._loaded: set[str] = set()
+    def __init__(self, module: str = "") -> None:
+        self._module = module
         self._patterns: list[tuple[tuple[type, ...], Pattern]] = []
         self._included: list[PatternSet] = []
         self._by_class: dict[type[Op], list[Pattern]] = {}
@@ -53,16 +54,38 @@ class PatternSet:
         """The patterns loaded so far whose function names pass a test."""
         chosen = PatternSet()
         chosen._included = [part.selected(keep) for part in self._included]
+        chosen._module = self._module
         chosen._patterns = [entry for entry in self._patterns if keep(entry[1].__name__)]
         return chosen
+
+    def load_all(self) -> PatternSet:
+        """Load the patterns of every dialect."""
+        for dialect in list(dialects.values()) if self._module else ():
+            load_semantics(self._module, dialect)
+        return self
+
+    def load_for(self, op_class: type[Op]) -> None:
+        """Load the patterns of an op's dialects. Some start from the ops that use it."""
+        for part in self._included:
+            part.load_for(op_class)
+        for dialect in dialects_of(op_class) if self._module else ():
+            load_semantics(self._module, dialect)
 
     def matching(self, op: Op) -> list[Pattern]:
         found = self._by_class.get(type(op))
         if found is None:
-            if self._package and op.dialect not in self._loaded:
-                load_dialect_module(self._package, op.dialect)
-                self._loaded.add(op.dialect)
-            found = [pattern for part in self._included for pattern in part.matching(op)]
-            found += [pattern for classes, pattern in self._patterns if isinstance(op, classes)]
+            self.load_for(type(op))
+            found = [pattern for classes, pattern in self._patterns if isinstance(op, classes)]
+            if self._module:
+                found.sort(key=lambda pattern: _rank(pattern.__module__, op.dialect))
             self._by_class[type(op)] = found
+        if self._included:
+            return [pattern for part in self._included for pattern in part.matching(op)] + found
         return found
+
+
+def _rank(module: str, dialect: str) -> tuple[int, str]:
+    """Plug-ins first, then the op's own dialect, then the others."""
+    if not module.startswith("pyqopt."):
+        return 0, ""
+    return 1 if dialect in module.split(".") else 2, module

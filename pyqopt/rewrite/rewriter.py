@@ -106,7 +106,7 @@ class Rewriter:
         folded = try_fold(op)
         if not folded:
             return op.results[0]
-        (value,) = self.materialize(folded, op.result_types)
+        (value,) = self.materialize(folded, op.result_types, op.dialect)
         self.erase(op)
         return value
 
@@ -120,9 +120,12 @@ class Rewriter:
         """An entry of a mixed list as a value."""
         return self.constant(ir.IntegerAttr(item, ir.INDEX)) if isinstance(item, int) else item
 
-    def materialize(self, entries: Iterable[Value | Attribute], types: list[Type]) -> list[Value]:
+    def materialize(
+        self, entries: Iterable[Value | Attribute], types: list[Type], dialect: str = ""
+    ) -> list[Value]:
+        """What an op of `dialect` folded to, as values."""
         return [
-            entry if isinstance(entry, Value) else self.add(constant_op(entry, type))
+            entry if isinstance(entry, Value) else self.add(constant_op(entry, type, dialect))
             for entry, type in zip(entries, types, strict=True)
         ]
 

@@ -1,5 +1,7 @@
 """Text to IR and back."""
 
+from pyqopt.syntax.definitions import AttrDef, TypeDef, parameter
+from pyqopt.syntax.enums import DialectEnum
 from pyqopt.syntax.format_elements import join_mixed, split_mixed
 from pyqopt.syntax.formats import Format, declared_format
 from pyqopt.syntax.lexer import Source
@@ -11,14 +13,18 @@ from pyqopt.syntax.printer import Printer, print_ir, print_pieces
 __all__ = [
     "LATEST_VERSION",
     "Argument",
+    "AttrDef",
+    "DialectEnum",
     "Format",
     "Parser",
     "PrintOptions",
     "Printer",
     "Source",
+    "TypeDef",
     "declared_format",
     "ensure_terminator",
     "join_mixed",
+    "parameter",
     "parse_attribute",
     "parse_source",
     "print_ir",

@@ -26,6 +26,11 @@ class Alias:
         self.comes_first = False
 
 
+class _Deferring(Speller):
+    def named_alias(self, name: str, attribute: Attribute) -> str:
+        raise NotImplementedError("an alias with a name of its own cannot be deferred")
+
+
 class AliasingSpeller(Speller):
     """Aliases are named as they are met; `settle_aliases` then gives them mlir-opt's order."""
 
@@ -63,7 +68,7 @@ class AliasingSpeller(Speller):
     def _spell_first(self, attribute: Attribute) -> str:
         stem = attribute.alias_stem()
         if stem and self._defers_aliases:
-            text = str(attribute)
+            text = attribute.spell(_Deferring())
             if self._defines_aliases:
                 self.deferred[text] = None
             return f"{DEFERRED_MARK}{text}{DEFERRED_MARK}"
@@ -92,7 +97,7 @@ class AliasingSpeller(Speller):
         if self.options.local_scope:
             return self.attribute(attribute)
         if self._defers_aliases:
-            raise NotImplementedError("an alias with a name of its own cannot be deferred")
+            return _Deferring().named_alias(name, attribute)
         return self._define(self._aliases.setdefault((name, attribute), Alias(attribute, "", name)))
 
     def trailing_location(self, location: ir.Location) -> str:

@@ -60,11 +60,11 @@ def number_value(p: Reader, number: Number, type: Type) -> int:
 def number_attribute(p: Reader, number: Number, type: Type | None) -> Attribute:
     token = p.tokens[max(number, ~number)]
     key = (number < 0, token, type)
-    attribute: Attribute | None = p.spelled.get(key)
+    attribute = p.numbers.get(key)
     if attribute is None:
         type = type or {"FLOAT": ir.F64, "BOOLEAN": ir.I1}.get(p.kinds[token], ir.I64)
         value = number_value(p, number, type)
-        attribute = p.spelled[key] = (
+        attribute = p.numbers[key] = (
             ir.FloatAttr(value, type)
             if isinstance(type, ir.FloatType)
             else ir.IntegerAttr.intern(value, type)
@@ -121,11 +121,11 @@ def llvm15_strides(p: Reader, offset: int, strides: list[int] | None) -> Attribu
 
 @rule
 def distinct_attribute(p: Reader, number: int, referenced: Attribute | None) -> Attribute:
-    key = ("distinct", p.integer_at(number))
-    if key[1] >= 2**64:
+    key = p.integer_at(number)
+    if key >= 2**64:
         raise p.error("expected an unsigned 64-bit integer", number)
     referenced = referenced or ir.UNIT
-    known: ir.DistinctAttr = p.spelled.setdefault(key, ir.DistinctAttr(referenced, object()))
+    known = p.distinct.setdefault(key, ir.DistinctAttr(referenced, object()))
     if known.referenced is not referenced:
         raise p.error(
             f"referenced attribute does not match previous definition: {known.referenced}", number

@@ -4,14 +4,24 @@ from __future__ import annotations
 
 import re
 
-from pyqopt.ir import Attribute, Diagnostic, DialectAttr, DialectType, NoneType, Type, registry
-from pyqopt.ir.opaque import ALIAS_OR_STRING, Aliases
+from pyqopt import ir
+from pyqopt.ir import Attribute, Diagnostic, NoneType, OpaqueAttr, OpaqueType, Type, registry
+from pyqopt.ir.dialect import Dialect, find_dialect
+from pyqopt.ir.dialect_attributes import ALIAS_OR_STRING, DialectSymbol
+from pyqopt.syntax.definitions import Definition
 from pyqopt.syntax.lexer import balanced_end, split_body
-from pyqopt.syntax.reader import Reader, rule
+from pyqopt.syntax.parser import Parser
+from pyqopt.syntax.reader import rule
+
+_MNEMONIC = re.compile(r"<\s*([A-Za-z][\w.]*)\s*(.*?)\s*>", re.DOTALL)
+# White space matters only between two words, and not around the `x` of a shape.
+_SPACING = re.compile(
+    r'("(?:[^"\\]|\\.)*")|(?<=[\d?])\s*(x)\s*|(?<=\w)(\s)\s*(?=\w)|(?<=\s)//.*|\s'
+)
 
 
 @rule
-def alias_definition(p: Reader, token: int, value: Attribute) -> None:
+def alias_definition(p: Parser, token: int, value: Attribute) -> None:
     name = p.tokens[token]
     noun = "type" if name[0] == "!" else "attribute"
     if "." in name:
@@ -22,61 +32,101 @@ def alias_definition(p: Reader, token: int, value: Attribute) -> None:
 
 
 @rule
-def named_type(p: Reader, token: int) -> Attribute:
-    return p.aliases.get(p.tokens[token]) or DialectType(*_dialect_symbol(p, token))
+def named_type(p: Parser, token: int) -> Attribute:
+    return p.aliases.get(p.tokens[token]) or _dialect_symbol(p, token)
 
 
 @rule
-def named_attribute(p: Reader, token: int, type: Type | None) -> Attribute:
+def named_attribute(p: Parser, token: int, type: Type | None) -> Attribute:
     aliased = p.aliases.get(p.tokens[token])
-    if aliased is None:
-        name, body, aliases = _dialect_symbol(p, token)
-        return DialectAttr(name, body, None if type is NoneType() else type, aliases)
+    attribute = aliased or _dialect_symbol(p, token)
     if type is not None:
-        # An alias takes no type: the colon belongs to the syntax around it.
+        if aliased is None and isinstance(attribute, OpaqueAttr):
+            typed = None if type is NoneType() else type
+            return OpaqueAttr(attribute.name, attribute.text, typed, attribute.aliases)
+        # Only an undeclared attribute takes a type: the colon belongs to the syntax around it.
         p.pos = token + 1
-    return aliased
+    return attribute
 
 
-def _dialect_symbol(p: Reader, token: int) -> tuple[str, str, Aliases]:
-    key = ("dialect", p.tokens[token])
-    if key not in p.spelled:
-        p.spelled[key] = _read_dialect_symbol(p, token)
-    symbol: tuple[str, str, Aliases] = p.spelled[key]
+def _dialect_symbol(p: Parser, token: int) -> Attribute:
+    text = p.tokens[token]
+    symbol = p.dialect_symbols.get(text)
+    if symbol is None:
+        symbol = p.dialect_symbols[text] = _read_dialect_symbol(p, token)
     return symbol
 
 
-def _read_dialect_symbol(p: Reader, token: int) -> tuple[str, str, Aliases]:
+def _read_dialect_symbol(p: Parser, token: int) -> Attribute:
     text = p.tokens[token]
+    sigil, noun = text[0], "type" if text[0] == "!" else "attribute"
     name, bracket, rest = text[1:].partition("<")
     body = bracket + rest
     if not body and "." not in name:
         raise p.error(f"undefined symbol alias id '{name}'", token)
     if body and balanced_end(body, 0) != len(body):
         raise p.error("unbalanced brackets in pretty dialect name", token)
-    dialect = name.partition(".")[0]
-    if not re.fullmatch(r"[A-Za-z_][\w$]*", dialect):
-        raise p.error(f"invalid dialect namespace '{dialect}'", token)
-    if not p.allow_unregistered and not registry.is_known_dialect(dialect):
-        noun = "type" if text[0] == "!" else "attribute"
+    namespace = name.partition(".")[0]
+    if not re.fullmatch(r"[A-Za-z_][\w$]*", namespace):
+        raise p.error(f"invalid dialect namespace '{namespace}'", token)
+    dialect = find_dialect(namespace)
+    if dialect is None and not p.allow_unregistered:
         raise p.error(
             f"`{text}` {noun} created with unregistered dialect. If this is intended, "
             "use --allow-unregistered-dialect",
             token,
         )
-    # `#dialect<name<body>>` is another spelling of `#dialect.name<body>`.
-    if name == dialect and (inner := re.fullmatch(r"<([A-Za-z][\w.]*)(<.*>)?>", body, re.DOTALL)):
-        inner_body = inner[2] or ""
-        if not inner_body or balanced_end(inner_body, 0) == len(inner_body):
-            name, body = f"{dialect}.{inner[1]}", inner_body
-    registry.load_dialect(dialect)
-    if parse_body := registry.body_parsers.get(text[0] + name):
+    # `#dialect<name<body>>` is another way to write `#dialect.name<body>`.
+    full_name, rest = name, body
+    if name == namespace and (inner := _MNEMONIC.fullmatch(body)):
+        full_name, rest = f"{name}.{inner[1]}", inner[2]
+        if not rest or (rest[0] == "<" and balanced_end(rest, 0) == len(rest)):
+            name, body = full_name, rest
+    if dialect is None:
+        return _opaque(p, sigil, name, body)
+    declared = dialect.find_attribute(sigil + full_name)
+    if declared is not None and issubclass(declared, Definition):
         try:
-            body = p.inside(token, split_body(body), lambda: parse_body(p))
+            return _parse_declared(p, token, declared, rest)
         except Diagnostic:
-            other: str | None = registry.other_versions().current_body(name, body)
-            if other is None:
+            if not declared.has_other_forms:
                 raise
-            body = other
+    elif sigil + name in registry.body_parsers:
+        parse_body = registry.body_parsers[sigil + name]
+        body = p.inside(token, split_body(body), lambda: parse_body(p))
+    elif not dialect.allows_unknown_attributes:
+        raise _unknown(p, token, dialect, sigil + full_name)
+    return _first_of_its_meaning(p, _opaque(p, sigil, name, body))
+
+
+def _parse_declared(p: Parser, token: int, declared: type[Definition], body: str) -> Attribute:
+    try:
+        return p.inside(token, split_body(body), lambda: declared.parse_checked(p))
+    except Diagnostic:
+        from pyqopt.syntax.upgrading import attribute_of_other_version
+
+        other = attribute_of_other_version(p, token, declared, body)
+        if other is None:
+            raise
+        return other
+
+
+def _unknown(p: Parser, token: int, dialect: Dialect, name: str) -> Diagnostic:
+    noun = "type" if name[0] == "!" else "attribute"
+    near = ir.did_you_mean(name, dialect.attributes)
+    mnemonic = name.partition(".")[2]
+    return p.error(f"unknown {noun} `{mnemonic}` in dialect `{dialect.name}`{near}", token)
+
+
+def _opaque(p: Parser, sigil: str, name: str, body: str) -> DialectSymbol:
     mentioned = re.findall(ALIAS_OR_STRING, body) if p.aliases else []
-    return name, body, tuple({a: p.aliases[a] for a in mentioned if a in p.aliases}.items())
+    aliases = tuple({a: p.aliases[a] for a in mentioned if a in p.aliases}.items())
+    return (
+        OpaqueType(name, body, aliases) if sigil == "!" else OpaqueAttr(name, body, None, aliases)
+    )
+
+
+def _first_of_its_meaning(p: Parser, symbol: DialectSymbol) -> Attribute:
+    """MLIR would parse this text, so neither white space nor an alias makes it another one."""
+    text = _SPACING.sub(lambda kept: kept[1] or kept[2] or " " * bool(kept[3]), str(symbol))
+    return p.opaque_symbols.setdefault(text, symbol)

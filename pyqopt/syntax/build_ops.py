@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Sequence
 from typing import Any
 
 from pyqopt import ir
@@ -10,8 +10,9 @@ from pyqopt.ir import Attribute, Block, Diagnostic, LocationAttr, Op, Region, Ty
 from pyqopt.ir.locations import TokenLoc
 from pyqopt.syntax.build_elements import define_resource, read_blob
 from pyqopt.syntax.formats import parser_for
-from pyqopt.syntax.parser import Argument, Parser
+from pyqopt.syntax.parser import Argument, CustomForm, Parser, SortedAttributes
 from pyqopt.syntax.reader import rule
+from pyqopt.syntax.version_rules import upgrades
 
 ResultName = int | tuple[int, int]
 """The token of a name, with a count if it names a group of results."""
@@ -51,7 +52,7 @@ def generic_operation(
 ) -> None:
     if not isinstance(type, ir.FunctionType):
         raise p.error("expected function type", p.pos - 1)
-    op_class: Any = p.op_classes.get(p.tokens[name]) or _generic_class(p, name)
+    op_class = p.generic_classes.get(p.tokens[name]) or _generic_class(p, name)
     inputs, count = type.inputs, len(operand_tokens) if operand_tokens else 0
     if count != len(inputs):
         plural = "" if count == 1 else "s"
@@ -63,9 +64,11 @@ def generic_operation(
             p.resolve(value, inputs[len(operands)])
         operands.append(value)
     key = (op_class, properties, attributes)
-    parts = p.spelled.get(key)
+    parts = p.sorted_attributes.get(key)
     if parts is None:
-        parts = p.spelled[key] = _sort_attributes(p, name, op_class, properties, attributes)
+        parts = p.sorted_attributes[key] = _sort_attributes(
+            p, name, op_class, properties, attributes
+        )
     inherent, discardable, segments = parts
     blocks = [p.block_at(token) for token in successors] if successors else ()
     op = op_class.create(operands, type.results, inherent, regions or (), blocks, segments)
@@ -81,11 +84,7 @@ def _generic_class(p: Parser, token: int) -> type[Op]:
         raise p.error("operation name is empty or has a null character", token)
     op_class = ir.op_class(name)
     dialect = op_class.dialect
-    if registry.is_renumbered(name) or (
-        not op_class.is_registered
-        and dialect in registry.dialect_names()
-        and registry.other_versions().is_op_name(name)
-    ):
+    if name in registry.renumbered_ops() or (not op_class.is_registered and upgrades.get(name)):
         p.needs_upgrade = True
     elif not (op_class.is_registered or p.allow_unregistered or registry.is_open_dialect(dialect)):
         if registry.is_known_dialect(dialect):
@@ -99,7 +98,7 @@ def _generic_class(p: Parser, token: int) -> type[Op]:
             "-allow-unregistered-dialect with the MLIR tool used",
             token,
         )
-    p.op_classes[p.tokens[token]] = op_class
+    p.generic_classes[p.tokens[token]] = op_class
     return op_class
 
 
@@ -109,8 +108,8 @@ def _sort_attributes(
     op_class: type[Op],
     properties: Attribute | None,
     attributes: ir.DictionaryAttr | None,
-) -> tuple[dict[str, Attribute], dict[str, Attribute], tuple[int, ...]]:
-    """Properties, discardable attributes and segments; older tools put all three in `{...}`."""
+) -> SortedAttributes:
+    """Older tools put all three in `{...}`."""
     inherent: dict[str, Attribute] = {}
     if isinstance(properties, ir.DictionaryAttr) and (properties.entries or op_class.is_registered):
         inherent.update(properties.entries)
@@ -138,8 +137,7 @@ def _sort_attributes(
 def custom_form(p: Parser, name: int) -> Op:
     outer_dialect, outer_name = p.default_dialect, p.op_name
     p.op_name = name
-    known: tuple[str, Callable[[Parser], Op], str] | None
-    known = p.op_classes.get((outer_dialect, p.tokens[name]))
+    known = p.custom_forms.get((outer_dialect, p.tokens[name]))
     p.default_dialect, parse, declared_name = known or _custom_class(p, name)
     scope = p.scope
     try:
@@ -148,7 +146,9 @@ def custom_form(p: Parser, name: int) -> Op:
         # Once a region has been read, the op is past the point where versions differ.
         if not declared_name or p.scope is not scope or p.last_region_end > name:
             raise
-        other: Op | None = registry.other_versions().reparse(p, declared_name, name + 1)
+        from pyqopt.syntax.upgrading import reparse
+
+        other = reparse(p, declared_name, name + 1)
         if other is None:
             raise
         op = other
@@ -157,13 +157,14 @@ def custom_form(p: Parser, name: int) -> Op:
     return op
 
 
-def _custom_class(p: Parser, token: int) -> tuple[str, Callable[[Parser], Op], str]:
-    """An op's default dialect, its parser, and its full name if MLIR 22 has it."""
+def _custom_class(p: Parser, token: int) -> CustomForm:
     name = p.tokens[token]
     prefixes = [""] if "." in name else [f"{p.default_dialect}.", "builtin.", "func."]
     op_class = next(filter(None, (registry.find_op(prefix + name) for prefix in prefixes)), None)
     if op_class is None:
-        former: Callable[[Parser], Op] | None = registry.other_versions().parser_for(p, name)
+        from pyqopt.syntax.upgrading import parser_of_other_version
+
+        former = parser_of_other_version(p, name)
         if former is not None:
             return "", former, ""
         names = [*registry.all_ops(), "module", "return", "call"]
@@ -176,7 +177,7 @@ def _custom_class(p: Parser, token: int) -> tuple[str, Callable[[Parser], Op], s
     if parse is None:
         raise p.error(f"custom op '{name}' has no custom assembly form", token)
     known = op_class.default_dialect, parse, op_class.name
-    p.op_classes[p.default_dialect, name] = known
+    p.custom_forms[p.default_dialect, name] = known
     return known
 
 
@@ -228,7 +229,7 @@ def _bind(p: Parser, token: int, value: ir.Value) -> None:
         p.scope.names.append(name)
 
 
-def _add_arguments(p: Parser, block: Block, arguments: Any) -> None:
+def _add_arguments(p: Parser, block: Block, arguments: Sequence[Argument]) -> None:
     for argument in arguments:
         if argument.type is None:
             raise p.error("this region argument has no type", argument.token)

@@ -6,27 +6,30 @@ from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any
 
 from pyqopt import ir
-from pyqopt.ir import Attribute, Codec, registry
+from pyqopt.ir import Attribute, Codec
 from pyqopt.ir.fields import InstanceCodec
+from pyqopt.ir.speller import Speller
 
 if TYPE_CHECKING:
     from pyqopt.syntax.parser import Parser
-    from pyqopt.syntax.printer import Printer
 
 
-class SpelledCodec(Codec):
-    """A codec with a short spelling of its own, used for `$field` in a `syntax` string."""
+class ValueSyntax:
+    """How a Python value is written, for `$field` or `$parameter` in a `syntax` string."""
 
     def is_next(self, p: Parser) -> bool:
-        """Whether the spelling starts here; needed only at the head of an optional group."""
+        """Whether the value starts here; needed only at the head of an optional group."""
         raise NotImplementedError
 
     def parse(self, p: Parser) -> Any:
-        """The Python value."""
         raise NotImplementedError
 
-    def print(self, value: Any, out: Printer) -> str:
+    def print(self, value: Any, out: Speller) -> str:
         raise NotImplementedError
+
+
+class SpelledCodec(Codec, ValueSyntax):
+    """A codec with a short syntax of its own."""
 
 
 class IntCodec(SpelledCodec):
@@ -51,7 +54,7 @@ class IntCodec(SpelledCodec):
     def parse(self, p: Parser) -> Any:
         return p.integer()
 
-    def print(self, value: Any, out: Printer) -> str:
+    def print(self, value: Any, out: Speller) -> str:
         return str(value)
 
 
@@ -65,7 +68,7 @@ class _Bool(IntCodec):
     def parse(self, p: Parser) -> bool:
         return p.keyword("true", "false") == "true"
 
-    def print(self, value: bool, out: Printer) -> str:
+    def print(self, value: bool, out: Speller) -> str:
         return "true" if value else "false"
 
 
@@ -100,7 +103,7 @@ class _String(SpelledCodec):
     def parse(self, p: Parser) -> str:
         return p.string()
 
-    def print(self, value: str, out: Printer) -> str:
+    def print(self, value: str, out: Speller) -> str:
         return ir.quote(value)
 
 
@@ -111,7 +114,7 @@ class _SymbolName(_String):
     def parse(self, p: Parser) -> str:
         return p.symbol()
 
-    def print(self, value: str, out: Printer) -> str:
+    def print(self, value: str, out: Speller) -> str:
         return "@" + ir.bare_or_quoted(value)
 
 
@@ -150,7 +153,7 @@ class IntsCodec(SpelledCodec):
     def parse(self, p: Parser) -> list[int]:
         return p.listed("[]", p.integer)
 
-    def print(self, value: Iterable[int], out: Printer) -> str:
+    def print(self, value: Iterable[int], out: Speller) -> str:
         return f"[{', '.join(map(str, value))}]"
 
 
@@ -200,84 +203,6 @@ class IntEnum(IntCodec):
         if p.kind == "STRING" and self.is_next(p):
             return p.string()
         return p.keyword(*self.cases)
-
-
-class DialectEnum(SpelledCodec):
-    """`#dialect.name<word>` as the word, spelled `<word>`. Making one declares the attribute."""
-
-    def __init__(self, name: str, cases: Sequence[str]) -> None:
-        self.name = name
-        self.cases = tuple(cases)
-        self.description = f"#{name} attribute"
-        registry.body_parsers[f"#{name}"] = lambda p: self._body(self._parse_body(p))
-
-    def _parse_body(self, p: Parser) -> Any:
-        p.expect("<")
-        word = p.keyword(*self.cases)
-        p.expect(">")
-        return word
-
-    def _body(self, value: Any) -> str:
-        assert value in self.cases, f"#{self.name} has no case {value}"
-        return f"<{value}>"
-
-    def accepts(self, attribute: Attribute) -> bool:
-        return isinstance(attribute, ir.DialectAttr) and attribute.name == self.name
-
-    def encode(self, value: Any) -> ir.DialectAttr:
-        return ir.DialectAttr(self.name, self._body(value))
-
-    def decode(self, attribute: ir.DialectAttr) -> Any:
-        return attribute.body[1:-1]
-
-    def is_next(self, p: Parser) -> bool:
-        return p.token == "<" or p.token.startswith(f"#{self.name}<")
-
-    def parse(self, p: Parser) -> Any:
-        if not p.token.startswith("#"):
-            return self._parse_body(p)
-        attribute = p.attribute_of(ir.DialectAttr)
-        if not self.accepts(attribute):
-            raise p.error(f"expected a {self.description}", p.pos - 1)
-        return self.decode(attribute)
-
-    def print(self, value: Any, out: Printer) -> str:
-        return self._body(value)
-
-
-class DialectFlags(DialectEnum):
-    """`#dialect.name<a, b>` as a frozenset. `none` is the empty set and `everything` the full."""
-
-    def __init__(
-        self, name: str, cases: Sequence[str], everything: str = "", separator: str = ", "
-    ) -> None:
-        super().__init__(name, cases)
-        self.separator = separator
-        self._groups = {"none": frozenset[str]()}
-        if everything:
-            self._groups[everything] = frozenset(cases)
-        self._group_names = {flags: word for word, flags in self._groups.items()}
-
-    def _flags(self, words: Iterable[str]) -> frozenset[str]:
-        return frozenset(flag for word in words for flag in self._groups.get(word, [word]))
-
-    def _parse_body(self, p: Parser) -> frozenset[str]:
-        p.expect("<")
-        words = p.separated(lambda: p.keyword(*self.cases, *self._groups))
-        p.expect(">")
-        return self._flags(words)
-
-    def _body(self, value: Iterable[str]) -> str:
-        flags = frozenset(value)
-        listed = self._group_names.get(flags) or self.separator.join(
-            case for case in self.cases if case in flags
-        )
-        return f"<{listed}>"
-
-    def decode(self, attribute: ir.DialectAttr) -> frozenset[str]:
-        words = attribute.body[1:-1]
-        known = self._groups.get(words)
-        return self._flags(words.split(self.separator)) if known is None else known
 
 
 INT, INT32, INDEX_INT = IntCodec(ir.I64), IntCodec(ir.I32), IntCodec(ir.INDEX)

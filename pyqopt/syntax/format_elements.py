@@ -3,28 +3,31 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast, get_args
 
 from pyqopt import ir
 from pyqopt.ir import Op, Value
-from pyqopt.ir.schema import Field, as_list
-from pyqopt.syntax.codecs import FLAG, SpelledCodec
+from pyqopt.ir.schema import Field, as_list, store_property
+from pyqopt.syntax.codecs import FLAG, SpelledCodec, ValueSyntax
+from pyqopt.syntax.format_language import Directive
+from pyqopt.syntax.value_syntax import Nested
 
 if TYPE_CHECKING:
-    from pyqopt.syntax.parser import Parser
+    from pyqopt.syntax.parser import Argument, Parser
     from pyqopt.syntax.printer import Printer
 
 
 class Parsed:
     """What has been read of one op. Fields hold lists, whatever their arity."""
 
-    __slots__ = ("attributes", "entries", "properties", "types")
+    __slots__ = ("arguments", "attributes", "entries", "properties", "types")
 
     def __init__(self) -> None:
         self.entries: dict[Field, list[Any]] = {}
         self.types: dict[Field, list[ir.Type]] = {}
         self.properties: dict[str, ir.Attribute] = {}
         self.attributes: dict[str, ir.Attribute] = {}
+        self.arguments: dict[Field, list[Argument]] | None = None
 
 
 class Element:
@@ -40,6 +43,10 @@ class Element:
     def is_next(self, p: Parser) -> bool:
         """Whether the optional group that this element begins is there."""
         raise NotImplementedError
+
+    def is_present(self, op: Op) -> bool:
+        """Whether the op has what this element shows."""
+        return False
 
 
 class Literal(Element):
@@ -90,22 +97,108 @@ class OperandElement(FieldElement):
         return p.at_operand
 
 
+class AllOperands(Element):
+    """`operands`."""
+
+    def __init__(self, fields: Sequence[Field]) -> None:
+        self.fields = fields
+
+    def parse(self, p: Parser, parsed: Parsed) -> None:
+        start = p.pos
+        parsed.entries.update(_share_out(p, start, self.fields, p.operands(), {}, "operands"))
+
+    def print(self, op: Op, out: Printer) -> str:
+        return out.values(op.operands)
+
+    def is_next(self, p: Parser) -> bool:
+        return p.at_operand
+
+    def is_present(self, op: Op) -> bool:
+        return bool(op.operands)
+
+
+def _share_out(
+    p: Parser,
+    start: int,
+    fields: Sequence[Field],
+    items: Sequence[Any],
+    operands: dict[Field, list[Any]],
+    noun: str,
+) -> dict[Field, list[Any]]:
+    """Each field's part of a list. An operand field that has been read has its length already."""
+    rest, surplus, shares = list(items), len(items) - len(fields), {}
+    for field in fields:
+        if field.kind == "operand" and noun == "types":
+            count = len(operands.get(field, ()))
+        else:
+            count = 1 if field.arity == "one" else max(surplus + 1, 0)
+        if count > len(rest):
+            raise p.error(f"there are too few {noun} for this op", start)
+        shares[field], rest = rest[:count], rest[count:]
+    if rest:
+        raise p.error(f"there are too many {noun} for this op", start)
+    return shares
+
+
+def _values_in(op: Op, fields: Sequence[Field]) -> list[Value]:
+    return [value for field in fields for value in as_list(field, getattr(op, field.name))]
+
+
+def _declared_syntax(field: Field, is_qualified: bool) -> Nested | None:
+    """The short form of a field that takes one declared class of type or attribute."""
+    kinds = [each for each in get_args(field.classes) or [field.classes] if each is not type(None)]
+    kind = kinds[0] if len(kinds) == 1 else None
+    if not isinstance(kind, type) or not issubclass(kind, ir.Attribute):
+        return None
+    nested = Nested(kind, is_qualified)
+    return nested if nested.declared and field.arity != "many" else None
+
+
 class TypeElement(FieldElement):
     """`type($field)`."""
 
+    def __init__(self, field: Field, is_qualified: bool) -> None:
+        super().__init__(field)
+        self.declared = _declared_syntax(field, is_qualified)
+
     def parse(self, p: Parser, parsed: Parsed) -> None:
-        if self.arity == "one" or p.at_type:
-            parsed.types[self.field] = p.types() if self.arity == "many" else [p.type()]
-        else:
+        if self.arity != "one" and not self.is_next(p):
             parsed.types[self.field] = []
+        elif self.declared is not None:
+            parsed.types[self.field] = [cast(ir.Type, self.declared.parse(p))]
+        else:
+            parsed.types[self.field] = p.types() if self.arity == "many" else [p.type()]
 
     def print(self, op: Op, out: Printer) -> str:
+        if self.declared is not None:
+            return "".join([self.declared.print(value.type, out) for value in self.held(op)])
         if self.arity == "one":
             return out.type_of(getattr(op, self.name))
         return out.types_of(self.held(op))
 
     def is_next(self, p: Parser) -> bool:
+        return p.at_type if self.declared is None else self.declared.is_next(p)
+
+
+class AllTypes(Element):
+    """`type(operands)` or `type(results)`."""
+
+    def __init__(self, fields: Sequence[Field]) -> None:
+        self.fields = fields
+
+    def parse(self, p: Parser, parsed: Parsed) -> None:
+        start = p.pos
+        types = p.types() if p.at_type else []
+        parsed.types.update(_share_out(p, start, self.fields, types, parsed.entries, "types"))
+
+    def print(self, op: Op, out: Printer) -> str:
+        return out.types_of(_values_in(op, self.fields))
+
+    def is_next(self, p: Parser) -> bool:
         return p.at_type
+
+    def is_present(self, op: Op) -> bool:
+        return bool(_values_in(op, self.fields))
 
 
 class FunctionalType(Element):
@@ -118,42 +211,31 @@ class FunctionalType(Element):
         start = p.pos
         type = p.type_of(ir.FunctionType)
         for fields, types in zip(self.sides, (type.inputs, type.results), strict=True):
-            rest, surplus = list(types), len(types) - len(fields)
-            for field in fields:
-                if field.kind == "operand":
-                    count = len(parsed.entries.get(field, ()))
-                else:
-                    count = 1 if field.arity == "one" else max(surplus + 1, 0)
-                if count > len(rest):
-                    raise p.error("the function type has too few types for this op", start)
-                parsed.types[field], rest = rest[:count], rest[count:]
-            if rest:
-                raise p.error("the function type has too many types for this op", start)
+            parsed.types.update(_share_out(p, start, fields, types, parsed.entries, "types"))
 
     def print(self, op: Op, out: Printer) -> str:
-        inputs, results = (
-            [value for field in fields for value in as_list(field, getattr(op, field.name))]
-            for fields in self.sides
-        )
-        return out.function_type(inputs, results)
+        return out.function_type(_values_in(op, self.sides[0]), _values_in(op, self.sides[1]))
 
 
 class PropertyElement(FieldElement):
-    def __init__(self, field: Field) -> None:
+    def __init__(self, field: Field, is_qualified: bool) -> None:
         super().__init__(field)
         self.key = field.key
         self.default = field.default_attribute if field.codec is not FLAG else None
-        self.spelled = field.codec if isinstance(field.codec, SpelledCodec) else None
+        codec = field.codec
+        self.syntax: ValueSyntax | None = _declared_syntax(field, is_qualified)
+        if isinstance(codec, SpelledCodec):
+            self.syntax = None if is_qualified else codec
 
     def parse(self, p: Parser, parsed: Parsed) -> None:
-        if self.spelled is not None:
-            parsed.properties[self.key] = self.spelled.encode(self.spelled.parse(p))
+        if self.syntax is not None:
+            parsed.properties[self.key] = self.field.codec.encode(self.syntax.parse(p))
         else:
             parsed.properties[self.key] = ir.UNIT if self.field.codec is FLAG else p.attribute()
 
     def print(self, op: Op, out: Printer) -> str:
-        if self.spelled is not None:
-            return self.spelled.print(getattr(op, self.name), out)
+        if self.syntax is not None:
+            return self.syntax.print(getattr(op, self.name), out)
         if self.field.codec is FLAG:
             return ""
         return out.attribute(op.properties.get(self.key) or self.default or ir.UNIT)
@@ -162,8 +244,8 @@ class PropertyElement(FieldElement):
         return op.properties.get(self.key, self.default) is not self.default
 
     def is_next(self, p: Parser) -> bool:
-        if self.spelled is not None:
-            return self.spelled.is_next(p)
+        if self.syntax is not None:
+            return self.syntax.is_next(p)
         return p.at_type or p.token[:1] in ("[", "#", '"') or p.kind == "attribute"
 
 
@@ -188,6 +270,12 @@ class MixedList(Element):
         items = join_mixed(getattr(op, self.values.name), getattr(op, self.statics.name))
         return f"{self.brackets[0]}{out.mixed(items)}{self.brackets[1]}"
 
+    def is_next(self, p: Parser) -> bool:
+        return p.token == self.brackets[0]
+
+    def is_present(self, op: Op) -> bool:
+        return bool(getattr(op, self.statics.name))
+
 
 def split_mixed(items: Sequence[Value | int]) -> tuple[list[Value], tuple[int, ...]]:
     """The operands and the static array that store a list of values and integers."""
@@ -201,20 +289,26 @@ def join_mixed(values: Sequence[Value], statics: Sequence[int]) -> list[Value | 
 
 
 class RegionElement(FieldElement):
-    def __init__(self, field: Field, terminator: str | None) -> None:
+    def __init__(self, field: Field, terminator: str | None, has_named_arguments: bool) -> None:
         super().__init__(field)
+        self.has_named_arguments = has_named_arguments
         self.terminator = terminator
 
     def parse(self, p: Parser, parsed: Parsed) -> None:
         terminator = ir.op_class(self.terminator) if self.terminator else None
         if self.arity == "one":
-            parsed.entries[self.field] = [p.region((), terminator)]
+            arguments = parsed.arguments.get(self.field, ()) if parsed.arguments else ()
+            parsed.entries[self.field] = [p.region(arguments, terminator)]
         elif p.token == "{":
             parsed.entries[self.field] = p.separated(lambda: p.region((), terminator))
 
     def print(self, op: Op, out: Printer) -> str:
         return ", ".join(
-            out.region(region, terminator=self._shows_terminator(region))
+            out.region(
+                region,
+                entry_arguments=not self.has_named_arguments,
+                terminator=self._shows_terminator(region),
+            )
             for region in self.held(op)
         )
 
@@ -264,7 +358,7 @@ class AttrDict(Element):
 class OptionalGroup(Element):
     """`(then)?` or `(then):(otherwise)?`. The field marked `^` decides which is printed."""
 
-    def __init__(self, anchor: FieldElement, then: list[Element], otherwise: list[Element]) -> None:
+    def __init__(self, anchor: Element, then: list[Element], otherwise: list[Element]) -> None:
         self.anchor = anchor
         self.then = then
         self.otherwise = otherwise
@@ -277,6 +371,94 @@ class OptionalGroup(Element):
     def print(self, op: Op, out: Printer) -> str:
         elements = self.then if self.anchor.is_present(op) else self.otherwise
         return print_elements(elements, op, out) if elements else ""
+
+
+class Clauses(Element):
+    """`oilist(a ... | b ...)`: optional clauses, read in any order. Each begins with a keyword."""
+
+    def __init__(self, clauses: list[list[Element]]) -> None:
+        self.clauses = {cast(Literal, clause[0]).text: clause for clause in clauses}
+
+    def parse(self, p: Parser, parsed: Parsed) -> None:
+        seen: set[str] = set()
+        while p.token in self.clauses:
+            if p.token in seen:
+                raise p.error(f"`{p.token}` clause can appear at most once")
+            seen.add(p.token)
+            for element in self.clauses[p.token]:
+                element.parse(p, parsed)
+
+    def print(self, op: Op, out: Printer) -> str:
+        text = ""
+        for clause in self.clauses.values():
+            if any(element.is_present(op) for element in clause):
+                text += print_elements(clause, op, out)
+        return text
+
+
+class Slot:
+    """An argument of a custom directive: a field's "value", "type" or entry "arguments"."""
+
+    def __init__(self, field: Field, part: str, is_ref: bool) -> None:
+        self.field = field
+        self.part = part
+        self.is_ref = is_ref
+
+    def _by_arity(self, items: list[Any]) -> object:
+        return items if self.field.arity == "many" else items[0] if items else None
+
+    def held_by(self, op: Op) -> object:
+        held = getattr(op, self.field.name)
+        if self.part == "type":
+            return self._by_arity([value.type for value in as_list(self.field, held)])
+        return held.arguments if self.part == "arguments" else held
+
+    def load(self, parsed: Parsed) -> object:
+        field = self.field
+        if self.part == "arguments":
+            return (parsed.arguments or {}).get(field, [])
+        if field.kind == "attr":
+            attribute = parsed.properties.get(field.key)
+            return field.default if attribute is None else field.codec.decode(attribute)
+        if self.part == "type":
+            return self._by_arity(parsed.types.get(field, []))
+        return self._by_arity(parsed.entries.get(field, []))
+
+    def store(self, parsed: Parsed, value: Any) -> None:
+        field = self.field
+        if self.part == "arguments":
+            parsed.arguments = parsed.arguments or {}
+            parsed.arguments.setdefault(field, []).extend(value)
+        elif field.kind == "attr":
+            store_property(field, parsed.properties, value)
+        elif self.part == "type":
+            parsed.types[field] = as_list(field, value)
+        else:
+            parsed.entries[field] = as_list(field, value)
+
+
+class Custom(Element):
+    """`custom<Name>(...)`; see `Directive`."""
+
+    def __init__(self, helper: Directive, slots: list[Slot]) -> None:
+        self.helper = helper
+        self.slots = slots
+        self.refs = [slot for slot in slots if slot.is_ref]
+        self.own = [slot for slot in slots if not slot.is_ref]
+
+    def parse(self, p: Parser, parsed: Parsed) -> None:
+        values: Any = self.helper.parse(p, *[slot.load(parsed) for slot in self.refs])
+        for slot, value in zip(self.own, values if len(self.own) > 1 else [values], strict=False):
+            slot.store(parsed, value)
+
+    def print(self, op: Op, out: Printer) -> str:
+        return self.helper.print(out, *[slot.held_by(op) for slot in self.slots])
+
+    def is_next(self, p: Parser) -> bool:
+        return self.helper.is_next(p)
+
+    def is_present(self, op: Op) -> bool:
+        return any(slot.held_by(op) not in (None, [], slot.field.default) for slot in self.own)
 
 
 def print_elements(elements: list[Element], op: Op, out: Printer) -> str:

@@ -6,21 +6,23 @@ lists what is supported.
 
 from __future__ import annotations
 
-import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any
 
 from pyqopt.ir import ImplicitTerminator, Op, Region, Type
 from pyqopt.ir.schema import Field
 from pyqopt.syntax import format_elements as parts
 from pyqopt.syntax.codecs import FLAG
-from pyqopt.syntax.format_elements import Element, FieldElement, Parsed
+from pyqopt.syntax.format_elements import Element, Parsed
+from pyqopt.syntax.format_language import Node, SyntaxString
 
 if TYPE_CHECKING:
     from pyqopt.syntax.parser import Parser
     from pyqopt.syntax.printer import Printer
 
-_WORDS = re.compile(r"`[^`]*`|\$?[\w-]+|\S")
+_DIRECTIVES = (
+    "attr-dict attr-dict-with-keyword custom functional-type mixed oilist operands qualified type"
+).split()
 
 
 class Format:
@@ -113,103 +115,115 @@ class _Compiler:
     def __init__(self, op_class: type[Op], syntax: str) -> None:
         self.op_class = op_class
         self.schema = op_class.schema
-        self.words = _WORDS.findall(syntax)[::-1]
+        self.syntax = SyntaxString(op_class, op_class.name, syntax)
         self.shown: set[str] = set()
+        self.named_arguments: set[Field] = set()
+        """The regions whose entry arguments a directive shows."""
         self.dictionary: parts.AttrDict | None = None
-        self.anchor: Element | None = None
-        self.wants_space, self.after_mark = True, False
 
     def compile(self) -> list[Element]:
-        elements = self._sequence()
-        assert not self.words, f"'{self.op_class.name}': unbalanced ')' in syntax"
-        assert self.dictionary is not None, f"'{self.op_class.name}': syntax needs attr-dict"
+        elements = self._sequence(self.syntax.nodes)
+        if self.dictionary is None:
+            raise self.syntax.error("attr-dict is missing")
         self.dictionary.shown = self.shown
         for key, field in self.schema.properties.items():
             if field.codec is not FLAG and (default := field.default_attribute) is not None:
                 self.dictionary.defaults[key] = default
         return elements
 
-    def _accept(self, word: str) -> bool:
-        return bool(self.words and self.words[-1] == word and self.words.pop())
+    def _sequence(self, nodes: Sequence[Node]) -> list[Element]:
+        return [self._element(node) for node in nodes]
 
-    def _sequence(self) -> list[Element]:
-        elements = []
-        while self.words and self.words[-1] != ")":
-            elements.append(self._element(self.words.pop()))
-            if self._accept("^"):
-                self.anchor = elements[-1]
-        return elements
-
-    def _arguments(self) -> list[str]:
-        return [word for word in iter(self.words.pop, ")") if word not in ("(", ",")]
-
-    def _field(self, word: str) -> Field:
-        assert word[1:] in self.schema.fields, f"'{self.op_class.name}' has no field {word}"
-        field = self.schema.fields[word[1:]]
+    def _field(self, node: Node) -> Field:
+        if node.kind == "directive":
+            raise self.syntax.unknown_directive(node, _DIRECTIVES)
+        field = self.schema.fields.get(node.text) if node.kind == "variable" else None
+        if field is None:
+            raise self.syntax.error(f"'{node.text}' is not a field")
         if field.kind == "attr":
             self.shown.add(field.key)
         return field
 
-    def _element(self, word: str) -> Element:
-        if word == "(":
-            return self._group()
-        if word.startswith("`"):
-            return self._literal(word[1:-1])
-        if word in ("attr-dict", "attr-dict-with-keyword"):
-            self.after_mark = False
-            self.dictionary = parts.AttrDict(keyword=word != "attr-dict")
-            return self.dictionary
-        element = self._variable(self._field(word)) if word[0] == "$" else self._directive(word)
-        if not (isinstance(element, parts.PropertyElement) and element.field.codec is FLAG):
-            element.space = " " if self.wants_space or not self.after_mark else ""
-            self.wants_space, self.after_mark = True, False
-        return element
+    def _fields(self, node: Node) -> list[Field]:
+        """One field, or all of the `operands` or `results`."""
+        if node.is_directive("operands"):
+            return self.schema.operands
+        return self.schema.results if node.is_directive("results") else [self._field(node)]
 
-    def _group(self) -> Element:
-        then = self._sequence()
-        anchor, otherwise = self.anchor, []
-        assert isinstance(anchor, FieldElement) and self._accept(")"), (
-            "a group needs a field with ^"
-        )
-        if self._accept(":") and self._accept("("):
-            otherwise = self._sequence()
-            self._accept(")")
-        assert self._accept("?"), f"'{self.op_class.name}': a group must end in '?'"
-        return parts.OptionalGroup(anchor, then, otherwise)
-
-    def _literal(self, text: str) -> Element:
-        element = parts.Literal(text.strip())
-        if not element.text:
-            element.space, self.wants_space, self.after_mark = text, False, not text
+    def _element(self, node: Node) -> Element:
+        element: Element
+        if node.kind == "group":
+            then, otherwise = self._sequence(node.parts[0]), self._sequence(node.parts[1])
+            anchor = [part.is_anchor for part in node.parts[0]].index(True)
+            return parts.OptionalGroup(then[anchor], then, otherwise)
+        if node.kind == "literal":
+            element = parts.Literal(node.text.strip())
+            element.space = self.syntax.space_before_literal(node.text)
             return element
-        tight = ">)}]," if self.after_mark else "<>(){}[],"
-        element.space = " " if self.wants_space and (len(text) > 1 or text not in tight) else ""
-        self.wants_space = len(text) > 1 or text not in "<({["
-        self.after_mark = not text[0].isalpha() and text[0] != "_"
+        if node.is_directive("attr-dict") or node.is_directive("attr-dict-with-keyword"):
+            self.syntax.pass_dictionary()
+            self.dictionary = parts.AttrDict(keyword=node.text != "attr-dict")
+            return self.dictionary
+        if node.is_directive("oilist"):
+            return self._clauses(node)
+        is_qualified = node.is_directive("qualified")
+        element = self._value(
+            self.syntax.arguments(node)[0] if is_qualified else node, is_qualified
+        )
+        if not (isinstance(element, parts.PropertyElement) and element.field.codec is FLAG):
+            element.space = self.syntax.space_before_value()
         return element
 
-    def _variable(self, field: Field) -> Element:
+    def _clauses(self, node: Node) -> Element:
+        clauses = []
+        for clause in node.parts:
+            if not clause or clause[0].kind != "literal":
+                raise self.syntax.error("each clause of an oilist begins with a keyword")
+            self.syntax.start_clause()
+            clauses.append(self._sequence(clause))
+        self.syntax.start_clause()
+        return parts.Clauses(clauses)
+
+    def _value(self, node: Node, is_qualified: bool) -> Element:
+        if node.is_directive("type"):
+            (argument,) = self.syntax.arguments(node)
+            if argument.kind == "variable":
+                return parts.TypeElement(self._field(argument), is_qualified)
+            return parts.AllTypes(self._fields(argument))
+        if node.is_directive("operands"):
+            return parts.AllOperands(self.schema.operands)
+        if node.is_directive("functional-type"):
+            inputs, results = self.syntax.arguments(node, 2, 2)
+            return parts.FunctionalType(self._fields(inputs), self._fields(results))
+        if node.is_directive("mixed"):
+            values, statics, *rest = self.syntax.arguments(node, 2, 3)
+            brackets = rest[0].text if rest else "[]"
+            return parts.MixedList(self._field(values), self._field(statics), brackets)
+        if node.is_directive("custom"):
+            arguments = self.syntax.arguments(node, 0, len(node.parts))
+            return parts.Custom(self.syntax.helper(node), [self._slot(each) for each in arguments])
+        return self._variable(self._field(node), is_qualified)
+
+    def _slot(self, node: Node) -> parts.Slot:
+        is_ref = node.is_directive("ref")
+        node = self.syntax.arguments(node)[0] if is_ref else node
+        if not (node.is_directive("type") or node.is_directive("arguments")):
+            return parts.Slot(self._field(node), "value", is_ref)
+        field = self._field(self.syntax.arguments(node)[0])
+        if node.text == "arguments":
+            self.named_arguments.add(field)
+        return parts.Slot(field, node.text, is_ref)
+
+    def _variable(self, field: Field, is_qualified: bool) -> Element:
         if field.kind == "region":
             traits = self.op_class.traits
             implicit = [t.terminator for t in traits if isinstance(t, ImplicitTerminator)]
-            return parts.RegionElement(field, next(iter(implicit), None))
+            is_named = field in self.named_arguments
+            return parts.RegionElement(field, next(iter(implicit), None), is_named)
         if field.kind == "attr":
-            return parts.PropertyElement(field)
-        assert field.kind != "result", f"'{self.op_class.name}': write type(${field.name})"
+            return parts.PropertyElement(field, is_qualified)
+        if field.kind == "result":
+            raise self.syntax.error(f"write type(${field.name}) for a result")
         if field.kind == "operand":
             return parts.OperandElement(field)
         return parts.SuccessorElement(field)
-
-    def _directive(self, name: str) -> Element:
-        arguments = self._arguments()
-        if name == "type":
-            return parts.TypeElement(self._field(arguments[0]))
-        if name == "mixed":
-            brackets = arguments[2][1:-1] if len(arguments) > 2 else "[]"
-            return parts.MixedList(self._field(arguments[0]), self._field(arguments[1]), brackets)
-        assert name == "functional-type", f"'{self.op_class.name}': unknown directive {name}"
-        everything = {"operands": self.schema.operands, "results": self.schema.results}
-        inputs, results = (
-            everything[word] if word in everything else [self._field(word)] for word in arguments
-        )
-        return parts.FunctionalType(inputs, results)

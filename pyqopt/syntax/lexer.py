@@ -124,8 +124,8 @@ def split_body(body: str) -> list[str]:
     return [full_text(token, body) for token in tokenize(body)]
 
 
-def split_spelling(token: str) -> list[str]:
-    """The tokens inside a whole spelling."""
+def split_token(token: str) -> list[str]:
+    """The tokens inside a whole type or attribute."""
     head = None if token[0] == "<" else _CLASSIFIER.match(token)
     end = head.end() if head else 1
     tokens: list[str] = _SPLITTER.findall(token, end)

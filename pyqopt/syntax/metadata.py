@@ -5,19 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from pyqopt.ir import Op, Resource, bare_or_quoted
+from pyqopt.ir.core import Metadata
 from pyqopt.ir.speller import Speller
-
-Metadata = dict[str, dict[str, dict[str, str]]]
-"""Section, then owner, then key, and the value as written."""
-
-
-def attach_metadata(root: Op, metadata: Metadata) -> None:
-    """Keep entries that no attribute refers to with the top-level op."""
-    vars(root)["file_metadata"] = metadata
-
-
-def metadata_of(root: Op) -> Metadata:
-    return vars(root).get("file_metadata") or {}
 
 
 def spell_metadata(
@@ -35,7 +24,7 @@ def spell_metadata(
         if each.data is not None and fits(2 * len(each.data) + 12)
     }
     sections: Metadata = {"dialect_resources": {"builtin": blobs}}
-    for title, owners in metadata_of(root).items():
+    for title, owners in (root.metadata or {}).items():
         for owner, entries in owners.items():
             kept = {key: text for key, text in entries.items() if fits(len(text))}
             sections.setdefault(title, {})[owner] = kept

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import sys
 
-from pyqopt.ir import Attribute, Diagnostic, FileLoc, Op, Region, op_class, registry, verify
+from pyqopt.ir import Attribute, Diagnostic, FileLoc, Op, Region, op_class, verify
 from pyqopt.ir.attributes import MAX_DECIMAL_DIGITS
-from pyqopt.ir.opaque import Aliases
+from pyqopt.ir.dialect_attributes import Aliases
 from pyqopt.syntax import (  # noqa: F401  (importing them registers the grammar's builders)
     build_affine,
     build_attributes,
@@ -18,7 +18,6 @@ from pyqopt.syntax import (  # noqa: F401  (importing them registers the grammar
 )
 from pyqopt.syntax.errors import ParseError
 from pyqopt.syntax.lexer import Source
-from pyqopt.syntax.metadata import attach_metadata
 from pyqopt.syntax.options import LATEST_VERSION
 from pyqopt.syntax.parser import Parser
 from pyqopt.syntax.scope import MAX_REGION_DEPTH
@@ -50,7 +49,9 @@ def parse_source(
         name_cause(error, source, error.token, error.within)
         raise
     if parser.needs_upgrade:
-        registry.other_versions().upgrade_file(parser, block)
+        from pyqopt.syntax.upgrading import upgrade_file
+
+        upgrade_file(parser, block)
     root: Op | None = block.first if block.first is block.last else None
     file_loc = FileLoc(source.name, 0, 0)
     if root is not None and (root.name == "builtin.module" or not implicit_module):
@@ -61,7 +62,7 @@ def parse_source(
         raise Diagnostic(
             file_loc, f"source must contain a single top-level operation, found: {len(block.ops)}"
         )
-    attach_metadata(root, parser.metadata)
+    root.metadata = parser.metadata or None
     return root
 
 
@@ -71,7 +72,9 @@ def verify_parsed(root: Op) -> None:
         verify(root)
         return
     except Diagnostic as error:
-        if not registry.other_versions().upgrade(root):
+        from pyqopt.syntax.upgrading import upgrade
+
+        if not upgrade(root):
             raise
         first = error
     try:

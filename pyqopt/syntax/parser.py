@@ -3,17 +3,22 @@
 from __future__ import annotations
 
 import builtins
-from collections.abc import Sequence
-from typing import Any, TypeVar
+from collections.abc import Callable, Sequence
+from typing import TypeVar
 
 from pyqopt import ir
 from pyqopt.ir import Attribute, Block, Location, Op, Region, Type, Value
+from pyqopt.ir.core import Metadata
 from pyqopt.ir.locations import TokenLoc
 from pyqopt.syntax.lexer import Source
 from pyqopt.syntax.options import LATEST_VERSION
 from pyqopt.syntax.scope import ScopedReader
 
 Kind = TypeVar("Kind")
+CustomForm = tuple[str, Callable[["Parser"], Op], str]
+"""An op's default dialect, its parser, and its full name if MLIR 22 has it."""
+SortedAttributes = tuple[dict[str, Attribute], dict[str, Attribute], tuple[int, ...]]
+"""Properties, discardable attributes and operand segments."""
 
 _TYPE_KINDS = frozenset(
     ["simple_type", "INTEGER_TYPE", "FLOAT_TYPE", "SHAPE", "TYPE_ID", "DIALECT_TYPE"]
@@ -44,8 +49,19 @@ class Parser(ScopedReader):
         self.entry_arguments: Sequence[Argument] = ()
         self.affine_names: dict[str, ir.AffineExpr] = {}
         self.affine_operands: tuple[list[Value], list[Value]] | None = None
-        self.op_classes: dict[Any, Any] = {}
-        self.metadata: dict[str, dict[str, dict[str, str]]] = {}
+        self.generic_classes: dict[str, builtins.type[Op]] = {}
+        """The class behind each quoted op name."""
+        self.custom_forms: dict[tuple[str, str], CustomForm] = {}
+        """What each bare op name meant, by the default dialect and the name."""
+        self.sorted_attributes: dict[object, SortedAttributes] = {}
+        """By the class, properties and attributes of an op in generic form."""
+        self.dictionaries: dict[tuple[str, ...], ir.DictionaryAttr] = {}
+        """Each `attr-dict`, by its tokens."""
+        self.dialect_symbols: dict[str, Attribute] = {}
+        """Each dialect's attribute or type, by its token."""
+        self.opaque_symbols: dict[str, Attribute] = {}
+        """Each undeclared one of those, by its text without white space and aliases."""
+        self.metadata: Metadata = {}
         self.needs_upgrade = False
         """Whether an op may be as another version of MLIR has it."""
         self.is_older = False
@@ -146,9 +162,9 @@ class Parser(ScopedReader):
 
     def type(self) -> Type:
         token = self.tokens[self.pos]
-        known = self.spelled.get(token)
+        known = self.meanings.get(token)
         if known is None and self.kinds[token] == "simple_type":
-            known = self.read_spelling(self.pos)
+            known = self.read_whole_token(self.pos)
         if isinstance(known, Type):
             self.pos += 1
             return known
@@ -204,11 +220,11 @@ class Parser(ScopedReader):
         if tokens[start] != "{":
             return {}
         key = tuple(tokens[start : _find(tokens, "}", start) + 1])
-        known = self.spelled.get(key)
+        known = self.dictionaries.get(key)
         if known is None:
             known = self.read("dictionary")
             if self.pos == start + len(key):
-                self.spelled[key] = known
+                self.dictionaries[key] = known
         else:
             self.pos += len(key)
         return dict(known.entries)

@@ -9,6 +9,7 @@ from typing import Any
 from pyqopt import ir
 from pyqopt.ir import Attribute, Block, Op, Region, Type, Value, registry
 from pyqopt.ir.attributes import spell_entries
+from pyqopt.ir.core import op_printers
 from pyqopt.ir.types import spell_result_types
 from pyqopt.syntax.aliases import AliasingSpeller
 from pyqopt.syntax.build_ops import RAW_PROPERTIES
@@ -242,7 +243,9 @@ def print_pieces(root: Op, options: PrintOptions, end: str = "") -> Iterator[str
     """The pieces of a whole file. Raises `Diagnostic` at an op that `options.version` lacks."""
     if options.version == LATEST_VERSION:
         return Printer(root, options).file(root, end)
-    with registry.other_versions().downgraded(root, options) as copy:
+    from pyqopt.syntax.downgrading import downgraded
+
+    with downgraded(root, options) as copy:
         pieces = Printer(copy, options).file(copy, end)
     return pieces
 
@@ -250,3 +253,6 @@ def print_pieces(root: Op, options: PrintOptions, end: str = "") -> Iterator[str
 def print_ir(root: Op, options: PrintOptions | None = None, **flags: Any) -> str:
     """The text of an op and all inside it. `flags` are the arguments of `PrintOptions`."""
     return "".join(print_pieces(root, options or PrintOptions(**flags)))
+
+
+op_printers.append(lambda op: print_ir(op, local_scope=True).rstrip())

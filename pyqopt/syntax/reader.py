@@ -6,10 +6,10 @@ import re
 from collections.abc import Callable
 from typing import Any, Final, TypeVar
 
-from pyqopt.ir import Attribute, Diagnostic, Resource
+from pyqopt.ir import DYNAMIC, Attribute, Diagnostic, DistinctAttr, Resource, Type
 from pyqopt.ir.attributes import MAX_DECIMAL_DIGITS
 from pyqopt.syntax.errors import ParseError
-from pyqopt.syntax.lexer import TABLES, Kinds, Source, full_text, split_spelling, tokenize
+from pyqopt.syntax.lexer import TABLES, Kinds, Source, full_text, split_token, tokenize
 from pyqopt.syntax.tables import APPEND, DROP, POSITION, PUSH, START_LIST
 
 Item = TypeVar("Item")
@@ -27,6 +27,8 @@ _BUILDERS: dict[str, Callable[..., Any]] = {
 
 _DEEPEST_STACK: Final = 6000
 """Room for the deepest regions in generic form, at up to eleven entries each."""
+_DEEPEST_BODY: Final = 50
+_TOO_DEEP = "types, attributes or expressions are nested too deeply"
 
 _EXPECTED = {
     "operation": "operation name in quotes",
@@ -68,14 +70,21 @@ class Reader:
         self.kinds = Kinds()
         self.aliases: dict[str, Attribute] = {}
         self.resources: dict[str, Resource] = {}
-        self.spelled: dict[Any, Any] = {}
-        """What each spelling meant. An alias can change that, so it is not shared by chunks."""
+        self.meanings: dict[str, Attribute] = {}
+        """Each whole type or attribute token. Aliases differ by chunk, so chunks share none."""
+        self.numbers: dict[tuple[bool, str, Type | None], Attribute] = {}
+        """Each number attribute, by its sign, digits and type."""
+        self.distinct: dict[int, DistinctAttr] = {}
+        self.later_starts: dict[str, int] | None = None
+        """Where each alias is defined, for locations that name one before its definition."""
+        self.later_aliases: dict[str, Attribute] = {}
+        self._depth = 0
 
     # The grammar.
 
     def read(self, nonterminal: str) -> Any:
         """The longest `nonterminal` that starts here."""
-        tokens, kinds, spelled = self.tokens, self.kinds, self.spelled
+        tokens, kinds, meanings = self.tokens, self.kinds, self.meanings
         all_moves, rules, builders = _MOVES, _RULES, _BUILDERS
         state, last_state = _STARTS[nonterminal]
         states = [state]
@@ -93,7 +102,7 @@ class Reader:
                     continue
                 value: Any = pos
                 if given != POSITION:
-                    value = spelled.get(tokens[pos]) or self.read_spelling(pos)
+                    value = meanings.get(tokens[pos]) or self.read_whole_token(pos)
                 pos += 1
                 kind = kinds[tokens[pos]]
             else:
@@ -105,7 +114,7 @@ class Reader:
                     raise self._unexpected(all_moves[state])
                 name, length, count, absent, builder = reduction
                 if len(states) > _DEEPEST_STACK:
-                    raise self.error("types, attributes or expressions are nested too deeply")
+                    raise self.error(_TOO_DEEP)
                 start = len(values) - count
                 parts = values[start:]
                 del values[start:], states[len(states) - length :]
@@ -128,18 +137,29 @@ class Reader:
                     states.pop()
                 state = states[-1]
 
-    def read_spelling(self, index: int) -> Any:
+    def read_whole_token(self, index: int) -> Attribute:
         """Parse the token at `index`, a whole type or attribute, and remember its meaning."""
         token = self.tokens[index]
         kind = self.kinds[token]
         nonterminal = kind if kind.islower() else "simple_type"
-        meaning = self.inside(index, split_spelling(token), lambda: self.read(nonterminal))
-        self.spelled[token] = meaning
+        meaning: Attribute = self.inside(index, split_token(token), lambda: self.read(nonterminal))
+        self.meanings[token] = meaning
         return meaning
+
+    def opening_angles(self, parse: Callable[[], Item]) -> Item:
+        """Run `parse`, which may begin with a `<` that the lexer has made part of `<{...}>`."""
+        if self.kind != "properties":
+            return parse()
+        parsed = self.inside(self.pos, split_token(self.token), parse)
+        self.pos += 1
+        return parsed
 
     def inside(self, index: int, parts: list[str], parse: Callable[[], Item]) -> Item:
         """Run `parse` over `parts`, the tokens that end the token at `index`."""
         tokens, resume = self.tokens, self.pos
+        if self._depth > _DEEPEST_BODY:
+            raise self.error(_TOO_DEEP, index)
+        self._depth += 1
         self.pos = start = len(tokens)
         tokens += parts
         try:
@@ -158,6 +178,7 @@ class Reader:
         finally:
             del tokens[start:]
             self.pos = resume
+            self._depth -= 1
 
     # Errors.
 
@@ -284,6 +305,30 @@ class Reader:
 
         data = text[1:-1].encode("utf-8", "surrogateescape")
         return re.sub(rb"\\([0-9a-fA-F]{2}|.)", unescape, data).decode("utf-8", "surrogateescape")
+
+    # Shapes. The lexer leaves an `x` joined to what follows it, as in `4`, `x8xf32`.
+
+    def accept_x(self) -> bool:
+        if self.token[:1] != "x":
+            return False
+        self._take_characters(1)
+        return True
+
+    def dimensions(self) -> list[int]:
+        """`4x?x`: sizes, each with an `x` after it."""
+        sizes = []
+        while size := re.match(r"\?|[0-9]{1,18}", self.token):
+            sizes.append(DYNAMIC if size[0] == "?" else int(size[0]))
+            self._take_characters(size.end())
+            if not self.accept_x():
+                raise self.expected("'x' in dimension list")
+        return sizes
+
+    def _take_characters(self, count: int) -> None:
+        if len(self.token) > count:
+            self.tokens[self.pos] = self.token[count:]
+        else:
+            self.pos += 1
 
     # Lists.
 

@@ -15,6 +15,7 @@ MAY_IMPORT = {
     "arithmetic": "ir",
     "syntax": "ir",
     "dialects": "ir arithmetic syntax",
+    "versions": "ir arithmetic syntax dialects",
     "analysis": "ir arithmetic syntax dialects",
     "rewrite": "ir arithmetic syntax dialects analysis",
     "passes": _BELOW_PASSES,

@@ -60,7 +60,7 @@ def test_text_of_22_does_not_load_the_other_versions():
     script = (
         "import sys, pyqopt\n"
         "pyqopt.parse(pyqopt.print_ir(pyqopt.parse(sys.argv[1]), generic=True))\n"
-        "sys.exit('pyqopt.dialects.legacy' in sys.modules)"
+        "sys.exit('pyqopt.versions' in sys.modules)"
     )
     subprocess.run([sys.executable, "-c", script, NEEDS_REWRITING], check=True)
 

@@ -1,7 +1,7 @@
 """The sizes of loaded tensors. The entry is on a base class, so iree_tensor_ext shares it."""
 
 from pyqopt.analysis.bounds import Bounds, Linear, dim_range
-from pyqopt.dialects.dispatch_tensors import TensorLoad
+from pyqopt.dialects.iree_tensor_ext import TensorLoad
 from pyqopt.ir import Value
 
 

@@ -3,13 +3,12 @@
 from collections.abc import Iterable
 
 from pyqopt.analysis.effects import Effect, Read, Write, effects
-from pyqopt.dialects.dispatch_tensors import TensorLoad, TensorStore, dispatch_tensor
+from pyqopt.dialects.iree_tensor_ext import TensorLoad, TensorStore
 
 
 @effects.of(TensorLoad)
 def load_effects(op: TensorLoad) -> Iterable[Effect]:
-    binding = dispatch_tensor(op.source.type)
-    return () if binding and binding.access == "readonly" else (Read(op.source),)
+    return () if op.source.type.access == "readonly" else (Read(op.source),)
 
 
 @effects.of(TensorStore)

@@ -3,8 +3,18 @@
 from collections.abc import Iterable
 
 from pyqopt.analysis.constants import constant_int
-from pyqopt.analysis.effects import Allocate, Effect, Free, Read, Write, effects, speculatable
+from pyqopt.analysis.effects import (
+    Allocate,
+    Effect,
+    Free,
+    Read,
+    Write,
+    effects,
+    is_effect_free,
+    speculatable,
+)
 from pyqopt.dialects import memref
+from pyqopt.dialects.memref.access import allowed_in_body
 from pyqopt.ir import MemRefType
 
 
@@ -70,3 +80,6 @@ def assumption_effects(op: memref.AssumeAlignmentInPlace) -> Iterable[Effect]:
 def dim_is_in_range(op: memref.Dim) -> bool:
     type, index = op.source.type, constant_int(op.index)
     return isinstance(type, MemRefType) and index is not None and 0 <= index < type.rank
+
+
+allowed_in_body.of(memref.GenericAtomicRMW)(is_effect_free)

@@ -2,7 +2,7 @@
 
 from pyqopt.analysis.binding_slices import binding_sizes
 from pyqopt.analysis.preconditions import Prover, precondition
-from pyqopt.dialects.dispatch_tensors import TensorAccess
+from pyqopt.dialects.iree_tensor_ext import TensorAccess
 
 
 @precondition.of(TensorAccess)

@@ -3,13 +3,13 @@
 from typing import Any
 
 from pyqopt.ir import field
-from pyqopt.syntax.codecs import DialectFlags
+from pyqopt.syntax import DialectEnum
 
 Flags = frozenset[str]
 
 NO_FLAGS: Flags = frozenset()
-OVERFLOW = DialectFlags("arith.overflow", ["nsw", "nuw"])
-FASTMATH = DialectFlags(
+OVERFLOW = DialectEnum("arith.overflow", ["nsw", "nuw"], separator=", ")
+FASTMATH = DialectEnum(
     "arith.fastmath", ["reassoc", "nnan", "ninf", "nsz", "arcp", "contract", "afn"], "fast", ","
 )
 FASTMATH_SYNTAX = "(`fastmath` `` $fastmath^)? attr-dict"

@@ -1,5 +1,12 @@
 """The part of IREE's hal dialect that wraps a kernel. Its other ops pass in generic form."""
 
+from pyqopt.dialects.hal.attributes import (
+    TARGET_KEY,
+    ExecutableTarget,
+    PipelineLayout,
+    target_configuration,
+    target_of,
+)
 from pyqopt.dialects.hal.executable import (
     DEVICE,
     Executable,
@@ -9,7 +16,6 @@ from pyqopt.dialects.hal.executable import (
     ExecutableVariant,
     ExecutableVariantEnd,
     Return,
-    target_configuration,
 )
 from pyqopt.dialects.hal.interface import (
     InterfaceBindingSubspan,
@@ -21,10 +27,12 @@ from pyqopt.dialects.hal.interface import (
 
 __all__ = [
     "DEVICE",
+    "TARGET_KEY",
     "Executable",
     "ExecutableCondition",
     "ExecutableEnd",
     "ExecutableExport",
+    "ExecutableTarget",
     "ExecutableVariant",
     "ExecutableVariantEnd",
     "InterfaceBindingSubspan",
@@ -32,6 +40,8 @@ __all__ = [
     "InterfaceWorkgroupCount",
     "InterfaceWorkgroupID",
     "InterfaceWorkgroupSize",
+    "PipelineLayout",
     "Return",
     "target_configuration",
+    "target_of",
 ]

@@ -1,28 +1,26 @@
 """Executables, their variants for each target, and their entry points."""
 
 from pyqopt import ir
-from pyqopt.dialects.hal.layout import PIPELINE_LAYOUT, parse_implied
+from pyqopt.dialects.hal.attributes import DeviceType, ExecutableTarget, PipelineLayout
 from pyqopt.ir import (
     Attr,
     Attribute,
     Bodies,
     Body,
-    DialectAttr,
     DictionaryAttr,
     FunctionType,
     Op,
     Operands,
     Region,
     field,
-    registry,
 )
-from pyqopt.syntax import Parser, Printer, text_parser
+from pyqopt.syntax import Parser, Printer
 from pyqopt.syntax.codecs import INDEX_INT, STRING, SYMBOL_NAME, SYMBOL_REF
+from pyqopt.syntax.value_syntax import Nested
 
-DEVICE = ir.DialectType("hal.device")
+DEVICE = DeviceType()
 
-_TARGET = "hal.executable.target"
-_IMPLIED = {"target": _TARGET, "layout": PIPELINE_LAYOUT}
+_IMPLIED = {"target": Nested(ExecutableTarget), "layout": Nested(PipelineLayout)}
 _HEAD = ("sym_name", "sym_visibility")
 _EXTRAS: tuple[str, ...] = ("objects", "sources")
 _CONTAINER = [ir.IsolatedFromAbove, ir.Symbol, ir.SymbolTable]
@@ -39,7 +37,9 @@ def _print_head(op: Op, out: Printer) -> str:
 
 def _parse_clause(p: Parser, keyword: str) -> Attribute:
     p.expect(keyword, "(")
-    attribute = parse_implied(p, _IMPLIED[keyword]) if keyword in _IMPLIED else p.attribute()
+    attribute = (
+        _IMPLIED[keyword].parse(p) if keyword in _IMPLIED and p.token == "<" else p.attribute()
+    )
     p.expect(")")
     return attribute
 
@@ -193,7 +193,7 @@ class ExecutableExport(Op, name="hal.executable.export", traits=[ir.IsolatedFrom
         if not any(region.blocks for region in regions):
             if p.token == "{":
                 regions = [p.region()]
-            elif "sets = " in str(layout):
+            elif isinstance(layout, PipelineLayout) and layout.sets is not None:
                 regions = [Region()]
         op = cls(name, layout, regions, visibility, ordinal, fallback)
         op.properties.update(settings)
@@ -222,39 +222,3 @@ class Return(Op, name="hal.return", traits=[ir.Pure, ir.Terminator]):
 
     values: Operands = field(default=())
     syntax = "attr-dict ($values^ `:` type($values))?"
-
-
-def _target_stem(target: DialectAttr) -> str:
-    format = "".join(target.body.split('"')[3:4])
-    stem = "".join(c if c.isascii() and c.isalnum() else "_" for c in format)
-    # A number is appended to tell equal stems apart, so a stem cannot end in a digit.
-    return f"#executable_target_{stem}{'_' * stem[-1:].isdigit()}"
-
-
-registry.alias_stems[_TARGET] = _target_stem
-registry.alias_stems[PIPELINE_LAYOUT] = lambda layout: "#pipeline_layout"
-
-
-_configurations: dict[DialectAttr, DictionaryAttr] = {}
-
-
-def target_configuration(op: Op) -> DictionaryAttr:
-    """The settings of the nearest target at or around `op`; empty if there is none."""
-    for holder in (op, *op.ancestors()):
-        is_variant = isinstance(holder, ExecutableVariant)
-        target = holder.get_attr("target" if is_variant else _TARGET)
-        if isinstance(target, DialectAttr) and target.name == _TARGET:
-            if target not in _configurations:
-                _configurations[target] = _read_configuration(target)
-            return _configurations[target]
-    return DictionaryAttr()
-
-
-def _read_configuration(target: DialectAttr) -> DictionaryAttr:
-    p = text_parser(target.body, target.aliases)
-    try:
-        last = p.listed("<>", p.attribute)[2:]
-    except ir.Diagnostic:
-        # The attribute is kept as written, so it may be of a form that is not known here.
-        return DictionaryAttr()
-    return last[0] if last and isinstance(last[0], DictionaryAttr) else DictionaryAttr()

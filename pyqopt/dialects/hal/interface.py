@@ -8,57 +8,25 @@ from collections.abc import Sequence
 from typing import Any, ClassVar
 
 from pyqopt import ir
-from pyqopt.dialects.dispatch_tensors import verify_dynamic_dims
-from pyqopt.dialects.hal.layout import LAYOUT
+from pyqopt.dialects.hal.attributes import DESCRIPTOR_FLAGS, DESCRIPTOR_TYPE, PipelineLayout
+from pyqopt.dialects.iree_tensor_ext import verify_dynamic_dims
 from pyqopt.ir import Attr, Attribute, IndexType, Op, Operands, OptOperand, Result, field, inferred
+from pyqopt.ir.speller import Speller
 from pyqopt.syntax import Format, Parser, Printer
-from pyqopt.syntax.codecs import INDEX_INT, IntCodec, SpelledCodec
+from pyqopt.syntax.codecs import INDEX_INT, SpelledCodec
 
 
-class _DescriptorType(SpelledCodec):
-    """`#hal.descriptor_type<word>`, spelled as the word."""
+class _Layout(SpelledCodec):
+    """IREE leaves out the name of a layout that has no alias."""
 
-    description = "#hal.descriptor_type attribute"
+    def parse(self, p: Parser) -> Attribute:
+        return PipelineLayout.parse_checked(p) if p.token == "<" else p.attribute()
 
-    def accepts(self, attribute: Attribute) -> bool:
-        return (
-            isinstance(attribute, ir.DialectAttr)
-            and attribute.name == "hal.descriptor_type"
-            and attribute.body[1:-1].isidentifier()
-        )
-
-    def encode(self, value: str) -> Attribute:
-        return ir.DialectAttr("hal.descriptor_type", f"<{value}>")
-
-    def decode(self, attribute: ir.DialectAttr) -> str:
-        return attribute.body[1:-1]
-
-    def parse(self, p: Parser) -> str:
-        return p.keyword()
-
-    def print(self, value: str, out: Printer) -> str:
-        return value
+    def print(self, value: Attribute, out: Speller) -> str:
+        return out.attribute(value)
 
 
-_FLAGS = ("ReadOnly", "Indirect")
-
-
-class _DescriptorFlags(IntCodec):
-    """A bit set, spelled `None`, `ReadOnly` or `"ReadOnly|Indirect"`."""
-
-    def accepts(self, attribute: Any) -> bool:
-        return super().accepts(attribute) and 0 <= attribute.value < 1 << len(_FLAGS)
-
-    def parse(self, p: Parser) -> int:
-        words = (p.string() if p.kind == "STRING" else p.keyword()).replace(" ", "").split("|")
-        if not {"None", *_FLAGS}.issuperset(words):
-            raise p.error(f"expected one of: None, {', '.join(_FLAGS)}", p.pos - 1)
-        return sum(1 << bit for bit, flag in enumerate(_FLAGS) if flag in words)
-
-    def print(self, value: int, out: Printer) -> str:
-        words = [flag for bit, flag in enumerate(_FLAGS) if value >> bit & 1] or ["None"]
-        return words[0] if len(words) == 1 else f'"{"|".join(words)}"'
-
+LAYOUT = _Layout()
 
 _formats: dict[tuple[type, bool], Format] = {}
 
@@ -125,10 +93,10 @@ class InterfaceBindingSubspan(
     result: Result
     binding: Attr[int] = field(INDEX_INT)
     set: Attr[int | None] = field(INDEX_INT, default=None)
-    descriptor_type: Attr[str | None] = field(_DescriptorType(), default=None)
+    descriptor_type: Attr[str | None] = field(DESCRIPTOR_TYPE.bare, default=None)
     layout: Attr[Attribute | None] = field(LAYOUT, default=None)
     alignment: Attr[int | None] = field(INDEX_INT, default=None)
-    descriptor_flags: Attr[int | None] = field(_DescriptorFlags(ir.I32), default=None)
+    descriptor_flags: Attr[int | None] = field(DESCRIPTOR_FLAGS, default=None)
 
     old_keys, present_keys = ("set", "descriptor_type"), ("layout",)
     old_head = "`set` `(` $set `)` `binding` `(` $binding `)` `type` `(` $descriptor_type `)`"

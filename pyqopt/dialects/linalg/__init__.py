@@ -19,7 +19,7 @@ from pyqopt.dialects.linalg.structured import (
     element_of_operand,
     shape_of_operand,
 )
-from pyqopt.ir import registry
+from pyqopt.ir.dialect import dialects
 
 if TYPE_CHECKING:
     from pyqopt.dialects.linalg.aggregates import (
@@ -121,4 +121,4 @@ def __getattr__(name: str) -> Any:
     return found
 
 
-registry.late_declarations["linalg"] = _declare
+dialects["linalg"].declare_on_demand = _declare

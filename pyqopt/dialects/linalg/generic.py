@@ -26,8 +26,8 @@ from pyqopt.ir import (
     Value,
     field,
 )
-from pyqopt.syntax import Parser, Printer
-from pyqopt.syntax.codecs import STRING, ArrayOf, DialectEnum
+from pyqopt.syntax import DialectEnum, Parser, Printer
+from pyqopt.syntax.codecs import STRING, ArrayOf
 
 ITERATOR = DialectEnum("linalg.iterator_type", [PARALLEL, REDUCTION])
 ITERATORS = ArrayOf(ITERATOR)

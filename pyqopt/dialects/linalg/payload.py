@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 
 from pyqopt import ir
+from pyqopt.dialects.arith.flags import FASTMATH, NO_FLAGS
 from pyqopt.ir import Attribute, ComplexType, FloatType, IntegerType, Type
-from pyqopt.syntax.codecs import DialectEnum
+from pyqopt.syntax import DialectEnum
 
 UNARY = {
     "exp": "math.exp",
@@ -115,7 +116,7 @@ class Payload:
             kind = "bools" if are_bools else f"'{left}'"
             raise PayloadError(f"unsupported operation: {function} with {kind}")
         if isinstance(left, ComplexType):
-            exact = ir.DialectAttr("arith.fastmath", "<none>")
+            exact = FASTMATH.encode(NO_FLAGS)
             return self.step(name, left, lhs, rhs, fastmath=exact)
         return self.step(name, left, lhs, rhs)
 

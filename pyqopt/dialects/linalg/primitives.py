@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any, Self
 
 from pyqopt import ir
+from pyqopt.dialects.arith.flags import FASTMATH, NO_FLAGS
 from pyqopt.dialects.linalg.indexing import Maps
 from pyqopt.dialects.linalg.structured import (
     BodyBuilder,
@@ -117,7 +118,7 @@ class _WithPayload(_Primitive):
         payload = self._short_payload()
         if payload is not None:
             entries = payload.properties | payload.attributes
-            if entries.get("fastmath") is ir.DialectAttr("arith.fastmath", "<none>"):
+            if entries.get("fastmath") is FASTMATH.encode(NO_FLAGS):
                 del entries["fastmath"]
             return f" {{ {payload.name}{out.dictionary(entries)} }}{self.print_head(out)}"
 

@@ -228,6 +228,7 @@ def declare(name: str) -> type[Named] | None:
     if name in ROWS and name not in _declared:
         operands, formula = ROWS[name]
         members: dict[str, Any] = {"compute": formula, "__doc__": formula.__doc__}
+        members["__module__"] = __name__
         base: type[Named] = Pointwise
         loops = ""
         if isinstance(operands, str):

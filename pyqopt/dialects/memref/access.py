@@ -1,6 +1,6 @@
 """Ops that read and write the elements of buffers."""
 
-from importlib import import_module
+from collections.abc import Callable
 
 from pyqopt import ir
 from pyqopt.dialects import prefetch
@@ -148,6 +148,10 @@ class AtomicYield(
             )
 
 
+allowed_in_body = ir.Interface[Callable[[Op], bool]]("pyqopt.analysis.effects")
+"""Whether an op has no effects, which only the layers above can say."""
+
+
 class GenericAtomicRMW(
     Op, name="memref.generic_atomic_rmw", traits=[ir.ImplicitTerminator("memref.atomic_yield")]
 ):
@@ -165,10 +169,9 @@ class GenericAtomicRMW(
             raise self.error("expected block argument of the same type result type")
 
     def verify_regions(self) -> None:
-        # Effects attach from the layer above, and only this rare op needs them to verify.
-        is_effect_free = import_module("pyqopt.analysis.effects").is_effect_free
+        may_hold = allowed_in_body.get(self)
         for op in self.body.walk(post_order=True):
-            if not is_effect_free(op):
+            if may_hold is None or not may_hold(op):
                 raise Diagnostic(
                     op.loc,
                     "body of 'memref.generic_atomic_rmw' should contain only operations "

@@ -32,7 +32,6 @@ from pyqopt.ir import (
     field,
 )
 from pyqopt.syntax import Parser, Printer
-from pyqopt.syntax.codecs import INTS
 
 _BYTES = memref_where(
     "1D memref of 8-bit signless integer values", lambda t: t.rank == 1 and t.element is ir.I8
@@ -78,12 +77,6 @@ class MemorySpaceCast(_CastLike, name="memref.memory_space_cast"):
 class _Sliced(SliceLike, ViewLike, traits=[ir.Pure]):
     source: Operand[AnyMemRefType]
     result: Result[MemRefType]
-    offsets: Operands[IndexType]
-    sizes: Operands[IndexType]
-    strides: Operands[IndexType]
-    static_offsets: Attr[tuple[int, ...]] = field(INTS)
-    static_sizes: Attr[tuple[int, ...]] = field(INTS)
-    static_strides: Attr[tuple[int, ...]] = field(INTS)
 
 
 _valid_subviews: set[tuple[object, ...]] = set()

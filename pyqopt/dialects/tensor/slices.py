@@ -7,11 +7,8 @@ from pyqopt.dialects.interfaces import DestinationStyle
 from pyqopt.dialects.slices import SLICE_SYNTAX, Mixed, SliceLike, dropped_dims, out_of_bounds
 from pyqopt.dialects.tensor.constraints import RANKED
 from pyqopt.ir import (
-    Attr,
     Diagnostic,
-    IndexType,
     Operand,
-    Operands,
     Pure,
     Result,
     TensorType,
@@ -21,15 +18,10 @@ from pyqopt.ir import (
     like,
 )
 from pyqopt.syntax import split_mixed
-from pyqopt.syntax.codecs import INTS
 
 
 class _Slice(SliceLike):
     """Relates a box of `whole_type` to `slice_type`, which may leave out dimensions of size 1."""
-
-    static_offsets: Attr[tuple[int, ...]] = field(INTS, kw_only=True)
-    static_sizes: Attr[tuple[int, ...]] = field(INTS, kw_only=True)
-    static_strides: Attr[tuple[int, ...]] = field(INTS, kw_only=True)
 
     @property
     def whole_type(self) -> TensorType:
@@ -79,9 +71,6 @@ class ExtractSlice(_Slice, name="tensor.extract_slice", traits=[Pure]):
 
     source: Operand[TensorType] = field(RANKED)
     result: Result[TensorType] = field(RANKED)
-    offsets: Operands[IndexType]
-    sizes: Operands[IndexType]
-    strides: Operands[IndexType]
     syntax = f"$source {SLICE_SYNTAX} attr-dict `:` type($source) `to` type($result)"
     result_name = "extracted_slice"
 
@@ -116,9 +105,6 @@ class InsertSliceLike(_Slice):
 
     source: Operand[TensorType] = field(RANKED)
     dest: Operand[TensorType] = field(RANKED)
-    offsets: Operands[IndexType]
-    sizes: Operands[IndexType]
-    strides: Operands[IndexType]
     syntax = f"$source `into` $dest {SLICE_SYNTAX} attr-dict `:` type($source) `into` type($dest)"
 
     @classmethod

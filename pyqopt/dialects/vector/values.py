@@ -21,8 +21,8 @@ from pyqopt.ir import (
     field,
     inferred,
 )
-from pyqopt.syntax import Parser, Printer, join_mixed, split_mixed
-from pyqopt.syntax.codecs import INTS, STRING, DialectEnum
+from pyqopt.syntax import DialectEnum, Parser, Printer, join_mixed, split_mixed
+from pyqopt.syntax.codecs import INTS, STRING
 
 POISON_INDEX = -1
 """A position that makes the result poison."""

@@ -15,7 +15,12 @@ from typing import NamedTuple
 
 from pyqopt import ir
 from pyqopt.analysis.binding_slices import are_apart, are_same_slice, memory_of
-from pyqopt.dialects.dispatch_tensors import TensorAccess, TensorLoad, TensorStore, dispatch_tensor
+from pyqopt.dialects.iree_tensor_ext import (
+    DispatchTensorType,
+    TensorAccess,
+    TensorLoad,
+    TensorStore,
+)
 from pyqopt.ir import Op, Use, Value
 from pyqopt.passes.bufferize.state import State
 
@@ -40,8 +45,7 @@ def plan_loads(function: Op, state: State) -> dict[Op, Sharing]:
     users: dict[object, list[Op]] = {}
     for op in ops:
         for operand in op.operands:
-            dispatch = dispatch_tensor(operand.type)
-            if dispatch is not None and dispatch.access != "readonly":
+            if isinstance(operand.type, DispatchTensorType) and operand.type.access != "readonly":
                 users.setdefault(memory_of(operand), []).append(op)
     spans = _spans(ops) if users else {}
     for accesses in users.values():

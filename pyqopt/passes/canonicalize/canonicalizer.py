@@ -2,8 +2,7 @@
 
 from collections.abc import Callable
 
-from pyqopt.ir import Diagnostic, Op, did_you_mean, registry
-from pyqopt.ir.interface import load_dialect_module
+from pyqopt.ir import Diagnostic, Op, did_you_mean
 from pyqopt.passes.canonicalize import canonicalize
 from pyqopt.rewrite import Pass, PatternSet, Rewriter, apply_patterns, option
 from pyqopt.rewrite.block_merging import simplify_regions_aggressively
@@ -42,7 +41,7 @@ class Canonicalizer(Pass, name="canonicalize"):
 
     def check_options(self) -> None:
         if named := [*self.disable_patterns, *self.enable_patterns]:
-            known = _all_patterns().names
+            known = canonicalize.load_all().names
             for name in named:
                 if name not in known:
                     hint = did_you_mean(name, known)
@@ -52,7 +51,7 @@ class Canonicalizer(Pass, name="canonicalize"):
         disabled, enabled = self.disable_patterns, self.enable_patterns
         if not disabled and not enabled:
             return canonicalize
-        return _all_patterns().selected(
+        return canonicalize.load_all().selected(
             lambda name: name not in disabled and (not enabled or name in enabled)
         )
 
@@ -69,9 +68,3 @@ class Canonicalizer(Pass, name="canonicalize"):
             raise Diagnostic(
                 root.loc, f"canonicalize did not converge in {self.max_iterations} rounds"
             )
-
-
-def _all_patterns() -> PatternSet:
-    for dialect in registry.dialect_names():
-        load_dialect_module("pyqopt.passes.canonicalize", dialect)
-    return canonicalize

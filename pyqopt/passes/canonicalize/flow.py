@@ -2,7 +2,7 @@
 
 from pyqopt.analysis.constants import constant_int, with_constants
 from pyqopt.dialects import tensor
-from pyqopt.dialects.dispatch_tensors import TensorAccess, TensorLoad, TensorStore
+from pyqopt.dialects.iree_tensor_ext import TensorAccess, TensorLoad, TensorStore
 from pyqopt.ir import DYNAMIC, TensorType, Value
 from pyqopt.passes.canonicalize import canonicalize
 from pyqopt.passes.canonicalize.tensor.common import before_cast, cast_to, replace_casting

@@ -1,10 +1,9 @@
 """Checks that a kernel writes shared memory only where each thread has its own work."""
 
-import re
-
 from pyqopt.analysis.effects import Write, own_effects
 from pyqopt.dialects import gpu, scf
-from pyqopt.ir import AnyMemRefType, DialectAttr, Op
+from pyqopt.dialects.iree_codegen import TranslationInfo
+from pyqopt.ir import AnyMemRefType, Op
 from pyqopt.passes.gpu.mappings import LANE, THREAD, WARP, is_dma_copy, is_mapped_to
 from pyqopt.rewrite import Pass, Rewriter
 
@@ -18,10 +17,9 @@ class VerifyDistribution(Pass, name="iree-codegen-gpu-verify-distribution", anch
 
     def run(self, root: Op, rw: Rewriter) -> None:
         info = root.get_attr("translation_info")
-        if not isinstance(info, DialectAttr) or info.name != "iree_codegen.translation_info":
+        if not isinstance(info, TranslationInfo):
             raise root.error("requires a workgroup size attribute.")
-        listed = re.search(r"\bworkgroup_size\s*=\s*\[([^\]]*)\]", info.body)
-        if listed and any(size.strip() not in ("", "1") for size in listed[1].split(",")):
+        if any(size != 1 for size in info.workgroup_size):
             _check(root)
 
 

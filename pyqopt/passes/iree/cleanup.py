@@ -9,7 +9,12 @@ from pyqopt import ir
 from pyqopt.analysis.binding_slices import is_whole
 from pyqopt.analysis.constants import constant_int
 from pyqopt.dialects import affine, arith, hal, memref, tensor, util
-from pyqopt.dialects.dispatch_tensors import TensorAccess, TensorLoad, TensorStore, with_tensor
+from pyqopt.dialects.iree_tensor_ext import (
+    DispatchTensorType,
+    TensorAccess,
+    TensorLoad,
+    TensorStore,
+)
 from pyqopt.dialects.slices import Mixed
 from pyqopt.ir import AffineSymbol, Op, TensorType, Value
 from pyqopt.rewrite import Pass, PatternSet, Rewriter, apply_patterns
@@ -78,7 +83,8 @@ def _rebind(
     dynamic = [size for size in sizes if isinstance(size, Value)]
     new = subspan.clone()
     new.dynamic_dims = dynamic
-    new.result.set_type(with_tensor(subspan.result.type, type))
+    assert isinstance(subspan.result.type, DispatchTensorType)
+    new.result.set_type(subspan.result.type.replace(bound=type))
     return rw.add(new), dynamic, sizes
 
 
@@ -161,8 +167,8 @@ def _is_multiple(item: Value | int, factor: int) -> bool:
             return apply.map.results[0].known_divisor % factor == 0
         case arith.MulI() as product:
             return any(_is_multiple(constant_int(each) or 1, factor) for each in product.operands)
-        case util.AssumeInt() as promise if facts := promise.facts(item.index):
-            return all((each.get("udiv") or 1) % factor == 0 for each in facts)
+        case util.AssumeInt() as promise if facts := promise.assumptions[item.index]:
+            return all((each.udiv or 1) % factor == 0 for each in facts)
     return factor == 1
 
 

@@ -1,9 +1,8 @@
 """The `quidditch-prepare-kernel` pass."""
 
 from pyqopt import ir
-from pyqopt.dialects import bufferization, dma, func, linalg, scf, tensor
+from pyqopt.dialects import bufferization, dma, func, hal, linalg, scf, tensor
 from pyqopt.dialects import quidditch_snitch as snitch
-from pyqopt.dialects.hal import target_configuration
 from pyqopt.dialects.interfaces import DestinationStyle
 from pyqopt.ir import Op, Value
 from pyqopt.passes.iree.empty_tensors import generate_into_empty, insert_into_padding
@@ -11,10 +10,8 @@ from pyqopt.passes.snitch.compute_ops import is_compute_op
 from pyqopt.passes.snitch.promote import can_promote
 from pyqopt.rewrite import Pass, Rewriter, option
 from pyqopt.rewrite.passes import PipelineError
-from pyqopt.syntax import text_parser
 
 DEFAULT_CORES = 8
-_TARGET = "hal.executable.target"
 
 
 def check_cores(cores: int) -> None:
@@ -51,16 +48,12 @@ class PrepareKernel(Pass, name="quidditch-prepare-kernel", anchor="func.func"):
 
 def set_compute_cores(function: Op, cores: int) -> None:
     """Give the function a target of its own, with the other settings of the one that it had."""
-    names = '"quidditch", "static"'
-    own = function.attributes.get(_TARGET)
-    if isinstance(own, ir.DialectAttr) and own.body.startswith('<"'):
-        p = text_parser(own.body, own.aliases)
-        names = ", ".join(map(str, p.listed("<>", p.attribute)[:2]))
-    settings = dict(target_configuration(function).entries)
+    own = function.attributes.get(hal.TARGET_KEY)
+    if not isinstance(own, hal.ExecutableTarget):
+        own = hal.ExecutableTarget("quidditch", "static")
+    settings = dict(hal.target_configuration(function).entries)
     settings["compute_cores"] = ir.IntegerAttr(cores, ir.I32)
-    function.attributes[_TARGET] = ir.DialectAttr(
-        _TARGET, f"<{names}, {ir.DictionaryAttr(settings)}>"
-    )
+    function.attributes[hal.TARGET_KEY] = own.replace(configuration=ir.DictionaryAttr(settings))
 
 
 def _turn_into_linalg(op: Op, rw: Rewriter) -> None:

@@ -9,7 +9,7 @@ from pyqopt.analysis.effects import Free, Read, Write, own_effects
 from pyqopt.analysis.liveness.in_flight import Transfer
 from pyqopt.dialects import arith, bufferization, dma, func, hal, memref, scf
 from pyqopt.dialects import quidditch_snitch as snitch
-from pyqopt.dialects.dispatch_tensors import TensorStore
+from pyqopt.dialects.iree_tensor_ext import TensorStore
 from pyqopt.ir import Diagnostic, Op, SymbolRefAttr, Value
 from pyqopt.passes.snitch.calls import Calls
 from pyqopt.passes.snitch.shared_buffers import SharedBuffers

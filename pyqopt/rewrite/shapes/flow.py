@@ -1,6 +1,6 @@
 """The shapes of loaded tensors. The entry is on a base class, so iree_tensor_ext shares it."""
 
-from pyqopt.dialects.dispatch_tensors import TensorLoad
+from pyqopt.dialects.iree_tensor_ext import TensorLoad
 from pyqopt.rewrite.rewriter import Rewriter
 from pyqopt.rewrite.shapes import Shape, reify
 

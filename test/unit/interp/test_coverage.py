@@ -1,7 +1,6 @@
 """Every registered op can be run, or is listed here with the reason why not."""
 
 from pyqopt import ir
-from pyqopt.dialects import DIALECTS
 from pyqopt.interp.machine import evaluate
 
 DEFINITIONS = """builtin.module func.func memref.global hal.executable hal.executable.condition
@@ -17,7 +16,7 @@ def test_ops_without_an_evaluator():
     missing = {
         name
         for name, op_class in ir.registry.all_ops().items()
-        if op_class.dialect in DIALECTS
+        if op_class.__module__.startswith("pyqopt.")
         and not op_class.has(ir.Terminator)
         and evaluate.get(op_class.create()) is None
     }

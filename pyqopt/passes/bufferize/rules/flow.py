@@ -6,7 +6,7 @@ from weakref import WeakKeyDictionary
 from pyqopt import ir
 from pyqopt.analysis.binding_slices import are_same_slice, is_whole
 from pyqopt.dialects import hal, memref
-from pyqopt.dialects.dispatch_tensors import TensorAccess, TensorLoad, TensorStore
+from pyqopt.dialects.iree_tensor_ext import TensorAccess, TensorLoad, TensorStore
 from pyqopt.ir import AnyMemRefType, MemRefType, Op, Value
 from pyqopt.passes.bufferize.binding_views import Sharing, plan_loads
 from pyqopt.passes.bufferize.buffers import Buffers

@@ -3,7 +3,7 @@
 from pyqopt import ir
 from pyqopt.analysis.constants import same_index
 from pyqopt.dialects import hal
-from pyqopt.dialects.dispatch_tensors import dispatch_tensor
+from pyqopt.dialects.iree_tensor_ext import DispatchTensorType
 from pyqopt.ir import MemRefType, Value
 from pyqopt.passes.bufferize.buffers import Buffers
 from pyqopt.passes.bufferize.rules import Rule, bufferizable
@@ -17,8 +17,8 @@ class Subspan(Rule[hal.InterfaceBindingSubspan]):
 
     @property
     def memref_type(self) -> MemRefType:
-        dispatch = dispatch_tensor(self.op.result.type)
-        assert dispatch is not None
+        dispatch = self.op.result.type
+        assert isinstance(dispatch, DispatchTensorType)
         dense = MemRefType(dispatch.tensor.shape, dispatch.tensor.element)
         if same_index(self.op.byte_offset or 0, 0):
             return dense

@@ -101,7 +101,7 @@ def _neighbours(
             old if n == now else n for old, now, n in zip(tiles, current, choice, strict=True)
         )
         if list(new) != tiles and keeps_order(workload, new):
-            candidate = config._replace(l1_tiles=new)
+            candidate = config.replace(l1_tiles=new)
             distance = sum(log(now / tile) for now, tile in zip(current, choice, strict=True))
             ranked.append((round(distance, 6), workload.estimate(candidate), candidate))
     return [(candidate, estimate.l1_bytes) for _, estimate, candidate in sorted(ranked)]

@@ -4,6 +4,7 @@ from functools import cached_property
 
 from pyqopt import ir
 from pyqopt.dialects import func
+from pyqopt.dialects.iree_codegen import TranslationInfo
 from pyqopt.dialects.quidditch_snitch import LoweringConfig, lowering_config
 from pyqopt.ir import Diagnostic, Op
 from pyqopt.passes.cleanup.result_dims import resolve_dims
@@ -61,9 +62,7 @@ class ConfigureForSnitch(Pass, name="quidditch-configure-for-snitch", anchor="fu
             self.advisor.remember(root, cluster)
         if is_open:
             choose_tiles(root, cluster)
-            root.attributes[_TRANSLATION] = ir.DialectAttr(
-                "iree_codegen.translation_info", "<None>"
-            )
+            root.attributes[_TRANSLATION] = TranslationInfo("None")
 
     def _take_from_file(self, function: func.Func, is_open: bool) -> None:
         config, ops = self._from_file.get(function.sym_name), structured_ops(function)

@@ -27,7 +27,7 @@ def set_config(op: Op, config: LoweringConfig | None) -> None:
     if config is None:
         op.attributes.pop("lowering_config", None)
     else:
-        op.attributes["lowering_config"] = config.attribute
+        op.attributes["lowering_config"] = config.normalized
 
 
 def workload_of(op: linalg.Structured, cores: int) -> Workload:

@@ -66,6 +66,8 @@ def _config(name: str, value: Any) -> LoweringConfig:
         raise ValueError(f"'dual_buffer' of {what} must be true or false")
     workgroup, l1, interchange = map(tuple, lists)
     config = LoweringConfig(workgroup, l1, interchange, dual_buffer)
-    if fault := config.fault:
-        raise ValueError(f"{what}: {fault}")
+    try:
+        config.verify()
+    except ValueError as fault:
+        raise ValueError(f"{what}: {fault}") from None
     return config

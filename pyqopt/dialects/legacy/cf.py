@@ -1,6 +1,0 @@
-"""The cf dialect in other versions."""
-
-from pyqopt.dialects.legacy.changes import dense_arrays_since_16, hints_after_19
-
-dense_arrays_since_16("cf.switch")
-hints_after_19(["cf.cond_br"], "branch_weights")

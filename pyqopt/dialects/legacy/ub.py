@@ -1,5 +1,0 @@
-"""The ub dialect in other versions."""
-
-from pyqopt.dialects.legacy.changes import lacking_in_19
-
-lacking_in_19("ub.unreachable")
