@@ -14,7 +14,7 @@ from setuptools.command.build_ext import build_ext
 from setuptools.command.build_py import build_py
 
 HOT_MODULES = {
-    "ir": "core speller schema accessors verifier field_checks",
+    "ir": "core asm_printer schema accessors verifier field_checks",
     "syntax": "lexer reader scope parser build_ops build_types build_attributes formats "
     "format_elements naming aliases printer",
     "analysis": "constants",

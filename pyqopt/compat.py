@@ -1,7 +1,8 @@
-"""Released names that have moved. Importing `pyqopt` keeps them working where they were."""
+"""Released names that have moved or been renamed. Importing `pyqopt` keeps them working."""
 
 from collections.abc import Sequence
 
+from pyqopt import ir
 from pyqopt.syntax import DialectEnum, codecs
 
 
@@ -11,4 +12,12 @@ def _dialect_flags(
     return DialectEnum(name, cases, everything, separator)
 
 
-vars(codecs).update(DialectEnum=DialectEnum, DialectFlags=_dialect_flags)
+def _renamed_method(owner: type, old: str, new: str) -> None:
+    setattr(owner, old, property(lambda self: getattr(self, new)))
+
+
+vars(codecs).update(
+    DialectEnum=DialectEnum, DialectFlags=_dialect_flags, SpelledCodec=codecs.SyntaxCodec
+)
+_renamed_method(ir.Attribute, "spell", "print")
+_renamed_method(ir.AffineExpr, "spell", "print")

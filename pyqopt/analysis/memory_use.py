@@ -19,7 +19,10 @@ _MOST_ELEMENTS = 2**32
 """A larger bound comes from the width of an integer type, and not from a tile size."""
 
 _TO_WORKGROUPS = ("gpu.block", "iree_codegen.workgroup_mapping")
-_OWN_MEMORY = {gpu.WORKGROUP: _TO_WORKGROUPS, gpu.PRIVATE: (*_TO_WORKGROUPS, "gpu.thread")}
+_OWN_MEMORY: dict[Attribute | None, tuple[str, ...]] = {
+    gpu.WORKGROUP: _TO_WORKGROUPS,
+    gpu.PRIVATE: (*_TO_WORKGROUPS, "gpu.thread"),
+}
 """For a memory space, the mappings under which each iteration has a memory of its own."""
 
 
@@ -82,7 +85,7 @@ def _most_iterations(loop: Op) -> int | None:
 
 def _has_own_memory(loop: Op, space: Attribute | None) -> bool:
     mapping = list(loop.mapping or ()) if isinstance(loop, scf.Forall) else []
-    kinds = _OWN_MEMORY.get(space, ()) if isinstance(space, ir.DialectAttr) else ()
+    kinds = _OWN_MEMORY.get(space, ())
     return bool(mapping) and all(isinstance(m, ir.DialectAttr) and m.name in kinds for m in mapping)
 
 

@@ -17,7 +17,7 @@ from typing import TYPE_CHECKING
 from pyqopt import ir
 from pyqopt.cli.workers import Task, Workers, core_count
 from pyqopt.syntax import Printer, PrintOptions, Source, parse_attribute, print_ir, verify_parsed
-from pyqopt.syntax.aliases import DEFERRED_MARK, AliasingSpeller
+from pyqopt.syntax.aliases import DEFERRED_MARK, AliasingPrinter
 from pyqopt.syntax.naming import Names
 
 if TYPE_CHECKING:
@@ -175,7 +175,7 @@ def _join(workers: Workers, options: PrintOptions) -> Iterable[str]:
     totals = accumulate(counters[:0:-1], lambda a, b: (a[0] + b[0], a[1] + b[1]), initial=(0, 0))
     texts, deferred = zip(*workers.resume([*totals][::-1]), strict=True)
 
-    speller = AliasingSpeller(options)
+    speller = AliasingPrinter(options)
     aliased = [parse_attribute(text) for text in dict.fromkeys(chain(*deferred))]
     speller.types(aliased)
     if speller.settle_aliases():

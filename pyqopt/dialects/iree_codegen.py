@@ -1,7 +1,7 @@
 """The part of IREE's iree_codegen dialect that says how a kernel is compiled and launched."""
 
 from pyqopt.ir import Attribute, DictionaryAttr, SymbolRefAttr
-from pyqopt.ir.speller import Speller
+from pyqopt.ir.asm_printer import AsmPrinter
 from pyqopt.syntax import AttrDef, Parser, parameter
 from pyqopt.syntax.codecs import INTS
 
@@ -17,7 +17,7 @@ class Pipeline:
         return p.keyword() if p.at_keyword else p.attribute(), has_key
 
     @staticmethod
-    def print(out: Speller, pipeline: Attribute | str, has_key: bool) -> str:
+    def print(out: AsmPrinter, pipeline: Attribute | str, has_key: bool) -> str:
         text = pipeline if isinstance(pipeline, str) else out.attribute(pipeline)
         return "pipeline = " * has_key + text
 

@@ -4,15 +4,15 @@ import math
 from collections.abc import Iterable, Sequence
 
 from pyqopt.ir import DYNAMIC, Op, ShapedType, Value
-from pyqopt.ir.speller import Speller
+from pyqopt.ir.asm_printer import AsmPrinter
 from pyqopt.syntax import Parser, join_mixed
-from pyqopt.syntax.codecs import INT, ArrayOf, SpelledCodec
+from pyqopt.syntax.codecs import INT, ArrayOf, SyntaxCodec
 
 Reassociation = Sequence[Sequence[int]]
 """For each dimension of the collapsed shape, the expanded dimensions that it merges."""
 
 
-class _ReassociationCodec(ArrayOf, SpelledCodec):
+class _ReassociationCodec(ArrayOf, SyntaxCodec):
     def __init__(self) -> None:
         super().__init__(ArrayOf(INT))
         self.description = "Array of 64-bit integer array attributes"
@@ -20,7 +20,7 @@ class _ReassociationCodec(ArrayOf, SpelledCodec):
     def parse(self, p: Parser) -> list[list[int]]:
         return p.listed("[]", lambda: p.listed("[]", p.integer))
 
-    def print(self, value: Reassociation, out: Speller) -> str:
+    def print(self, value: Reassociation, out: AsmPrinter) -> str:
         return str([list(group) for group in value])
 
 

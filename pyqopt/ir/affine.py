@@ -44,12 +44,12 @@ class AffineExpr(Interned):
         """The value for integers or integer arrays; may raise ZeroDivisionError."""
         raise NotImplementedError
 
-    def spell(self, dims: Sequence[str] = (), symbols: Sequence[str] = ()) -> str:
+    def print(self, dims: Sequence[str] = (), symbols: Sequence[str] = ()) -> str:
         """The text, with d0 and s0 unless other names are given."""
         return _spell(self, dims, symbols, False)
 
     def __repr__(self) -> str:
-        return self.spell()
+        return self.print()
 
     def __add__(self, other: AffineExpr | int) -> AffineExpr:
         rhs = _expression(other)

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Sequence
 from typing import Any, Self
 
 from pyqopt.ir.affine import AffineConstant, AffineDim, AffineExpr, AffineSymbol
+from pyqopt.ir.asm_printer import AsmPrinter
 from pyqopt.ir.interned import Attribute
-from pyqopt.ir.speller import Speller
 
 
 def _inputs(num_dims: int, num_symbols: int) -> str:
@@ -104,12 +104,12 @@ class AffineMap(Attribute):
         symbols = inputs[self.num_dims :]
         return [result.evaluate(inputs, symbols) for result in self.results]
 
-    def spell_bare(self) -> str:
-        results = ", ".join(result.spell() for result in self.results)
+    def print_bare(self) -> str:
+        results = ", ".join(result.print() for result in self.results)
         return f"{_inputs(self.num_dims, self.num_symbols)} -> ({results})"
 
-    def spell(self, out: Speller) -> str:
-        return f"affine_map<{self.spell_bare()}>"
+    def print(self, out: AsmPrinter) -> str:
+        return f"affine_map<{self.print_bare()}>"
 
     def alias_stem(self) -> str:
         return "#map"
@@ -137,9 +137,9 @@ class IntegerSet(Attribute):
     def num_inputs(self) -> int:
         return self.num_dims + self.num_symbols
 
-    def spell(self, out: Speller) -> str:
+    def print(self, out: AsmPrinter) -> str:
         constraints = ", ".join(
-            f"{constraint.spell()} {'==' if equality else '>='} 0"
+            f"{constraint.print()} {'==' if equality else '>='} 0"
             for constraint, equality in zip(self.constraints, self.is_equality, strict=True)
         )
         return f"affine_set<{_inputs(self.num_dims, self.num_symbols)} : ({constraints})>"

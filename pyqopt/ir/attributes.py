@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Self
 
+from pyqopt.ir.asm_printer import AsmPrinter
 from pyqopt.ir.interned import Attribute, Type, bare_or_quoted, quote
-from pyqopt.ir.speller import Speller
 from pyqopt.ir.types import F64, I1, I64, FloatType, IndexType, IntegerType, bit_width
 
 
@@ -29,7 +29,7 @@ def integer_text(value: int) -> str:
     return str(value) if value.bit_length() <= _MAX_DECIMAL_BITS else hex(value)
 
 
-def spell_integer(value: int, type: Type) -> str:
+def print_integer(value: int, type: Type) -> str:
     return ("true" if value else "false") if type is I1 else integer_text(value)
 
 
@@ -56,12 +56,12 @@ class IntegerAttr(TypedAttr):
     def unsigned(self) -> int:
         return self.value & (1 << self.type.width) - 1
 
-    def spell(self, out: Speller) -> str:
-        text = spell_integer(self.value, self.type)
-        return text if self.type is I1 else f"{text} : {self.type.spell(out)}"
+    def print(self, out: AsmPrinter) -> str:
+        text = print_integer(self.value, self.type)
+        return text if self.type is I1 else f"{text} : {self.type.print(out)}"
 
-    def spell_short(self, out: Speller) -> str:
-        return str(self.value) if self.type is I64 else self.spell(out)
+    def print_short(self, out: AsmPrinter) -> str:
+        return str(self.value) if self.type is I64 else self.print(out)
 
 
 class FloatAttr(TypedAttr):
@@ -85,10 +85,10 @@ class FloatAttr(TypedAttr):
     def value(self) -> float:
         return self.type.format.decode(self.bits)
 
-    def spell(self, out: Speller) -> str:
-        return f"{self.type.format.spell(self.bits)} : {self.type.name}"
+    def print(self, out: AsmPrinter) -> str:
+        return f"{self.type.format.print(self.bits)} : {self.type.name}"
 
-    def spell_short(self, out: Speller) -> str:
+    def print_short(self, out: AsmPrinter) -> str:
         text = out.attribute(self)
         return text if text.startswith("0x") else text.removesuffix(" : f64")
 
@@ -110,7 +110,7 @@ class StringAttr(Attribute):
     def __new__(cls, value: str, type: Type | None = None) -> Self:
         return cls.intern(value, type)
 
-    def spell(self, out: Speller) -> str:
+    def print(self, out: AsmPrinter) -> str:
         text = quote(self.value)
         return text if self.type is None else f"{text} : {out.attribute(self.type)}"
 
@@ -121,7 +121,7 @@ class UnitAttr(Attribute):
     def __new__(cls) -> Self:
         return cls.intern()
 
-    def spell(self, out: Speller) -> str:
+    def print(self, out: AsmPrinter) -> str:
         return "unit"
 
 
@@ -135,8 +135,8 @@ class ArrayAttr(Attribute):
     def __iter__(self) -> Iterator[Attribute]:
         return iter(self.items)
 
-    def spell(self, out: Speller) -> str:
-        return f"[{', '.join([item.spell_short(out) for item in self.items])}]"
+    def print(self, out: AsmPrinter) -> str:
+        return f"[{', '.join([item.print_short(out) for item in self.items])}]"
 
 
 class DenseArrayAttr(Attribute):
@@ -149,18 +149,18 @@ class DenseArrayAttr(Attribute):
     def __new__(cls, values: Iterable[int], element: Type = I64) -> Self:
         return cls.intern(tuple(map(int, values)), element)
 
-    def spell(self, out: Speller) -> str:
+    def print(self, out: AsmPrinter) -> str:
         element = self.element
         if isinstance(element, FloatType):
-            texts = [element.format.spell(bits) for bits in self.values]
+            texts = [element.format.print(bits) for bits in self.values]
         else:
             shown = I1 if bit_width(element) == 1 else element
-            texts = [spell_integer(value, shown) for value in self.values]
+            texts = [print_integer(value, shown) for value in self.values]
         values = f": {', '.join(texts)}" if texts else ""
-        return f"array<{element.spell(out)}{values}>"
+        return f"array<{element.print(out)}{values}>"
 
 
-def spell_entries(entries: Iterable[tuple[str, Attribute]], out: Speller) -> str:
+def print_entries(entries: Iterable[tuple[str, Attribute]], out: AsmPrinter) -> str:
     """The inside of a dictionary, in the order given."""
     return ", ".join(
         [
@@ -184,8 +184,8 @@ class DictionaryAttr(Attribute):
     def get(self, key: str) -> Attribute | None:
         return next((value for name, value in self.entries if name == key), None)
 
-    def spell(self, out: Speller) -> str:
-        return f"{{{spell_entries(self.entries, out)}}}"
+    def print(self, out: AsmPrinter) -> str:
+        return f"{{{print_entries(self.entries, out)}}}"
 
 
 class SymbolRefAttr(Attribute):
@@ -198,7 +198,7 @@ class SymbolRefAttr(Attribute):
     def __new__(cls, root: str, nested: Iterable[str] = ()) -> Self:
         return cls.intern(root, tuple(nested))
 
-    def spell(self, out: Speller) -> str:
+    def print(self, out: AsmPrinter) -> str:
         return "::".join(f"@{bare_or_quoted(name)}" for name in (self.root, *self.nested))
 
 
@@ -212,7 +212,7 @@ class DistinctAttr(Attribute):
     def __new__(cls, referenced: Attribute, identity: object) -> Self:
         return cls.intern(referenced, identity)
 
-    def spell(self, out: Speller) -> str:
+    def print(self, out: AsmPrinter) -> str:
         number = out.distinct_number(self)
         body = "" if self.referenced is UNIT else out.attribute(self.referenced)
         return f"distinct[{number}]<{body}>"

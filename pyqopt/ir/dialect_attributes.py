@@ -8,9 +8,9 @@ from __future__ import annotations
 import re
 from typing import ClassVar, Self, cast
 
+from pyqopt.ir.asm_printer import AsmPrinter
 from pyqopt.ir.dialect import find_dialect
 from pyqopt.ir.interned import Attribute, Type
-from pyqopt.ir.speller import Speller
 
 Aliases = tuple[tuple[str, Attribute], ...]
 
@@ -29,9 +29,9 @@ class DialectSymbol(Attribute):
 
     @property
     def body(self) -> str:
-        return self.print_body(Speller())
+        return self.print_body(AsmPrinter())
 
-    def print_body(self, out: Speller) -> str:
+    def print_body(self, out: AsmPrinter) -> str:
         raise NotImplementedError
 
     @classmethod
@@ -44,7 +44,7 @@ class DialectSymbol(Attribute):
         dialect = find_dialect(name.partition(".")[0])
         return None if dialect is None else dialect.find_attribute(cls.sigil + name)
 
-    def spell(self, out: Speller) -> str:
+    def print(self, out: AsmPrinter) -> str:
         body = self.print_body(out)
         if body[:1] in ("", "<"):
             return f"{self.sigil}{self.name}{body}"
@@ -81,7 +81,7 @@ class DialectType(DialectSymbol, Type):
         return cast(Self, made or OpaqueType(name, body, aliases))
 
 
-def _print_text(text: str, aliases: Aliases, out: Speller) -> str:
+def _print_text(text: str, aliases: Aliases, out: AsmPrinter) -> str:
     if not aliases:
         return text
     names = {name: out.named_alias(name, value) for name, value in aliases}
@@ -103,11 +103,11 @@ class OpaqueAttr(DialectAttr):
     def body(self) -> str:
         return self.text
 
-    def print_body(self, out: Speller) -> str:
+    def print_body(self, out: AsmPrinter) -> str:
         return _print_text(self.text, self.aliases, out)
 
-    def spell(self, out: Speller) -> str:
-        text = super().spell(out)
+    def print(self, out: AsmPrinter) -> str:
+        text = super().print(out)
         return text if self.type is None else f"{text} : {out.attribute(self.type)}"
 
 
@@ -124,5 +124,5 @@ class OpaqueType(DialectType):
     def body(self) -> str:
         return self.text
 
-    def print_body(self, out: Speller) -> str:
+    def print_body(self, out: AsmPrinter) -> str:
         return _print_text(self.text, self.aliases, out)

@@ -6,15 +6,15 @@ import math
 from collections.abc import Iterable, Sequence
 from typing import Self
 
+from pyqopt.ir.asm_printer import AsmPrinter
 from pyqopt.ir.attributes import (
     FloatAttr,
     IntegerAttr,
     TypedAttr,
-    spell_integer,
+    print_integer,
     wrap_integer,
 )
 from pyqopt.ir.interned import Attribute, Type, bare_or_quoted, quote
-from pyqopt.ir.speller import Speller
 from pyqopt.ir.types import (
     I1,
     ComplexType,
@@ -112,18 +112,18 @@ class DenseAttr(ElementsAttr):
         data, size = self.data, stored_size(scalar_part(self.type.element))
         return [int.from_bytes(data[i : i + size], "little") for i in range(0, len(data), size)]
 
-    def spell_literal(self, out: Speller, allow_hex: bool = True) -> str:
+    def print_literal(self, out: AsmPrinter, allow_hex: bool = True) -> str:
         if not self.data:
             return ""
         if not self.is_splat and allow_hex and 0 <= out.hex_above < math.prod(self.type.shape):
             return f'"0x{out.hex_digits(self._hex_data())}"'
         scalar = scalar_part(self.type.element)
         if isinstance(scalar, FloatType):
-            texts = [scalar.format.spell(bits) for bits in self.bit_patterns()]
+            texts = [scalar.format.print(bits) for bits in self.bit_patterns()]
         else:
             assert isinstance(scalar, IntegerType | IndexType)
             shown = I1 if scalar.width == 1 else scalar
-            texts = [spell_integer(wrap_integer(b, scalar), shown) for b in self.bit_patterns()]
+            texts = [print_integer(wrap_integer(b, scalar), shown) for b in self.bit_patterns()]
         if scalar is not self.type.element:
             texts = [f"({texts[i]},{texts[i + 1]})" for i in range(0, len(texts), 2)]
         return texts[0] if self.is_splat else _nest(texts, self.type.shape)
@@ -136,8 +136,8 @@ class DenseAttr(ElementsAttr):
         digits = self.data[::-1].translate(bytes.maketrans(b"\0\1", b"01"))
         return int(digits, 2).to_bytes((len(digits) + 7) // 8, "little")
 
-    def spell(self, out: Speller) -> str:
-        return f"dense<{self.spell_literal(out)}> : {out.attribute(self.type)}"
+    def print(self, out: AsmPrinter) -> str:
+        return f"dense<{self.print_literal(out)}> : {out.attribute(self.type)}"
 
 
 class DenseStringsAttr(ElementsAttr):
@@ -155,12 +155,12 @@ class DenseStringsAttr(ElementsAttr):
     def is_splat(self) -> bool:
         return len(self.values) == 1
 
-    def spell_literal(self, out: Speller) -> str:
+    def print_literal(self, out: AsmPrinter) -> str:
         texts = [quote(value) for value in self.values]
         return _nest(texts, self.type.shape) if len(texts) > 1 else "".join(texts)
 
-    def spell(self, out: Speller) -> str:
-        return f"dense<{self.spell_literal(out)}> : {out.attribute(self.type)}"
+    def print(self, out: AsmPrinter) -> str:
+        return f"dense<{self.print_literal(out)}> : {out.attribute(self.type)}"
 
 
 class SparseAttr(ElementsAttr):
@@ -176,11 +176,11 @@ class SparseAttr(ElementsAttr):
     ) -> Self:
         return cls.intern(indices, values, type)
 
-    def spell(self, out: Speller) -> str:
+    def print(self, out: AsmPrinter) -> str:
         body = ""
         if self.indices.data:
-            indices = self.indices.spell_literal(out, allow_hex=False)
-            body = f"{indices}, {self.values.spell_literal(out)}"
+            indices = self.indices.print_literal(out, allow_hex=False)
+            body = f"{indices}, {self.values.print_literal(out)}"
         return f"sparse<{body}> : {out.attribute(self.type)}"
 
 
@@ -203,5 +203,5 @@ class DenseResourceAttr(ElementsAttr):
     def __new__(cls, resource: Resource, type: ShapedType) -> Self:
         return cls.intern(resource, type)
 
-    def spell(self, out: Speller) -> str:
+    def print(self, out: AsmPrinter) -> str:
         return f"dense_resource<{bare_or_quoted(self.resource.name)}> : {out.attribute(self.type)}"

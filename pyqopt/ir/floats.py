@@ -127,7 +127,7 @@ class FloatFormat:
             bits |= self.sign_bit
         return bits
 
-    def spell(self, bits: int) -> str:
+    def print(self, bits: int) -> str:
         """Six digits if they read back the same, else all the digits needed, else hexadecimal."""
         if not self.is_nan(bits) and not self.is_infinite(bits):
             sign = "-" if bits & self.sign_bit else ""

@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable
 from typing import Any, ClassVar, Self
 
-from pyqopt.ir.speller import Speller
+from pyqopt.ir.asm_printer import AsmPrinter
 
 
 class Interned:
@@ -41,11 +41,11 @@ class Attribute(Interned):
 
     __slots__ = ()
 
-    def spell(self, out: Speller) -> str:
+    def print(self, out: AsmPrinter) -> str:
         """The MLIR text; nested attributes go through `out`, which may use an alias."""
         raise NotImplementedError
 
-    def spell_short(self, out: Speller) -> str:
+    def print_short(self, out: AsmPrinter) -> str:
         """The text inside an array or a memref type, where `i64` and `f64` are implied."""
         return out.attribute(self)
 
@@ -54,7 +54,7 @@ class Attribute(Interned):
         return None
 
     def __str__(self) -> str:
-        return self.spell(Speller())
+        return self.print(AsmPrinter())
 
     def __repr__(self) -> str:
         return str(self)

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import Protocol, Self
 
+from pyqopt.ir.asm_printer import AsmPrinter
 from pyqopt.ir.interned import Attribute, quote
-from pyqopt.ir.speller import Speller
 
 
 class LocationAttr(Attribute):
@@ -31,7 +31,7 @@ class UnknownLoc(LocationAttr):
     def __new__(cls) -> Self:
         return cls.intern()
 
-    def spell(self, out: Speller) -> str:
+    def print(self, out: AsmPrinter) -> str:
         return "loc(unknown)"
 
 
@@ -52,7 +52,7 @@ class FileLoc(LocationAttr):
     def position(self) -> FileLoc:
         return self
 
-    def spell(self, out: Speller) -> str:
+    def print(self, out: AsmPrinter) -> str:
         text = f"{quote(self.file)}:{self.line}:{self.column}"
         if self.end:
             text += f" to {'' if self.end[0] == self.line else self.end[0]}:{self.end[1]}"
@@ -73,7 +73,7 @@ class NameLoc(LocationAttr):
     def position(self) -> FileLoc | None:
         return self.child.position()
 
-    def spell(self, out: Speller) -> str:
+    def print(self, out: AsmPrinter) -> str:
         child = "" if self.child is UNKNOWN_LOC else f"({out.location(self.child)})"
         return f"loc({quote(self.name)}{child})"
 
@@ -89,7 +89,7 @@ class CallSiteLoc(LocationAttr):
     def position(self) -> FileLoc | None:
         return self.callee.position() or self.caller.position()
 
-    def spell(self, out: Speller) -> str:
+    def print(self, out: AsmPrinter) -> str:
         return f"loc(callsite({out.location(self.callee)} at {out.location(self.caller)}))"
 
 
@@ -104,7 +104,7 @@ class FusedLoc(LocationAttr):
     def position(self) -> FileLoc | None:
         return next(filter(None, (part.position() for part in self.parts)), None)
 
-    def spell(self, out: Speller) -> str:
+    def print(self, out: AsmPrinter) -> str:
         metadata = "" if self.metadata is None else f"<{out.attribute(self.metadata)}>"
         return f"loc(fused{metadata}[{', '.join(out.location(part) for part in self.parts)}])"
 
@@ -118,7 +118,7 @@ class DialectLoc(LocationAttr):
     def __new__(cls, attribute: Attribute) -> Self:
         return cls.intern(attribute)
 
-    def spell(self, out: Speller) -> str:
+    def print(self, out: AsmPrinter) -> str:
         return f"loc({out.attribute(self.attribute)})"
 
 

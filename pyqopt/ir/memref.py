@@ -7,11 +7,11 @@ from typing import Self
 
 from pyqopt.ir.affine import AffineBinary, AffineConstant, AffineDim, AffineExpr
 from pyqopt.ir.affine_map import AffineMap
+from pyqopt.ir.asm_printer import AsmPrinter
 from pyqopt.ir.attributes import DictionaryAttr, IntegerAttr, StringAttr
 from pyqopt.ir.dialect_attributes import DialectAttr
 from pyqopt.ir.interned import Attribute, Type
-from pyqopt.ir.speller import Speller
-from pyqopt.ir.types import DYNAMIC, ContainerType, ShapedType, spell_extent, spell_shape
+from pyqopt.ir.types import DYNAMIC, ContainerType, ShapedType, print_extent, print_shape
 
 
 def _saturated(extent: int) -> int:
@@ -50,9 +50,9 @@ class StridedLayout(Attribute):
     def fully_dynamic(cls, rank: int) -> Self:
         return cls((DYNAMIC,) * rank, DYNAMIC)
 
-    def spell(self, out: Speller) -> str:
-        offset = f", offset: {spell_extent(self.offset)}" if self.offset else ""
-        return f"strided<[{', '.join(map(spell_extent, self.strides))}]{offset}>"
+    def print(self, out: AsmPrinter) -> str:
+        offset = f", offset: {print_extent(self.offset)}" if self.offset else ""
+        return f"strided<[{', '.join(map(print_extent, self.strides))}]{offset}>"
 
 
 def _strides_of_map(layout: AffineMap) -> StridedLayout | None:
@@ -132,12 +132,12 @@ class MemRefType(ShapedType):
     def with_space(self, space: Attribute | None) -> MemRefType:
         return MemRefType(self.shape, self.element, self.layout, space)
 
-    def spell(self, out: Speller) -> str:
-        text = spell_shape(self.shape) + out.attribute(self.element)
+    def print(self, out: AsmPrinter) -> str:
+        text = print_shape(self.shape) + out.attribute(self.element)
         if self.layout is not None:
             text += f", {out.attribute(self.layout)}"
         if self.space is not None:
-            text += f", {self.space.spell_short(out)}"
+            text += f", {self.space.print_short(out)}"
         return f"memref<{text}>"
 
 
@@ -152,8 +152,8 @@ class UnrankedMemRefType(ContainerType):
     def with_space(self, space: Attribute | None) -> UnrankedMemRefType:
         return UnrankedMemRefType(self.element, space)
 
-    def spell(self, out: Speller) -> str:
-        space = "" if self.space is None else f", {self.space.spell_short(out)}"
+    def print(self, out: AsmPrinter) -> str:
+        space = "" if self.space is None else f", {self.space.print_short(out)}"
         return f"memref<*x{out.attribute(self.element)}{space}>"
 
 

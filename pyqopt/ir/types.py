@@ -6,19 +6,19 @@ import math
 from collections.abc import Iterable, Sequence
 from typing import Self
 
+from pyqopt.ir.asm_printer import AsmPrinter
 from pyqopt.ir.floats import FLOAT_FORMATS, FloatFormat
 from pyqopt.ir.interned import Attribute, Type
-from pyqopt.ir.speller import Speller
 
 DYNAMIC = -(2**63)
 """A size, stride or offset that is known only at run time, written `?`."""
 
 
-def spell_extent(extent: int) -> str:
+def print_extent(extent: int) -> str:
     return "?" if extent == DYNAMIC else str(extent)
 
 
-def spell_shape(shape: Sequence[int]) -> str:
+def print_shape(shape: Sequence[int]) -> str:
     return "".join(["?x" if size == DYNAMIC else f"{size}x" for size in shape])
 
 
@@ -32,7 +32,7 @@ class IntegerType(Type):
     def __new__(cls, width: int, signedness: str = "") -> Self:
         return cls.intern(width, signedness)
 
-    def spell(self, out: Speller) -> str:
+    def print(self, out: AsmPrinter) -> str:
         return f"{self.signedness}i{self.width}"
 
 
@@ -44,7 +44,7 @@ class IndexType(Type):
     def __new__(cls) -> Self:
         return cls.intern()
 
-    def spell(self, out: Speller) -> str:
+    def print(self, out: AsmPrinter) -> str:
         return "index"
 
 
@@ -63,7 +63,7 @@ class FloatType(Type):
     def width(self) -> int:
         return FLOAT_FORMATS[self.name].width
 
-    def spell(self, out: Speller) -> str:
+    def print(self, out: AsmPrinter) -> str:
         return self.name
 
 
@@ -73,7 +73,7 @@ class NoneType(Type):
     def __new__(cls) -> Self:
         return cls.intern()
 
-    def spell(self, out: Speller) -> str:
+    def print(self, out: AsmPrinter) -> str:
         return "none"
 
 
@@ -84,7 +84,7 @@ class ComplexType(Type):
     def __new__(cls, element: Type) -> Self:
         return cls.intern(element)
 
-    def spell(self, out: Speller) -> str:
+    def print(self, out: AsmPrinter) -> str:
         return f"complex<{out.attribute(self.element)}>"
 
 
@@ -95,7 +95,7 @@ class TupleType(Type):
     def __new__(cls, members: Iterable[Type]) -> Self:
         return cls.intern(tuple(members))
 
-    def spell(self, out: Speller) -> str:
+    def print(self, out: AsmPrinter) -> str:
         return f"tuple<{out.types(self.members)}>"
 
     def alias_stem(self) -> str | None:
@@ -110,11 +110,11 @@ class FunctionType(Type):
     def __new__(cls, inputs: Iterable[Type], results: Iterable[Type]) -> Self:
         return cls.intern(tuple(inputs), tuple(results))
 
-    def spell(self, out: Speller) -> str:
-        return f"({out.types(self.inputs)}) -> {spell_result_types(self.results, out)}"
+    def print(self, out: AsmPrinter) -> str:
+        return f"({out.types(self.inputs)}) -> {print_result_types(self.results, out)}"
 
 
-def spell_result_types(types: Sequence[Type], out: Speller) -> str:
+def print_result_types(types: Sequence[Type], out: AsmPrinter) -> str:
     """What follows `->`: in parentheses unless it is one type that is not a function type."""
     if len(types) == 1 and not isinstance(types[0], FunctionType):
         return out.attribute(types[0])
@@ -178,8 +178,8 @@ class TensorType(ShapedType):
     ) -> Self:
         return cls.intern(tuple(shape), element, encoding)
 
-    def spell(self, out: Speller) -> str:
-        text = spell_shape(self.shape) + out.attribute(self.element)
+    def print(self, out: AsmPrinter) -> str:
+        text = print_shape(self.shape) + out.attribute(self.element)
         if self.encoding is None:
             return f"tensor<{text}>"
         return f"tensor<{text}, {out.attribute(self.encoding)}>"
@@ -192,7 +192,7 @@ class UnrankedTensorType(ContainerType):
     def __new__(cls, element: Type) -> Self:
         return cls.intern(element)
 
-    def spell(self, out: Speller) -> str:
+    def print(self, out: AsmPrinter) -> str:
         return f"tensor<*x{out.attribute(self.element)}>"
 
 
@@ -207,7 +207,7 @@ class VectorType(ShapedType):
         sizes, flags = tuple(shape), tuple(scalable)
         return cls.intern(sizes, element, flags if any(flags) else (False,) * len(sizes))
 
-    def spell(self, out: Speller) -> str:
+    def print(self, out: AsmPrinter) -> str:
         dims = zip(self.shape, self.scalable, strict=True)
         shape = "".join(f"[{size}]x" if scalable else f"{size}x" for size, scalable in dims)
         return f"vector<{shape}{out.attribute(self.element)}>"

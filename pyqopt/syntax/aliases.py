@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from pyqopt import ir
 from pyqopt.ir import Attribute
-from pyqopt.ir.speller import Speller
+from pyqopt.ir.asm_printer import AsmPrinter
 from pyqopt.syntax.options import PrintOptions
 
 _BLOB_MARK = chr(0xD800)
@@ -26,12 +26,12 @@ class Alias:
         self.comes_first = False
 
 
-class _Deferring(Speller):
+class _Deferring(AsmPrinter):
     def named_alias(self, name: str, attribute: Attribute) -> str:
         raise NotImplementedError("an alias with a name of its own cannot be deferred")
 
 
-class AliasingSpeller(Speller):
+class AliasingPrinter(AsmPrinter):
     """Aliases are named as they are met; `settle_aliases` then gives them mlir-opt's order."""
 
     def __init__(self, options: PrintOptions) -> None:
@@ -62,13 +62,13 @@ class AliasingSpeller(Speller):
     def attribute(self, attribute: Attribute) -> str:
         text = self._texts.get(attribute)
         if text is None:
-            text = self._texts[attribute] = self._spell_first(attribute)
+            text = self._texts[attribute] = self._print_first(attribute)
         return text
 
-    def _spell_first(self, attribute: Attribute) -> str:
+    def _print_first(self, attribute: Attribute) -> str:
         stem = attribute.alias_stem()
         if stem and self._defers_aliases:
-            text = attribute.spell(_Deferring())
+            text = attribute.print(_Deferring())
             if self._defines_aliases:
                 self.deferred[text] = None
             return f"{DEFERRED_MARK}{text}{DEFERRED_MARK}"
@@ -82,7 +82,7 @@ class AliasingSpeller(Speller):
             limit = self.options.elide_elements_above
             if limit is not None and (attribute.type.num_elements or 0) > limit:
                 return f"dense_resource<__elided__> : {self.attribute(attribute.type)}"
-        return attribute.spell(self)
+        return attribute.print(self)
 
     def _next_name(self, stem: str) -> str:
         count = self._stem_counts[stem] = self._stem_counts.get(stem, -1) + 1
@@ -90,7 +90,7 @@ class AliasingSpeller(Speller):
 
     def _define(self, alias: Alias) -> str:
         alias.comes_first |= not self._in_trailing_location
-        alias.text = alias.attribute.spell(self)
+        alias.text = alias.attribute.print(self)
         return alias.name
 
     def named_alias(self, name: str, attribute: Attribute) -> str:

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Any
 
 from pyqopt import ir
 from pyqopt.ir import Attribute, Codec
+from pyqopt.ir.asm_printer import AsmPrinter
 from pyqopt.ir.fields import InstanceCodec
-from pyqopt.ir.speller import Speller
 
 if TYPE_CHECKING:
     from pyqopt.syntax.parser import Parser
@@ -24,15 +24,15 @@ class ValueSyntax:
     def parse(self, p: Parser) -> Any:
         raise NotImplementedError
 
-    def print(self, value: Any, out: Speller) -> str:
+    def print(self, value: Any, out: AsmPrinter) -> str:
         raise NotImplementedError
 
 
-class SpelledCodec(Codec, ValueSyntax):
+class SyntaxCodec(Codec, ValueSyntax):
     """A codec with a short syntax of its own."""
 
 
-class IntCodec(SpelledCodec):
+class IntCodec(SyntaxCodec):
     """An integer attribute of one type, as an `int`, spelled without its type."""
 
     def __init__(self, type: ir.Type) -> None:
@@ -54,7 +54,7 @@ class IntCodec(SpelledCodec):
     def parse(self, p: Parser) -> Any:
         return p.integer()
 
-    def print(self, value: Any, out: Speller) -> str:
+    def print(self, value: Any, out: AsmPrinter) -> str:
         return str(value)
 
 
@@ -68,7 +68,7 @@ class _Bool(IntCodec):
     def parse(self, p: Parser) -> bool:
         return p.keyword("true", "false") == "true"
 
-    def print(self, value: bool, out: Speller) -> str:
+    def print(self, value: bool, out: AsmPrinter) -> str:
         return "true" if value else "false"
 
 
@@ -85,7 +85,7 @@ class _Flag(Codec):
         return True
 
 
-class _String(SpelledCodec):
+class _String(SyntaxCodec):
     description = "string attribute"
 
     def accepts(self, attribute: Attribute) -> bool:
@@ -103,7 +103,7 @@ class _String(SpelledCodec):
     def parse(self, p: Parser) -> str:
         return p.string()
 
-    def print(self, value: str, out: Speller) -> str:
+    def print(self, value: str, out: AsmPrinter) -> str:
         return ir.quote(value)
 
 
@@ -114,7 +114,7 @@ class _SymbolName(_String):
     def parse(self, p: Parser) -> str:
         return p.symbol()
 
-    def print(self, value: str, out: Speller) -> str:
+    def print(self, value: str, out: AsmPrinter) -> str:
         return "@" + ir.bare_or_quoted(value)
 
 
@@ -131,7 +131,7 @@ class _SymbolReference(_SymbolName):
         return attribute.root
 
 
-class IntsCodec(SpelledCodec):
+class IntsCodec(SyntaxCodec):
     """`array<i64: 1, 2>` as a tuple, spelled `[1, 2]`."""
 
     def __init__(self, element: ir.Type) -> None:
@@ -153,7 +153,7 @@ class IntsCodec(SpelledCodec):
     def parse(self, p: Parser) -> list[int]:
         return p.listed("[]", p.integer)
 
-    def print(self, value: Iterable[int], out: Speller) -> str:
+    def print(self, value: Iterable[int], out: AsmPrinter) -> str:
         return f"[{', '.join(map(str, value))}]"
 
 

@@ -5,11 +5,11 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any, ClassVar, Self, dataclass_transform
 
 from pyqopt.ir import Diagnostic, DialectAttr, DialectType
+from pyqopt.ir.asm_printer import AsmPrinter
 from pyqopt.ir.diagnostics import DeclarationError
 from pyqopt.ir.dialect import dialect_for
 from pyqopt.ir.dialect_attributes import Aliases, DialectSymbol
 from pyqopt.ir.fields import REQUIRED
-from pyqopt.ir.speller import Speller
 from pyqopt.syntax.codecs import ValueSyntax
 from pyqopt.syntax.lexer import Source
 from pyqopt.syntax.parser import Parser
@@ -92,7 +92,7 @@ class Definition(DialectSymbol):
         """What follows the name."""
         return cls(**cls._declared_format().parse(p)) if cls.syntax or cls.parameters else cls()
 
-    def print_body(self, out: Speller) -> str:
+    def print_body(self, out: AsmPrinter) -> str:
         return self._declared_format().print(self, out) if self.syntax or self.parameters else ""
 
     @classmethod

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from pyqopt.ir import Attribute
-from pyqopt.ir.speller import Speller
-from pyqopt.syntax.codecs import SpelledCodec, ValueSyntax
+from pyqopt.ir.asm_printer import AsmPrinter
+from pyqopt.syntax.codecs import SyntaxCodec, ValueSyntax
 from pyqopt.syntax.definitions import AttrDef, parameter
 from pyqopt.syntax.parser import Parser
 from pyqopt.syntax.value_syntax import Keyword, Nested
@@ -33,12 +33,12 @@ class _Flags(ValueSyntax):
             words.append(p.keyword(*self.cases, *self.groups))
         return frozenset(flag for word in words for flag in self.groups.get(word, [word]))
 
-    def print(self, value: frozenset[str], out: Speller) -> str:
+    def print(self, value: frozenset[str], out: AsmPrinter) -> str:
         listed = (case for case in self.cases if case in value)
         return self.group_names.get(value) or self.separator.join(listed)
 
 
-class DialectEnum(SpelledCodec):
+class DialectEnum(SyntaxCodec):
     """Declares `#dialect.name<word>` as the class `attribute`, and is the codec of its fields.
 
     With a `separator`, the attribute holds a frozenset of flags: `none` is the empty one, and
@@ -99,7 +99,7 @@ class DialectEnum(SpelledCodec):
     def parse(self, p: Parser) -> Any:
         return self._words.parse(p) if self._nested is None else self._nested.parse(p).fields[0]
 
-    def print(self, value: str | Iterable[str], out: Speller) -> str:
+    def print(self, value: str | Iterable[str], out: AsmPrinter) -> str:
         if self._nested is None:
             return self._words.print(value, out)
         return self._nested.print(self.encode(value), out)

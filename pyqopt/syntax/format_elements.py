@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, cast, get_args
 from pyqopt import ir
 from pyqopt.ir import Op, Value
 from pyqopt.ir.schema import Field, as_list, store_property
-from pyqopt.syntax.codecs import FLAG, SpelledCodec, ValueSyntax
+from pyqopt.syntax.codecs import FLAG, SyntaxCodec, ValueSyntax
 from pyqopt.syntax.format_language import Directive
 from pyqopt.syntax.value_syntax import Nested
 
@@ -224,7 +224,7 @@ class PropertyElement(FieldElement):
         self.default = field.default_attribute if field.codec is not FLAG else None
         codec = field.codec
         self.syntax: ValueSyntax | None = _declared_syntax(field, is_qualified)
-        if isinstance(codec, SpelledCodec):
+        if isinstance(codec, SyntaxCodec):
             self.syntax = None if is_qualified else codec
 
     def parse(self, p: Parser, parsed: Parsed) -> None:

@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from pyqopt.ir import Op, Resource, bare_or_quoted
+from pyqopt.ir.asm_printer import AsmPrinter
 from pyqopt.ir.core import Metadata
-from pyqopt.ir.speller import Speller
 
 
-def spell_metadata(
-    root: Op, resources: Iterable[Resource], out: Speller, longest: int | None
+def print_metadata(
+    root: Op, resources: Iterable[Resource], out: AsmPrinter, longest: int | None
 ) -> str:
     """The section, without the values that take more than `longest` characters."""
 
@@ -28,15 +28,15 @@ def spell_metadata(
         for owner, entries in owners.items():
             kept = {key: text for key, text in entries.items() if fits(len(text))}
             sections.setdefault(title, {})[owner] = kept
-    text = _spell_entries(sections, "  ")
+    text = _print_entries(sections, "  ")
     return text and f"\n{{-#\n{text}\n#-}}\n"
 
 
-def _spell_entries(entries: dict[str, object] | Metadata, indent: str) -> str:
+def _print_entries(entries: dict[str, object] | Metadata, indent: str) -> str:
     lines = []
     for key, value in entries.items():
         if isinstance(value, dict):
-            inner = _spell_entries(value, indent + "  ")
+            inner = _print_entries(value, indent + "  ")
             value = inner and f"{{\n{inner}\n{indent}}}"
         if value:
             lines.append(f"{indent}{bare_or_quoted(key)}: {value}")

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+from pyqopt.ir.asm_printer import AsmPrinter
 from pyqopt.ir.fields import REQUIRED
-from pyqopt.ir.speller import Speller
 from pyqopt.syntax.codecs import ValueSyntax
 from pyqopt.syntax.format_language import Directive, Node, SyntaxString
 from pyqopt.syntax.parser import Parser
@@ -26,7 +26,7 @@ class _Element:
     def parse(self, p: Parser, values: Values) -> None:
         raise NotImplementedError
 
-    def print(self, subject: Definition, out: Speller) -> str:
+    def print(self, subject: Definition, out: AsmPrinter) -> str:
         raise NotImplementedError
 
     def is_next(self, p: Parser) -> bool:
@@ -44,7 +44,7 @@ class _Literal(_Element):
         if self.text and not (self.text == "x" and p.accept_x()):
             p.expect(self.text)
 
-    def print(self, subject: Definition, out: Speller) -> str:
+    def print(self, subject: Definition, out: AsmPrinter) -> str:
         return self.text
 
     def is_next(self, p: Parser) -> bool:
@@ -60,7 +60,7 @@ class _Parameter(_Element):
     def parse(self, p: Parser, values: Values) -> None:
         values[self.name] = self.syntax.parse(p)
 
-    def print(self, subject: Definition, out: Speller) -> str:
+    def print(self, subject: Definition, out: AsmPrinter) -> str:
         return self.syntax.print(getattr(subject, self.name), out)
 
     def is_next(self, p: Parser) -> bool:
@@ -90,7 +90,7 @@ class _Struct(_Element):
             if entry.default is REQUIRED and key not in values:
                 raise p.error(f"struct is missing required parameter: {key}")
 
-    def print(self, subject: Definition, out: Speller) -> str:
+    def print(self, subject: Definition, out: AsmPrinter) -> str:
         shown = [entry for entry in self.entries.values() if entry.is_present(subject)]
         return ", ".join(f"{entry.name} = {entry.print(subject, out)}" for entry in shown)
 
@@ -116,7 +116,7 @@ class _Custom(_Element):
         each = parsed if len(own) > 1 and isinstance(parsed, tuple) else [parsed]
         values.update(zip(own, each, strict=True))
 
-    def print(self, subject: Definition, out: Speller) -> str:
+    def print(self, subject: Definition, out: AsmPrinter) -> str:
         return self.helper.print(out, *[getattr(subject, name) for name in self.names])
 
     def is_next(self, p: Parser) -> bool:
@@ -137,13 +137,13 @@ class _Group(_Element):
         for element in self.then if self.head.is_next(p) else self.otherwise:
             element.parse(p, values)
 
-    def print(self, subject: Definition, out: Speller) -> str:
+    def print(self, subject: Definition, out: AsmPrinter) -> str:
         return _print(
             self.then if self.anchor.is_present(subject) else self.otherwise, subject, out
         )
 
 
-def _print(elements: list[_Element], subject: Definition, out: Speller) -> str:
+def _print(elements: list[_Element], subject: Definition, out: AsmPrinter) -> str:
     return "".join(element.space + element.print(subject, out) for element in elements)
 
 
@@ -165,7 +165,7 @@ class ParameterFormat:
             element.parse(p, values)
         return values
 
-    def print(self, subject: Definition, out: Speller) -> str:
+    def print(self, subject: Definition, out: AsmPrinter) -> str:
         return _print(self._elements, subject, out)
 
     def _sequence(self, nodes: Sequence[Node]) -> list[_Element]:

@@ -8,20 +8,20 @@ from typing import Any
 
 from pyqopt import ir
 from pyqopt.ir import Attribute, Block, Op, Region, Type, Value, registry
-from pyqopt.ir.attributes import spell_entries
+from pyqopt.ir.attributes import print_entries
 from pyqopt.ir.core import op_printers
-from pyqopt.ir.types import spell_result_types
-from pyqopt.syntax.aliases import AliasingSpeller
+from pyqopt.ir.types import print_result_types
+from pyqopt.syntax.aliases import AliasingPrinter
 from pyqopt.syntax.build_ops import RAW_PROPERTIES
 from pyqopt.syntax.formats import printer_for
-from pyqopt.syntax.metadata import spell_metadata
+from pyqopt.syntax.metadata import print_metadata
 from pyqopt.syntax.naming import Names
 from pyqopt.syntax.options import LATEST_VERSION, PrintOptions
 
 _UNKNOWN_VALUE = "<<UNKNOWN SSA VALUE>>"
 
 
-class Printer(AliasingSpeller):
+class Printer(AliasingPrinter):
     """Ask for pieces in the order in which they appear: aliases are numbered as they are met."""
 
     def __init__(self, root: Op, options: PrintOptions, start: tuple[int, int] = (0, 0)) -> None:
@@ -56,7 +56,7 @@ class Printer(AliasingSpeller):
 
     def arrow_types(self, types: Sequence[Type]) -> str:
         """` -> type`, ` -> (type, type)`, or nothing."""
-        return f" -> {spell_result_types(types, self)}" if types else ""
+        return f" -> {print_result_types(types, self)}" if types else ""
 
     def function_type(self, operands: Iterable[Value], results: Sequence[Value]) -> str:
         inputs = self.types_of(operands) if operands else ""
@@ -72,7 +72,7 @@ class Printer(AliasingSpeller):
         """A map's results with its operands in place, as in `%i + symbol(%n)`."""
         dims = [self.value(operand) for operand in operands[: map.num_dims]]
         symbols = [f"symbol({self.value(operand)})" for operand in operands[map.num_dims :]]
-        return [result.spell(dims, symbols) for result in map.results]
+        return [result.print(dims, symbols) for result in map.results]
 
     # Attributes.
 
@@ -90,7 +90,7 @@ class Printer(AliasingSpeller):
 
     def dictionary(self, entries: Mapping[str, Attribute]) -> str:
         """` {a = 1}`, or nothing."""
-        return f" {{{spell_entries(sorted(entries.items()), self)}}}" if entries else ""
+        return f" {{{print_entries(sorted(entries.items()), self)}}}" if entries else ""
 
     # Blocks and regions.
 
@@ -119,7 +119,7 @@ class Printer(AliasingSpeller):
         if self.options.debug_info:
             location = value.loc.resolve()
             self.attribute(location)
-            text += f" {location.spell(self)}"
+            text += f" {location.print(self)}"
         return text
 
     def assignments(self, arguments: Iterable[Value], operands: Iterable[Value]) -> str:
@@ -235,7 +235,7 @@ class Printer(AliasingSpeller):
             self._property_texts.clear()
             body = self.op(root)
         before, after = self.alias_definitions()
-        metadata = spell_metadata(root, self.resources, self, self.options.elide_resources_above)
+        metadata = print_metadata(root, self.resources, self, self.options.elide_resources_above)
         return chain.from_iterable(map(self.pieces, (before, body, "\n", after, metadata, end)))
 
 

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Literal, Union, get_args, get_origin
 
 from pyqopt import ir
 from pyqopt.ir import Attribute, Type
-from pyqopt.ir.speller import Speller
-from pyqopt.ir.types import spell_shape
+from pyqopt.ir.asm_printer import AsmPrinter
+from pyqopt.ir.types import print_shape
 from pyqopt.syntax.codecs import BOOL, INT, STRING, ValueSyntax
 from pyqopt.syntax.definitions import Definition
 
@@ -29,7 +29,7 @@ class Keyword(ValueSyntax):
     def parse(self, p: Parser) -> str:
         return p.keyword(*self.cases)
 
-    def print(self, value: str, out: Speller) -> str:
+    def print(self, value: str, out: AsmPrinter) -> str:
         return value
 
 
@@ -52,7 +52,7 @@ class Nested(ValueSyntax):
             return declared.parse_checked(p)
         return p.type_of(self.kind) if issubclass(self.kind, Type) else p.attribute_of(self.kind)
 
-    def print(self, value: Attribute, out: Speller) -> str:
+    def print(self, value: Attribute, out: AsmPrinter) -> str:
         text = out.attribute(value)
         if self.declared is None or self.is_qualified:
             return text
@@ -78,7 +78,7 @@ class ListOf(ValueSyntax):
             return tuple(p.listed(self.brackets, lambda: self.item.parse(p)))
         return tuple(p.separated(lambda: self.item.parse(p))) if self.item.is_next(p) else ()
 
-    def print(self, value: Iterable[object], out: Speller) -> str:
+    def print(self, value: Iterable[object], out: AsmPrinter) -> str:
         items = ", ".join([self.item.print(each, out) for each in value])
         return self.brackets[:1] + items + self.brackets[1:]
 
@@ -90,8 +90,8 @@ class _Shape(ValueSyntax):
     def parse(self, p: Parser) -> tuple[int, ...]:
         return tuple(p.dimensions())
 
-    def print(self, value: Sequence[int], out: Speller) -> str:
-        return spell_shape(value)
+    def print(self, value: Sequence[int], out: AsmPrinter) -> str:
+        return print_shape(value)
 
 
 SHAPE = _Shape()

@@ -7,7 +7,7 @@ from pyqopt import ir
 from pyqopt.ir import Attribute, Op
 from pyqopt.ir.field_checks import verify_fields
 from pyqopt.syntax import Parser
-from pyqopt.syntax.codecs import IntsCodec, SpelledCodec
+from pyqopt.syntax.codecs import IntsCodec, SyntaxCodec
 from pyqopt.syntax.formats import parser_for
 from pyqopt.syntax.version_rules import Clause, Newer, downgrades, forms, not_in_19, upgrades
 from pyqopt.versions.edits import Kind, integers_in, make_discardable, recast, variant
@@ -75,7 +75,7 @@ def keyword_clauses(spelling: str, **codecs: Any) -> Clause:
         found = {}
         for key, codec in codecs.items():
             if p.accept(key):
-                assert isinstance(codec, SpelledCodec)
+                assert isinstance(codec, SyntaxCodec)
                 p.expect(spelling[0])
                 found[key] = codec.encode(codec.parse(p))
                 p.expect(*spelling[1:])

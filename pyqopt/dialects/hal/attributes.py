@@ -1,7 +1,7 @@
 """Targets, and the layouts of what a dispatch is given."""
 
 from pyqopt.ir import I32, DictionaryAttr, Op
-from pyqopt.ir.speller import Speller
+from pyqopt.ir.asm_printer import AsmPrinter
 from pyqopt.syntax import AttrDef, DialectEnum, Parser, TypeDef, parameter
 from pyqopt.syntax.codecs import IntCodec
 
@@ -63,7 +63,7 @@ class _BitSet(IntCodec):
             raise p.error(f"expected one of: None, {', '.join(self.flags)}", p.pos - 1)
         return sum(1 << bit for bit, flag in enumerate(self.flags) if flag in words)
 
-    def print(self, value: int, out: Speller) -> str:
+    def print(self, value: int, out: AsmPrinter) -> str:
         words = [flag for bit, flag in enumerate(self.flags) if value >> bit & 1] or ["None"]
         return words[0] if len(words) == 1 else f'"{"|".join(words)}"'
 

@@ -11,18 +11,18 @@ from pyqopt import ir
 from pyqopt.dialects.hal.attributes import DESCRIPTOR_FLAGS, DESCRIPTOR_TYPE, PipelineLayout
 from pyqopt.dialects.iree_tensor_ext import verify_dynamic_dims
 from pyqopt.ir import Attr, Attribute, IndexType, Op, Operands, OptOperand, Result, field, inferred
-from pyqopt.ir.speller import Speller
+from pyqopt.ir.asm_printer import AsmPrinter
 from pyqopt.syntax import Format, Parser, Printer
-from pyqopt.syntax.codecs import INDEX_INT, SpelledCodec
+from pyqopt.syntax.codecs import INDEX_INT, SyntaxCodec
 
 
-class _Layout(SpelledCodec):
+class _Layout(SyntaxCodec):
     """IREE leaves out the name of a layout that has no alias."""
 
     def parse(self, p: Parser) -> Attribute:
         return PipelineLayout.parse_checked(p) if p.token == "<" else p.attribute()
 
-    def print(self, value: Attribute, out: Speller) -> str:
+    def print(self, value: Attribute, out: AsmPrinter) -> str:
         return out.attribute(value)
 
 

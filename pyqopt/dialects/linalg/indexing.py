@@ -67,7 +67,7 @@ def verify_indexing(op: Op, maps: Maps, num_loops: int, shapes: Shapes) -> None:
     indexing = indexing_of(maps)
     if len(indexing.sources) != num_loops:
         joined = AffineMap(num_loops, 0, [result for map in maps for result in map.results])
-        raise op.error(f"invalid indexing maps are non-invertible: ({joined.spell_bare()})")
+        raise op.error(f"invalid indexing maps are non-invertible: ({joined.print_bare()})")
     ranges = [shapes[operand][dim] for operand, dim in indexing.sources]
     if DYNAMIC in ranges:
         return
@@ -93,7 +93,7 @@ def _verify_extents(
             raise op.error(f"division by zero in indexing_map #{index}") from None
         if low < 0:
             raise op.error(
-                f"unexpected result less than 0 at expression #{dim} in {map.spell_bare()}"
+                f"unexpected result less than 0 at expression #{dim} in {map.print_bare()}"
             )
         if isinstance(result, AffineDim) and high + 1 != size:
             raise _wrong_extent(op, index, dim, str(high + 1), size)

@@ -293,7 +293,7 @@ class Transpose(ViewLike, name="memref.transpose", traits=[ir.Pure]):
 
     def print(self, out: Printer) -> str:
         return (
-            f" {out.value(self.source)} {self.permutation.spell_bare()}"
+            f" {out.value(self.source)} {self.permutation.print_bare()}"
             f"{out.attr_dict(self, ('permutation',))} : "
             f"{out.type_of(self.source)} to {out.type_of(self.result)}"
         )

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Self
 
 from pyqopt.ir import Attribute, IntegerAttr, Op
-from pyqopt.ir.speller import Speller
+from pyqopt.ir.asm_printer import AsmPrinter
 from pyqopt.syntax import AttrDef, Parser
 from pyqopt.syntax.codecs import BOOL, INTS
 
@@ -82,7 +82,7 @@ class LoweringConfig(AttrDef, name="quidditch_snitch.lowering_config"):
         config.verify()
         return config.normalized
 
-    def print_body(self, out: Speller) -> str:
+    def print_body(self, out: AsmPrinter) -> str:
         entries = [
             f"{key} = {syntax.print(getattr(self, key), out)}"
             for key, syntax in _SYNTAX.items()

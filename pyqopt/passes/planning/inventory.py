@@ -7,7 +7,7 @@ from pyqopt.analysis.memory_use import Demand, Uncounted, demands
 from pyqopt.dialects import func
 from pyqopt.dialects.quidditch_snitch import L1
 from pyqopt.ir import Attribute, Op, Value
-from pyqopt.ir.speller import Speller
+from pyqopt.ir.asm_printer import AsmPrinter
 from pyqopt.memory.report_data import (
     CONSTANTS,
     MAIN_MEMORY,
@@ -20,7 +20,7 @@ from pyqopt.memory.report_data import (
 def space_name(space: Attribute | None) -> str:
     if space is L1:
         return "L1"
-    return MAIN_MEMORY if space is None else space.spell_short(Speller())
+    return MAIN_MEMORY if space is None else space.print_short(AsmPrinter())
 
 
 def position_of(op: Op) -> SourcePosition | None:

@@ -30,4 +30,4 @@ def test_composes():
     total = affine_apply(rw, D0 + D1, [a, b])
     assert affine_apply(rw, D0 - D1, [total, a]) is b
     least = affine_min(rw, [D0 - D1, D1 * 2], [total, a]).op
-    assert (least.map.spell_bare(), least.operands) == ("()[s0, s1] -> (s0, s1 * 2)", [b, a])
+    assert (least.map.print_bare(), least.operands) == ("()[s0, s1] -> (s0, s1 * 2)", [b, a])

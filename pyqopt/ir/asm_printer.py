@@ -1,4 +1,4 @@
-"""What attributes spell themselves through."""
+"""What attributes print themselves through."""
 
 from __future__ import annotations
 
@@ -9,15 +9,15 @@ if TYPE_CHECKING:
     from pyqopt.ir.interned import Attribute
 
 
-class Speller:
-    """Spells attributes in full. The printer's subclass adds aliases, caching and elision."""
+class AsmPrinter:
+    """Prints attributes in full. The printer's subclass adds aliases, caching and elision."""
 
     def __init__(self) -> None:
         self.hex_above = 100
         self._distinct_numbers: dict[Attribute, int] = {}
 
     def attribute(self, attribute: Attribute) -> str:
-        return attribute.spell(self)
+        return attribute.print(self)
 
     def types(self, types: Iterable[Attribute]) -> str:
         return ", ".join([self.attribute(each) for each in types])
