@@ -84,6 +84,7 @@ class Order:
         self._paths: dict[tuple[Block, Block], tuple[Op | None, list[Block]]] = {}
         self._predecessors: dict[Block, list[Block]] = {}
         self._leading: dict[tuple[Block, Block], set[Block]] = {}
+        self._last_times: dict[tuple[Block, Block], int] = {}
 
     @property
     def has_threads(self) -> bool:
@@ -133,11 +134,19 @@ class Order:
             home = definition.block
             if home is not reader.parent:
                 loop, branching = self._path(reader.block, home)
-                cyclic = [b.parent_op for b in branching if b in self._leading_to(b, home)]
-                for repeated in (loop, *cyclic):
-                    if repeated is not None:
-                        last = max(last, spans.get(repeated, _ALWAYS)[1])
+                if loop is not None:
+                    last = max(last, spans.get(loop, _ALWAYS)[1])
+                for block in branching:
+                    last = max(last, self._last_time_before(block, home))
         return first, last
+
+    def _last_time_before(self, end: Block, home: Block) -> int:
+        """The blocks of a cycle may be numbered after a block that the cycle leads to."""
+        time = self._last_times.get((end, home))
+        if time is None:
+            ends = [self.spans.get(block, _ALWAYS)[1] for block in self._leading_to(end, home)]
+            time = self._last_times[end, home] = max(ends, default=0)
+        return time
 
     def loop_around(self, reader: Op, definition: Value) -> Op | None:
         """The outermost loop that repeats the reader but not the definition."""
