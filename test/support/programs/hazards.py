@@ -102,6 +102,9 @@ def repeat_yields(b):
             if b.chance(0.7):
                 options.remove(target)
         if b.chance(0.3):
+            # A fill reads nothing, so only a read elsewhere keeps it from going in place.
+            options.append(fill(b, b.choice(initial + options), fresh_scalar(b, type.scalar)))
+        if b.chance(0.3):
             b.grow(1)
         results = b.rng.sample(options, len(arguments))
         if b.chance(0.5):
@@ -112,6 +115,8 @@ def repeat_yields(b):
     results = b.choice((*TENSOR_LOOPS, conditional))(b, trip_count(b), initial, step)
     if b.chance(0.4):
         overwrite(b, b.choice(results))
+    if b.chance(0.3):
+        observe(b, b.choice(initial))
 
 
 def computed(b, type):
@@ -150,11 +155,11 @@ def materialize_in_buffer(b):
 
 @with_checksum
 def materialize_in_tensor(b):
-    """The destination must be written in place, so it is new, and is read only beforehand."""
+    """The destination must be written in place, so no other rule sees it, or the result."""
     type = small_tensor_type(b)
     destination = fill(b, empty(b, type), fresh_scalar(b, type.scalar))
     b.regions[-1].values.remove(destination)
     source = computed(b, type)
     observe(b, destination)
     head = f"bufferization.materialize_in_destination {source} in {destination}"
-    b.emit(f"{head} : ({type}, {type}) -> {type}", type)
+    observe(b, b.emit(f"{head} : ({type}, {type}) -> {type}", type, hidden=True))

@@ -39,6 +39,8 @@ def affine_division(b, trips):
 
 
 def delinearize(b, trips):
+    if trips.bound is None:
+        return affine_division(b, trips)  # mlir-opt 22 crashes on a basis that is a constant 0.
     text = f"affine.delinearize_index {index(b, b.rng.randint(1, 20))} into ({trips})"
     return lambda: b.choice(b.emit_many(f"{text} : index, index", [INDEX, INDEX]))
 
