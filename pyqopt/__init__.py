@@ -37,9 +37,17 @@ if TYPE_CHECKING:
         like,
         verify,
     )
-    from pyqopt.passes.canonicalize import canonicalize
     from pyqopt.plugins import load_plugin
-    from pyqopt.rewrite import Pass, PatternSet, Pipeline, Rewriter, apply_patterns, fold, option
+    from pyqopt.rewrite import (
+        Pass,
+        PatternSet,
+        Pipeline,
+        Rewriter,
+        apply_patterns,
+        canonicalize,
+        fold,
+        option,
+    )
     from pyqopt.rewrite.passes import PipelineError
     from pyqopt.syntax import AttrDef, DialectEnum, TypeDef, parameter, parse_attribute, print_ir
 
@@ -51,7 +59,7 @@ __all__ = [
     "option", "parameter", "parse", "parse_attribute", "print_ir", "run_pipeline", "verify",
 ]  # fmt: skip
 
-_HOMES = "ir syntax analysis.constants rewrite rewrite.passes passes.canonicalize plugins api"
+_HOMES = "ir syntax analysis.constants rewrite rewrite.passes plugins api"
 
 
 def __getattr__(name: str) -> Any:

@@ -118,7 +118,7 @@ class Job:
             return work()
         except Diagnostic as error:
             if self._stage in ("parsing", "verifying") and not self.arguments.is_on("from-log"):
-                from pyqopt.syntax.causes import suggest_from_log
+                from pyqopt.syntax.hints import suggest_from_log
 
                 suggest_from_log(error, source.text)
             ir.emit(error)

@@ -23,8 +23,8 @@ from pyqopt.interp.calls import defined_array, find_function, full_shape, input_
 from pyqopt.interp.check.inputs import Inputs
 from pyqopt.interp.check.subject import dependencies
 from pyqopt.interp.elements import Array
+from pyqopt.interp.environment import binding_key, binding_type, whole_binding
 from pyqopt.interp.execution import Execution, scalar_type
-from pyqopt.interp.hal import binding_key, binding_type, whole_binding
 from pyqopt.interp.machine import Machine
 from pyqopt.interp.npy import save_array
 from pyqopt.interp.text import read_value, spell_printed, spell_value

@@ -151,3 +151,7 @@ def cluster_of(op: Op, frame: Frame) -> Cluster:
     if machine.cluster is None:
         machine.cluster = Cluster(machine, count_cores(op, machine))
     return machine.cluster
+
+
+class Token(frozenset[Job]):
+    """The transfers that a token stands for."""

@@ -8,11 +8,10 @@ from typing import Any
 
 from pyqopt import ir
 from pyqopt.dialects import dma, func
-from pyqopt.interp.cluster import PerCore
+from pyqopt.interp.cluster import PerCore, Token
 from pyqopt.interp.cores import SpecializedCluster, dma_twin, is_specialized
-from pyqopt.interp.dma import Token
+from pyqopt.interp.environment import workgroup_counts
 from pyqopt.interp.faults import Fault, Stop, Unsupported
-from pyqopt.interp.hal import workgroup_counts
 from pyqopt.interp.machine import Frame, Machine, Trap, as_data, quietly
 from pyqopt.interp.memory import Buffer, Owner
 from pyqopt.interp.values import Data

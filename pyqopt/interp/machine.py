@@ -27,7 +27,7 @@ if TYPE_CHECKING:
     from pyqopt.interp.cluster import Cluster
 
 Evaluator = Callable[[Any, "Frame"], Any]
-evaluate = ir.Interface[Evaluator]("pyqopt.interp")
+evaluate = ir.Interface[Evaluator]("evaluate")
 """An evaluator gives its op's result, or a list of them; a branch gives its successor's number.
 
 A value is a `Data` or a `Buffer`; a defined integer scalar may also be a signed Python `int`.

@@ -1,8 +1,8 @@
 """The passes, by topic. A pass's module is imported only when a pipeline names it."""
 
 PASSES: dict[str, str] = {
-    # canonicalize/ and cleanup/
-    "canonicalize": "canonicalize.canonicalizer",
+    # cleanup/
+    "canonicalize": "cleanup.canonicalize",
     "affine-fold-memref-alias-ops": "cleanup.memref_aliases",
     "cse": "cleanup.cse",
     "fold-memref-alias-ops": "cleanup.memref_aliases",

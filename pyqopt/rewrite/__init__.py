@@ -3,7 +3,7 @@
 from pyqopt.rewrite.folding import IN_PLACE, Folded, fold
 from pyqopt.rewrite.greedy import apply_patterns
 from pyqopt.rewrite.passes import Pass, PassContext, Pipeline, option
-from pyqopt.rewrite.patterns import PatternSet
+from pyqopt.rewrite.patterns import PatternSet, canonicalize
 from pyqopt.rewrite.rewriter import Rewriter
 
 __all__ = [
@@ -15,6 +15,7 @@ __all__ = [
     "Pipeline",
     "Rewriter",
     "apply_patterns",
+    "canonicalize",
     "fold",
     "option",
 ]

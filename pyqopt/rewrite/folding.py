@@ -15,7 +15,7 @@ Folded = Value | Attribute | Sequence[Value | Attribute] | None
 
 IN_PLACE: Sequence[Value | Attribute] = ()
 
-fold = ir.Interface[Callable[[Any], Folded]]("pyqopt.passes.canonicalize")
+fold = ir.Interface[Callable[[Any], Folded]]("canonicalize")
 
 
 def try_fold(op: Op) -> Sequence[Value | Attribute] | None:

@@ -89,3 +89,7 @@ def _rank(module: str, dialect: str) -> tuple[int, str]:
     if not module.startswith("pyqopt."):
         return 0, ""
     return 1 if dialect in module.split(".") else 2, module
+
+
+canonicalize = PatternSet("canonicalize")
+"""The patterns of the canonicalizer, which each dialect's semantics add to."""

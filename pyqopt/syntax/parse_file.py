@@ -44,7 +44,7 @@ def parse_source(
     try:
         block = parser.read("file")
     except ParseError as error:
-        from pyqopt.syntax.causes import name_cause
+        from pyqopt.syntax.hints import name_cause
 
         name_cause(error, source, error.token, error.within)
         raise

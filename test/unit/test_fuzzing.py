@@ -6,7 +6,7 @@ import pytest
 from support import fuzzing
 from support.seeds import seeds
 
-from pyqopt.passes.canonicalize.canonicalizer import Canonicalizer
+from pyqopt.passes.cleanup.canonicalize import Canonicalizer
 
 MUTANTS = 30 * len(seeds(12))
 

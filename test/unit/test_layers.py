@@ -8,20 +8,11 @@ import pytest
 import pyqopt
 
 PACKAGE = Path(pyqopt.__file__).parent
-_BELOW_PASSES = "ir arithmetic syntax dialects analysis rewrite memory"
-MAY_IMPORT = {
-    "ir": "",
-    "memory": "",
-    "arithmetic": "ir",
-    "syntax": "ir",
-    "dialects": "ir arithmetic syntax",
-    "versions": "ir arithmetic syntax dialects",
-    "analysis": "ir arithmetic syntax dialects",
-    "rewrite": "ir arithmetic syntax dialects analysis",
-    "passes": _BELOW_PASSES,
-    "interp": _BELOW_PASSES,
-    "cli": f"{_BELOW_PASSES} passes interp api plugins __version__",
-}
+LAYERS = """memory ir arithmetic syntax dialects versions analysis rewrite bufferize interp semantics
+    passes api cli""".split()
+MAY_IMPORT = {layer: " ".join(LAYERS[:index]) for index, layer in enumerate(LAYERS)}
+MAY_IMPORT["cli"] += " plugins __version__"
+del MAY_IMPORT["api"]
 
 
 def imported_layers(path):

@@ -12,15 +12,13 @@ from pyqopt.analysis.constants import constant_int
 from pyqopt.dialects.interfaces import DestinationStyle, LoopLike, RegionBranch
 from pyqopt.ir import AffineBinary, AffineConstant, AffineExpr, AffineMap, Interface, Op, Value
 
-value_range = Interface[Callable[[Any, Value, "Bounds"], Linear | None]]("pyqopt.analysis.bounds")
+value_range = Interface[Callable[[Any, Value, "Bounds"], Linear | None]]("bounds")
 """For an integer result or region argument of the op: its signed value, or None if unknown.
 
 The answer is built with the methods of the `Bounds`, such as `bounds.between(0, cores - 1)`.
 """
 
-dim_range = Interface[Callable[[Any, Value, int, "Bounds"], Linear | None]](
-    "pyqopt.analysis.bounds"
-)
+dim_range = Interface[Callable[[Any, Value, int, "Bounds"], Linear | None]]("bounds")
 """Likewise, for one dynamic size of a shaped result or region argument."""
 
 _SIZE_LIMITS = range(2**56)

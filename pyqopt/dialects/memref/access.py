@@ -148,7 +148,7 @@ class AtomicYield(
             )
 
 
-allowed_in_body = ir.Interface[Callable[[Op], bool]]("pyqopt.analysis.effects")
+allowed_in_body = ir.Interface[Callable[[Op], bool]]("effects")
 """Whether an op has no effects, which only the layers above can say."""
 
 

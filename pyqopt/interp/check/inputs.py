@@ -20,9 +20,9 @@ from pyqopt.interp.calls import full_shape
 from pyqopt.interp.check.constants import Constants, Pool
 from pyqopt.interp.check.shapes import Size, SizeClasses
 from pyqopt.interp.elements import Array
+from pyqopt.interp.environment import binding_type
 from pyqopt.interp.execution import scalar_type
 from pyqopt.interp.faults import OutOfBudget, Stop
-from pyqopt.interp.hal import binding_type
 from pyqopt.interp.sampling import Spread, mixed, sample
 from pyqopt.interp.values import Data
 from pyqopt.ir import DYNAMIC, Op, Type, Value

@@ -13,12 +13,11 @@ from pyqopt.dialects import func, memref
 from pyqopt.interp.check.compare import difference, is_blurred
 from pyqopt.interp.check.inputs import Call, Input
 from pyqopt.interp.check.signatures import Place, Way, can_hold_dropped, can_stand_for, readings
+from pyqopt.interp.environment import binding_arena, global_buffer, whole_binding
 from pyqopt.interp.execution import Execution, scalar_type
 from pyqopt.interp.faults import Fault, Undecided, Unsupported
-from pyqopt.interp.hal import binding_arena, whole_binding
 from pyqopt.interp.machine import Code, Machine, Settings
 from pyqopt.interp.memory import Buffer
-from pyqopt.interp.memref import global_buffer
 from pyqopt.interp.rounding import Rounding
 from pyqopt.interp.values import Data, Shape
 from pyqopt.ir import Type

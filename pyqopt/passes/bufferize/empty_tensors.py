@@ -7,15 +7,15 @@ from pyqopt import ir
 from pyqopt.analysis.control import Control
 from pyqopt.analysis.effects import is_movable, is_pure
 from pyqopt.analysis.preconditions import meets_precondition, precondition
+from pyqopt.bufferize.analysis import Analysis
+from pyqopt.bufferize.conflicts import is_same_layout_step
+from pyqopt.bufferize.driver import analyze
+from pyqopt.bufferize.early_writes import EarlyWrites
+from pyqopt.bufferize.options import Options
+from pyqopt.bufferize.rules import InsertionRule, is_tensor
+from pyqopt.bufferize.state import State
 from pyqopt.dialects import bufferization, tensor
 from pyqopt.ir import Op, Use, Value
-from pyqopt.passes.bufferize.analysis import Analysis
-from pyqopt.passes.bufferize.conflicts import is_same_layout_step
-from pyqopt.passes.bufferize.driver import analyze
-from pyqopt.passes.bufferize.early_writes import EarlyWrites
-from pyqopt.passes.bufferize.options import Options
-from pyqopt.passes.bufferize.rules import InsertionRule, is_tensor
-from pyqopt.passes.bufferize.state import State
 from pyqopt.rewrite import Pass, PatternSet, Rewriter, apply_patterns
 
 _to_alloc_tensor = PatternSet()

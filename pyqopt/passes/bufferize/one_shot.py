@@ -1,10 +1,10 @@
 """The `one-shot-bufferize` pass."""
 
+from pyqopt.bufferize.driver import bufferize
+from pyqopt.bufferize.heuristics import HEURISTICS
+from pyqopt.bufferize.options import DYNAMIC_LAYOUT, IDENTITY_LAYOUT, INFER_LAYOUT, Options
+from pyqopt.bufferize.state import State
 from pyqopt.ir import Op
-from pyqopt.passes.bufferize.driver import bufferize
-from pyqopt.passes.bufferize.heuristics import HEURISTICS
-from pyqopt.passes.bufferize.options import DYNAMIC_LAYOUT, IDENTITY_LAYOUT, INFER_LAYOUT, Options
-from pyqopt.passes.bufferize.state import State
 from pyqopt.rewrite import Pass, Rewriter, option
 from pyqopt.rewrite.passes import PipelineError
 from pyqopt.syntax.naming import Names
@@ -135,7 +135,7 @@ class OneShotBufferize(Pass, name="one-shot-bufferize"):
             bufferize(root, options)
 
     def _run_as_in_its_era(self, root: Op, options: Options) -> None:
-        from pyqopt.passes.bufferize import eras
+        from pyqopt.passes.bufferize import legacy_options as eras
 
         if self.given & _UNTIL_MAY_2022:
             out_params = self.promote_buffer_results_to_out_params
@@ -146,7 +146,7 @@ class OneShotBufferize(Pass, name="one-shot-bufferize"):
             eras.bufferize_as_llvm_17(root, options, self.create_deallocs)
 
     def _annotate(self, root: Op, state: State) -> None:
-        from pyqopt.passes.bufferize import annotate
+        from pyqopt.bufferize import annotate
 
         analyses = annotate.annotate_analysis(root, state, self.print_conflicts)
         if self.dump_alias_sets:

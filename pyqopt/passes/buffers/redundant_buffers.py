@@ -7,9 +7,9 @@ from pyqopt.dialects import memref
 from pyqopt.dialects.quidditch_snitch import MemRefMicrokernel, MicrokernelFence
 from pyqopt.ir import Op
 from pyqopt.passes.buffers.staging_buffers import forward_staging_buffers
-from pyqopt.passes.canonicalize.quidditch_snitch import drop_unused_inputs
 from pyqopt.rewrite import Pass, Rewriter
 from pyqopt.rewrite.unread_buffers import erase_if_unread
+from pyqopt.semantics.quidditch_snitch.canonicalize import drop_unused_inputs
 
 
 class EliminateRedundantBuffers(Pass, name="eliminate-redundant-buffers", anchor="func.func"):

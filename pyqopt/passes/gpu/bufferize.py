@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from typing import Any
 
+from pyqopt.bufferize.buffers import Buffers
+from pyqopt.bufferize.options import Options, allocate_on_heap
 from pyqopt.dialects import gpu, memref
 from pyqopt.ir import MemRefType, Value
-from pyqopt.passes.bufferize.buffers import Buffers
-from pyqopt.passes.bufferize.options import Options, allocate_on_heap
 from pyqopt.passes.gpu.mappings import splits_workgroup
 from pyqopt.passes.iree.bufferize import IREE_OPTIONS, ComprehensiveBufferize
 from pyqopt.rewrite import Pass, option

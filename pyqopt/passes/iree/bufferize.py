@@ -1,13 +1,13 @@
 """IREE's way of running One-Shot Bufferize: on one function, whose signature stays."""
 
 from pyqopt import ir
+from pyqopt.bufferize.annotate import annotate_analysis
+from pyqopt.bufferize.buffers import Buffers
+from pyqopt.bufferize.driver import bufferize
+from pyqopt.bufferize.options import IDENTITY_LAYOUT, Options
+from pyqopt.bufferize.state import State
 from pyqopt.dialects import arith, bufferization, linalg
 from pyqopt.ir import AffineMap, MemRefType, Op, Value
-from pyqopt.passes.bufferize.annotate import annotate_analysis
-from pyqopt.passes.bufferize.buffers import Buffers
-from pyqopt.passes.bufferize.driver import bufferize
-from pyqopt.passes.bufferize.options import IDENTITY_LAYOUT, Options
-from pyqopt.passes.bufferize.state import State
 from pyqopt.rewrite import Pass, PatternSet, Rewriter, apply_patterns, option
 from pyqopt.rewrite.passes import PipelineError
 

@@ -5,11 +5,10 @@ from typing import Any
 
 from pyqopt.dialects import affine, linalg, memref, scf, tensor
 from pyqopt.ir import AffineMap, MemRefType, Op, Value
-from pyqopt.passes.canonicalize import canonicalize
-from pyqopt.rewrite import Pass, PatternSet, Rewriter, apply_patterns
+from pyqopt.rewrite import Pass, PatternSet, Rewriter, apply_patterns, canonicalize
 from pyqopt.rewrite.affine import normalize, plain_value
 from pyqopt.rewrite.block_merging import simplify_regions_aggressively
-from pyqopt.rewrite.shapes.linalg import loop_ranges
+from pyqopt.semantics.linalg.shapes import loop_ranges
 
 _patterns = PatternSet()
 

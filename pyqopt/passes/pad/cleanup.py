@@ -5,8 +5,6 @@ An "undef" pad yields `ub.poison`. Only what such a pad adds may become arbitrar
 
 from pyqopt.dialects import bufferization, tensor
 from pyqopt.ir import Op, Value
-from pyqopt.passes.canonicalize.tensor import casts, pads, shapes
-from pyqopt.passes.canonicalize.tensor.common import replace_casting
 from pyqopt.passes.pad.contents import (
     Contents,
     is_undef,
@@ -25,6 +23,8 @@ from pyqopt.passes.pad.windows import (
 )
 from pyqopt.rewrite import Pass, PatternSet, Rewriter, apply_patterns
 from pyqopt.rewrite.shapes import reified_sizes
+from pyqopt.semantics.tensor.canonicalize import casts, pads, shapes
+from pyqopt.semantics.tensor.canonicalize.common import replace_casting
 from pyqopt.syntax import split_mixed
 
 pad_cleanup = PatternSet()

@@ -5,8 +5,8 @@ from pyqopt.analysis.memory_spaces import REARRANGING, declared_space
 from pyqopt.dialects import bufferization, linalg, tensor, ub
 from pyqopt.dialects.slices import Mixed
 from pyqopt.ir import ConstantLike, Value
-from pyqopt.passes.canonicalize.tensor.pads import same_scalar, uniform_padding
 from pyqopt.rewrite import Rewriter
+from pyqopt.semantics.tensor.canonicalize.pads import same_scalar, uniform_padding
 from pyqopt.syntax import split_mixed
 
 

@@ -4,16 +4,16 @@ from collections.abc import Sequence
 
 from pyqopt import ir
 from pyqopt.analysis.aliases import BufferAliases
+from pyqopt.bufferize.buffers import Buffers
+from pyqopt.bufferize.driver import bufferize
+from pyqopt.bufferize.options import IDENTITY_LAYOUT, Options, allocate_on_heap
 from pyqopt.dialects import dma, func, memref, tensor
 from pyqopt.dialects.quidditch_snitch import L1
 from pyqopt.ir import MemRefType, Op, Value
-from pyqopt.passes.bufferize.buffers import Buffers
-from pyqopt.passes.bufferize.driver import bufferize
 from pyqopt.passes.bufferize.empty_tensors import eliminate_empty_tensors
-from pyqopt.passes.bufferize.options import IDENTITY_LAYOUT, Options, allocate_on_heap
-from pyqopt.passes.bufferize.rules.dma import start_transfer
 from pyqopt.passes.iree.empty_tensors import give_each_use_its_own
 from pyqopt.rewrite import Pass, Rewriter
+from pyqopt.semantics.dma.bufferize import start_transfer
 
 _OPTIONS = Options(
     bufferize_function_boundaries=True, function_boundary_type_conversion=IDENTITY_LAYOUT

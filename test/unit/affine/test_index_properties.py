@@ -10,8 +10,7 @@ from pyqopt.analysis.bounds import Bounds
 from pyqopt.analysis.constants import constant_int
 from pyqopt.dialects import affine
 from pyqopt.ir import verify
-from pyqopt.passes.canonicalize import canonicalize
-from pyqopt.rewrite import Rewriter, apply_patterns
+from pyqopt.rewrite import Rewriter, apply_patterns, canonicalize
 
 SEEDS = seeds(150)
 

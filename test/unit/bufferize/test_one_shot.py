@@ -5,13 +5,13 @@ from support import reference
 from support.programs import generate
 
 from pyqopt import ir
+from pyqopt.bufferize.conflicts import PairCheck
+from pyqopt.bufferize.driver import bufferize
+from pyqopt.bufferize.options import Options
+from pyqopt.bufferize.rules import DestinationRule, bufferizable
 from pyqopt.dialects import func, memref
 from pyqopt.dialects.interfaces import DestinationStyle
 from pyqopt.interp.check import as_module, check_pipeline
-from pyqopt.passes.bufferize.conflicts import PairCheck
-from pyqopt.passes.bufferize.driver import bufferize
-from pyqopt.passes.bufferize.options import Options
-from pyqopt.passes.bufferize.rules import DestinationRule, bufferizable
 from pyqopt.syntax import print_ir
 
 BOUNDARIES = "bufferize-function-boundaries allow-return-allocs-from-loops"

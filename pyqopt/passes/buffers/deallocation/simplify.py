@@ -8,8 +8,7 @@ from pyqopt.dialects import arith
 from pyqopt.dialects.bufferization import Dealloc
 from pyqopt.ir import Op, Value
 from pyqopt.passes.buffers.deallocation.sharing import Sharing
-from pyqopt.passes.canonicalize import canonicalize
-from pyqopt.rewrite import Pass, PatternSet, Rewriter, apply_patterns
+from pyqopt.rewrite import Pass, PatternSet, Rewriter, apply_patterns, canonicalize
 
 
 class BufferDeallocationSimplification(Pass, name="buffer-deallocation-simplification"):

@@ -1,5 +1,0 @@
-"""Folds and patterns for linalg, and for tensor ops on what linalg ops give."""
-
-from pyqopt.passes.canonicalize.linalg import casts, copies, fills, relayout
-
-__all__ = ["casts", "copies", "fills", "relayout"]

@@ -1,0 +1,69 @@
+"""The `canonicalize` pass."""
+
+from collections.abc import Callable
+
+from pyqopt.ir import Diagnostic, Op, did_you_mean
+from pyqopt.rewrite import Pass, PatternSet, Rewriter, apply_patterns, canonicalize, option
+from pyqopt.rewrite.block_merging import simplify_regions_aggressively
+from pyqopt.rewrite.passes import PipelineError
+from pyqopt.rewrite.regions import simplify_regions
+
+_SIMPLIFIERS: dict[str, Callable[[Op, Rewriter], None] | None] = {
+    "disabled": None,
+    "normal": simplify_regions,
+    "aggressive": simplify_regions_aggressively,
+    # Up to MLIR 18 the option was a bool, and turning it on merged blocks.
+    "false": None,
+    "true": simplify_regions_aggressively,
+}
+
+
+class Canonicalizer(Pass, name="canonicalize"):
+    """Fold constants, erase dead code, and rewrite ops into their canonical forms.
+
+    A pattern is named by its function in `pyqopt.semantics`. Folds always apply.
+    """
+
+    is_by_function = True
+
+    top_down: bool = option(default=True, help="Visit ops in program order.")
+    max_iterations: int = option(default=10, help="Most rounds over the IR; -1 for no limit.")
+    max_num_rewrites: int = option(default=-1, help="Most rewrites a round; -1 for no limit.")
+    region_simplify: str = option(
+        default="normal",
+        help="Erase dead blocks and block arguments; 'aggressive' also merges equal blocks.",
+        choices=tuple(_SIMPLIFIERS),
+    )
+    test_convergence: bool = option(default=False, help="Fail if the rounds run out.")
+    disable_patterns: tuple[str, ...] = option(default=(), help="Patterns to leave out.")
+    enable_patterns: tuple[str, ...] = option(default=(), help="The only patterns to apply.")
+
+    def check_options(self) -> None:
+        if named := [*self.disable_patterns, *self.enable_patterns]:
+            known = canonicalize.load_all().names
+            for name in named:
+                if name not in known:
+                    hint = did_you_mean(name, known)
+                    raise PipelineError(f"canonicalize has no pattern '{name}'{hint}")
+
+    def _patterns(self) -> PatternSet:
+        disabled, enabled = self.disable_patterns, self.enable_patterns
+        if not disabled and not enabled:
+            return canonicalize
+        return canonicalize.load_all().selected(
+            lambda name: name not in disabled and (not enabled or name in enabled)
+        )
+
+    def run(self, root: Op, rw: Rewriter) -> None:
+        converged = apply_patterns(
+            root,
+            self._patterns(),
+            top_down=self.top_down,
+            max_iterations=self.max_iterations,
+            max_rewrites=self.max_num_rewrites,
+            simplify_regions=_SIMPLIFIERS[self.region_simplify],
+        )
+        if self.test_convergence and not converged:
+            raise Diagnostic(
+                root.loc, f"canonicalize did not converge in {self.max_iterations} rounds"
+            )

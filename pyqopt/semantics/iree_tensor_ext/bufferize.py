@@ -1,0 +1,107 @@
+"""A load of a dispatch tensor is a view of its binding, and a store is a copy into one."""
+
+from collections.abc import Sequence
+from weakref import WeakKeyDictionary
+
+from pyqopt import ir
+from pyqopt.analysis.binding_slices import are_same_slice, is_whole
+from pyqopt.bufferize.binding_views import Sharing, plan_loads
+from pyqopt.bufferize.buffers import Buffers
+from pyqopt.bufferize.copies import Copies
+from pyqopt.bufferize.rules import InsertionRule, Rule, bufferizable
+from pyqopt.bufferize.state import State
+from pyqopt.dialects import hal, memref
+from pyqopt.dialects.iree_tensor_ext import TensorAccess, TensorLoad, TensorStore
+from pyqopt.ir import AnyMemRefType, MemRefType, Op, Value
+from pyqopt.rewrite import Rewriter
+from pyqopt.semantics.hal.bufferize import Subspan
+
+_plans: WeakKeyDictionary[State, dict[Op, Sharing]] = WeakKeyDictionary()
+
+
+def _subspan(op: TensorAccess, state: State) -> Subspan:
+    rule = state.owner_rule(op.binding)
+    if not isinstance(rule, Subspan):
+        raise op.error(f"can be bufferized only on a '{hal.InterfaceBindingSubspan.name}'")
+    return rule
+
+
+def _static_sizes(op: TensorAccess) -> list[int]:
+    """The sizes of the slice, static exactly where the tensor's type has them."""
+    if op.kept_dims is None:
+        raise op.error(f"has sizes that do not fit '{op.tensor.type}'")
+    sizes = dict(zip(op.kept_dims, op.tensor.type.shape, strict=True))
+    return [sizes.get(dim, 1) for dim in range(op.bound_type.rank)]
+
+
+def _view_type(op: TensorAccess, state: State) -> MemRefType:
+    whole, shape = _subspan(op, state).memref_type, op.tensor.type.shape
+    if is_whole(op) and whole.shape == shape:
+        return whole
+    return memref.subview_type(whole, op.mixed_offsets, _static_sizes(op), op.mixed_strides, shape)
+
+
+def _view(op: TensorAccess, buffers: Buffers) -> Value[MemRefType]:
+    whole, type = _subspan(op, buffers.state).buffer(buffers), _view_type(op, buffers.state)
+    if type is whole.type and is_whole(op):
+        return whole
+    pairs = zip(_static_sizes(op), op.mixed_sizes, strict=True)
+    sizes = [buffers.index(size) if static == ir.DYNAMIC else static for static, size in pairs]
+    lists = {"offsets": op.mixed_offsets, "sizes": sizes, "strides": op.mixed_strides}
+    return buffers.add_view(memref.SubView.of(whole, type, **lists))
+
+
+def _replace(op: TensorAccess, values: Sequence[Value], buffers: Buffers) -> None:
+    subspan = op.binding.op
+    buffers.replace(op, values)
+    if subspan is not None and subspan.is_unused:
+        buffers.erase(subspan)
+
+
+@bufferizable.of(TensorLoad)
+class Load(Rule[TensorLoad]):
+    @property
+    def sharing(self) -> Sharing:
+        plan = _plans.setdefault(self.state, {})
+        if self.op not in plan:
+            scope = next(op for op in self.op.ancestors() if op.has(ir.IsolatedFromAbove))
+            # Planning asks other rules, which may want the memory space of a load meanwhile.
+            plan.update(dict.fromkeys(scope.walk(TensorLoad), Sharing.READ_ONLY_VIEW))
+            plan.update(plan_loads(scope, self.state))
+        return plan[self.op]
+
+    def is_writable(self, value: Value) -> bool:
+        return self.sharing is not Sharing.READ_ONLY_VIEW
+
+    def resolve_conflicts(self, copies: Copies) -> None:
+        """With no analysis, this is the last chance to plan on IR that is still whole."""
+        self.is_writable(self.op.result)
+
+    def buffer_type(self, value: Value) -> AnyMemRefType:
+        if self.sharing is Sharing.COPY:
+            return self.state.types.fresh(value)
+        return _view_type(self.op, self.state)
+
+    def bufferize(self, buffers: Buffers) -> None:
+        op, buffer = self.op, _view(self.op, buffers)
+        if self.sharing is Sharing.COPY:
+            why = "a store overwrites the binding while the loaded tensor is still needed"
+            buffer = buffers.duplicate(buffer, self.buffer_type(op.result), why)
+        _replace(op, [buffer], buffers)
+
+
+@bufferizable.of(TensorStore)
+class Store(InsertionRule[TensorStore]):
+    def is_piece(self, value: Value) -> bool:
+        return isinstance(value.owner, TensorLoad) and are_same_slice(value.owner, self.op)
+
+    def extract_piece(self, rw: Rewriter) -> Value:
+        op = self.op
+        lists = {"offsets": op.mixed_offsets, "sizes": op.mixed_sizes, "strides": op.mixed_strides}
+        return rw.add(op.load_class().of(op.target, op.target_dims, op.value.type, **lists))
+
+    def bufferize(self, buffers: Buffers) -> None:
+        source, target = buffers[self.op.value], _view(self.op, buffers)
+        if source is not target:
+            buffers.copy(source, target)
+        _replace(self.op, [], buffers)

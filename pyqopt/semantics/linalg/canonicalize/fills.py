@@ -1,0 +1,121 @@
+"""A filled tensor stays a filled tensor when it is moved, reshaped or padded with its own value."""
+
+from pyqopt import ir
+from pyqopt.analysis.memory_spaces import declared_space
+from pyqopt.dialects import bufferization, linalg, tensor
+from pyqopt.ir import DYNAMIC, AffineSymbol, Value
+from pyqopt.rewrite import Rewriter, canonicalize
+from pyqopt.rewrite.shapes import reified_sizes, sizes
+from pyqopt.semantics.tensor.canonicalize.pads import same_scalar, uniform_padding
+
+_LONGEST_CHAIN = 64
+"""How many inserts a pattern looks back through, so that long chains stay linear."""
+
+
+def _is_filled_with(tensor: Value, value: Value | None) -> bool:
+    fill = tensor.owner
+    return value is not None and isinstance(fill, linalg.Fill) and same_scalar(fill.value, value)
+
+
+@canonicalize.on(tensor.Extract)
+def extract_from_fill(op: tensor.Extract, rw: Rewriter) -> None:
+    """extract(fill(x)) -> x."""
+    if isinstance(fill := op.tensor.owner, linalg.Fill):
+        rw.replace(op, fill.value)
+
+
+@canonicalize.on(tensor.CollapseShape, tensor.ExpandShape)
+def reshape_before_fill(op: tensor.CollapseShape | tensor.ExpandShape, rw: Rewriter) -> None:
+    """reshape(fill(x, init)) -> fill(x, reshape(init))."""
+    if isinstance(fill := op.src.owner, linalg.Fill):
+        rw.replace(op, linalg.fill(fill.value, rw.clone(op, {op.src: fill.init}).result))
+
+
+@canonicalize.on(tensor.Concat)
+def concat_before_fill(op: tensor.Concat, rw: Rewriter) -> None:
+    """concat(fill(x, a), fill(x, b)) -> fill(x, concat(a, b))."""
+    first = op.inputs[0].owner
+    if isinstance(first, linalg.Fill) and all(_is_filled_with(v, first.value) for v in op.inputs):
+        inits = [fill.init for each in op.inputs if isinstance(fill := each.owner, linalg.Fill)]
+        joined = rw.add(tensor.Concat(op.dim, inits, op.result.type))
+        rw.replace(op, linalg.fill(first.value, joined))
+
+
+@canonicalize.on(linalg.Copy, linalg.Transpose)
+def fill_instead_of_moving(op: linalg.Copy | linalg.Transpose, rw: Rewriter) -> None:
+    """copy(fill(x), init) -> fill(x, init), unless the copy converts; likewise for transpose."""
+    fill = op.operands[0].owner
+    if isinstance(fill, linalg.Fill) and fill.value.type is op.init.type.element:
+        rw.replace(op, linalg.fill(fill.value, op.init))
+
+
+@canonicalize.on(linalg.Copy)
+def skip_overwritten_fill(op: linalg.Copy, rw: Rewriter) -> None:
+    """copy(x, fill(y, init)) -> copy(x, init)."""
+    if isinstance(fill := op.init.owner, linalg.Fill):
+        rw.set_operand(op, 1, fill.init)
+
+
+@canonicalize.on(linalg.Pack)
+def fill_instead_of_packing(op: linalg.Pack, rw: Rewriter) -> None:
+    """pack(fill(x), dest) -> fill(x, dest), if any padding is x too."""
+    fill = op.source.owner
+    if not (isinstance(fill, linalg.Fill) and op.dest.has_one_use):
+        return
+    if _is_filled_with(op.source, op.padding_value or fill.value):
+        rw.replace(op, linalg.fill(fill.value, op.dest))
+
+
+@canonicalize.on(tensor.Pad)
+def fill_instead_of_padding(op: tensor.Pad, rw: Rewriter) -> None:
+    """pad(fill(x), x) -> a larger fill(x), in the same memory space."""
+    fill = op.source.owner
+    if not (isinstance(fill, linalg.Fill) and _is_filled_with(op.source, op.padding_value)):
+        return
+    shape = reified_sizes(rw, op.result)
+    if shape is None:
+        return
+    dynamic = [size for size in shape if isinstance(size, Value)]
+    init: ir.Op
+    if (space := declared_space(fill.init)) is None:
+        init = tensor.Empty(dynamic, op.result.type)
+    else:
+        init = bufferization.AllocTensor(dynamic, op.result.type, memory_space=space)
+    rw.replace(op, linalg.fill(fill.value, rw.add(init)))
+
+
+def _are_disjoint(a: tensor.InsertSlice, b: tensor.InsertSlice) -> bool:
+    def span(op: tensor.InsertSlice, dim: int) -> list[int]:
+        offset, size, stride = op.static_offsets[dim], op.static_sizes[dim], op.static_strides[dim]
+        if DYNAMIC in (offset, size, stride):
+            return []
+        return sorted([offset, offset + (size - 1) * stride])
+
+    spans = ((span(a, dim), span(b, dim)) for dim in range(a.dest.type.rank))
+    return any(x and y and (x[1] < y[0] or y[1] < x[0]) for x, y in spans)
+
+
+@canonicalize.on(tensor.InsertSlice)
+def insert_without_padding(op: tensor.InsertSlice, rw: Rewriter) -> None:
+    """insert(pad(a, x), fill(x)) -> insert(a, fill(x)), also past inserts in other places."""
+    pad = op.source.owner
+    if not isinstance(pad, tensor.Pad) or op.is_rank_reducing or DYNAMIC in op.static_strides:
+        return
+    dest: Value = op.dest
+    for _ in range(_LONGEST_CHAIN):
+        earlier = dest.owner
+        if not (isinstance(earlier, tensor.InsertSlice) and _are_disjoint(op, earlier)):
+            break
+        dest = earlier.dest
+    if not _is_filled_with(dest, uniform_padding(pad)):
+        return
+    from pyqopt.rewrite.affine import affine_apply
+
+    offsets = [
+        affine_apply(rw, AffineSymbol(0) * stride + AffineSymbol(1), symbols=[low, offset])
+        for low, offset, stride in zip(
+            pad.mixed_low, op.mixed_offsets, op.static_strides, strict=True
+        )
+    ]
+    shape = sizes(rw, pad.source)
+    rw.replace(op, tensor.InsertSlice.build(pad.source, op.dest, offsets, shape, op.mixed_strides))

@@ -1,0 +1,1 @@
+"""What the semantics of several dialects share."""

@@ -1,0 +1,132 @@
+"""Slices become subviews, and inserting one becomes a copy into a subview."""
+
+from functools import cache
+from typing import TypeVar
+
+from pyqopt.analysis.constants import constant_int, same_index
+from pyqopt.bufferize.buffers import Buffers
+from pyqopt.bufferize.copies import Copies
+from pyqopt.bufferize.rules import DestinationRule, InsertionRule, ViewRule, bufferizable
+from pyqopt.dialects import memref, tensor
+from pyqopt.ir import MemRefType, Op, Pure, Value
+from pyqopt.rewrite import Rewriter
+
+_Slice = tensor.ExtractSlice | tensor.InsertSliceLike
+_SomeInsert = TypeVar("_SomeInsert", bound=tensor.InsertSliceLike)
+
+_subview_type = cache(memref.subview_type)
+
+
+def _view_type(op: _Slice, whole: MemRefType) -> MemRefType:
+    lists = op.static_offsets, op.static_sizes, op.static_strides
+    return _subview_type(whole, *lists, op.slice_type.shape)
+
+
+def _view(op: _Slice, whole: Value, buffers: Buffers) -> Value:
+    """The lists are taken over as they are stored, after the tensor operands."""
+    type = _view_type(op, buffers.state.types.strided(whole, op))
+    tensors = len(op.segments) - 3
+    operands, segments = [buffers[whole], *op.operands[tensors:]], (1, *op.segments[tensors:])
+    return buffers.add(memref.SubView.create(operands, [type], op.properties, segments=segments))
+
+
+def _are_equal(a: Value | int, b: Value | int, depth: int = 4) -> bool:
+    """The same index, or the same pure computation of one."""
+    if same_index(a, b):
+        return True
+    if isinstance(a, int) or isinstance(b, int) or a.op is None or b.op is None or not depth:
+        return False
+    first, second = a.op, b.op
+    return (
+        type(first) is type(second)
+        and first.has(Pure)
+        and not first.regions
+        and (a.index, a.type, first.properties) == (b.index, b.type, second.properties)
+        and len(first.operands) == len(second.operands)
+        and all(
+            _are_equal(x, y, depth - 1)
+            for x, y in zip(first.operands, second.operands, strict=True)
+        )
+    )
+
+
+def _extents(op: _Slice) -> list[Value | int]:
+    return [*op.mixed_offsets, *op.mixed_sizes, *op.mixed_strides]
+
+
+@bufferizable.of(tensor.ExtractSlice)
+class ExtractSlice(ViewRule[tensor.ExtractSlice]):
+    is_whole = False
+
+    def buffer_type(self, value: Value) -> MemRefType:
+        return _view_type(self.op, self.state.types.strided(self.op.source, self.op))
+
+    def bufferize(self, buffers: Buffers) -> None:
+        buffers.replace(self.op, _view(self.op, self.op.source, buffers))
+
+
+class _Insertion(InsertionRule[_SomeInsert]):
+    def writes(self, index: int) -> bool:
+        return index == 1
+
+    def is_piece(self, value: Value) -> bool:
+        piece, op = value.owner, self.op
+        if not isinstance(piece, tensor.ExtractSlice) or piece.operands[0] is not op.operands[1]:
+            return False
+        if piece.operands[1:] == op.operands[2:] and piece.properties == op.properties:
+            return True
+        return all(map(_are_equal, _extents(piece), _extents(op)))
+
+    def extract_piece(self, rw: Rewriter) -> Value:
+        op = self.op
+        lists = {"offsets": op.mixed_offsets, "sizes": op.mixed_sizes, "strides": op.mixed_strides}
+        return rw.add(tensor.ExtractSlice.of(op.dest, op.source.type, **lists))
+
+    def copy_into_view(self, buffers: Buffers) -> tuple[Value, Value]:
+        """Give the buffers of the source and of the whole destination."""
+        op = self.op
+        buffers.convert_operands(op)
+        buffers.copy(op.source, _view(op, op.dest, buffers))
+        return op.source, op.dest
+
+
+@bufferizable.of(tensor.InsertSlice)
+class InsertSlice(DestinationRule[tensor.InsertSlice], _Insertion[tensor.InsertSlice]):
+    def reads(self, index: int) -> bool:
+        """The destination is read unless the slice covers it."""
+        op = self.op
+        return (
+            index == 0
+            or any(constant_int(offset) != 0 for offset in op.mixed_offsets)
+            or tuple(map(constant_int, op.mixed_sizes)) != op.dest.type.shape
+            or any(constant_int(stride) != 1 for stride in op.mixed_strides)
+        )
+
+    def bufferize(self, buffers: Buffers) -> None:
+        _, whole = self.copy_into_view(buffers)
+        buffers.replace(self.op, whole)
+
+
+@bufferizable.of(tensor.ParallelInsertSlice)
+class ParallelInsertSlice(_Insertion[tensor.ParallelInsertSlice]):
+    is_concurrent = True
+
+    def is_elementwise(self, read: int, write: int) -> bool:
+        """A source that is the whole destination can only go back where it is."""
+        return True
+
+    def reads(self, index: int) -> bool:
+        return index == 0
+
+    def resolve_conflicts(self, copies: Copies) -> None:
+        """Writing into a copy would lose the result."""
+
+    def bufferize(self, buffers: Buffers) -> None:
+        terminator = self.op.parent_op
+        assert isinstance(terminator, Op)
+        buffers.before(terminator).loc = self.op.loc
+        source, _ = self.copy_into_view(buffers)
+        for user in list(source.users):
+            if isinstance(user, memref.Dealloc) and user.parent is terminator.parent:
+                buffers.move_before(user, terminator)
+        buffers.erase(self.op)

@@ -1,0 +1,5 @@
+"""Folds and patterns of the vector dialect."""
+
+from pyqopt.semantics.vector.canonicalize import parts, shapes, transfers
+
+__all__ = ["parts", "shapes", "transfers"]
