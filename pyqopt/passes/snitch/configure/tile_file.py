@@ -15,7 +15,7 @@ _LISTS = ("workgroup_tiles", "l1_tiles", "l1_tiles_interchange")
 def read_tile_file(path: str) -> dict[str, LoweringConfig]:
     """The configuration of each function's root op, by the function's name."""
     try:
-        with open(path, encoding="utf-8") as file:
+        with open(path, "rb") as file:
             return _parse(json.load(file, object_pairs_hook=_without_repeats))
     except OSError as error:
         raise PipelineError(f"cannot read the tiles file '{path}': {error.strerror}") from None
