@@ -9,14 +9,14 @@ from pyqopt.ir import Attribute, Diagnostic, NoneType, OpaqueAttr, OpaqueType, T
 from pyqopt.ir.dialect import Dialect, find_dialect
 from pyqopt.ir.dialect_attributes import ALIAS_OR_STRING, DialectSymbol
 from pyqopt.syntax.definitions import Definition
-from pyqopt.syntax.lexer import balanced_end, split_body
+from pyqopt.syntax.lexer import COMMENT, balanced_end, split_body
 from pyqopt.syntax.parser import Parser
 from pyqopt.syntax.reader import rule
 
 _MNEMONIC = re.compile(r"<\s*([A-Za-z][\w.]*)\s*(.*?)\s*>", re.DOTALL)
 # White space matters only between two words, and not around the `x` of a shape.
 _SPACING = re.compile(
-    r'("(?:[^"\\]|\\.)*")|(?<=[\d?])\s*(x)\s*|(?<=\w)(\s)\s*(?=\w)|(?<=\s)//.*|\s'
+    rf'("(?:[^"\\]|\\.)*")|(?<=[\d?])\s*(x)\s*|(?<=\w)(\s)\s*(?=\w)|(?<=\s){COMMENT}|\s'
 )
 
 

@@ -9,6 +9,7 @@ from pyqopt import ir
 from pyqopt.ir import DYNAMIC, Attribute, Type
 from pyqopt.ir.floats import FLOAT_FORMATS
 from pyqopt.ir.memref import is_memory_space
+from pyqopt.syntax.lexer import COMMENT
 from pyqopt.syntax.reader import Reader, rule
 
 MAX_INTEGER_WIDTH = 2**24 - 1
@@ -16,7 +17,7 @@ MAX_INTEGER_WIDTH = 2**24 - 1
 _NUMBERS = (ir.IntegerType, ir.IndexType, ir.FloatType)
 _TENSOR_ELEMENTS = (*_NUMBERS, ir.ComplexType, ir.VectorType, ir.DialectType)
 _MEMREF_ELEMENTS = (*_TENSOR_ELEMENTS, ir.MemRefType, ir.UnrankedMemRefType)
-_DIMENSIONS = re.compile(r"//.*|(\[?)\s*([0-9]+|[?*])")
+_DIMENSIONS = re.compile(rf"{COMMENT}|(\[?)\s*([0-9]+|[?*])")
 
 
 @rule

@@ -1,8 +1,8 @@
 """Cuts text into tokens, which are plain strings; "" marks the end.
 
-The patterns come from the grammar's terminals. As a fast path, a whole `tensor<...>`,
-`affine_map<...>` or `<{...}>` is one token, whose kind is the nonterminal that it spells, so
-that each distinct spelling is parsed once.
+Patterns, sigils and keywords come from the grammar. As a fast path, a whole `tensor<...>`,
+`affine_map<...>` or `<{...}>` is one token, whose kind is its nonterminal, so that each
+distinct one is parsed once.
 """
 
 from __future__ import annotations
@@ -18,7 +18,17 @@ TABLES = load_tables()
 
 _SPLITTER = re.compile(TABLES["splitter"], re.ASCII)
 _CLASSIFIER = re.compile(TABLES["classifier"], re.ASCII)
-_KIND_BY_SIGIL = {"#": "DIALECT_ATTRIBUTE", "!": "DIALECT_TYPE", "<": "properties"}
+_MARKS: dict[str, str] = TABLES["marks"]
+_KEYWORDS: dict[str, str] = TABLES["keywords"]
+_KIND_BY_SIGIL = {_MARKS["VALUE_ID"]: "VALUE_ID", _MARKS["STRING"]: "STRING"}
+_DIALECT_SIGILS = (_MARKS["ATTRIBUTE_ID"], _MARKS["TYPE_ID"])
+_BRACKETED_KINDS = {
+    _MARKS["ATTRIBUTE_ID"]: "DIALECT_ATTRIBUTE",
+    _MARKS["TYPE_ID"]: "DIALECT_TYPE",
+    "<": "properties",
+}
+VALUE_SIGIL = _MARKS["VALUE_ID"]
+COMMENT: str = TABLES["comment"]
 _LONG_STRING = 4096
 _IN_TEXT = chr(0xD800)
 """No decoded input can hold this character."""
@@ -34,11 +44,10 @@ class Kinds(dict[str, str]):
 
     def __missing__(self, token: str) -> str:
         first = token[0]
-        if first in '%"' and len(token) > 1:
-            kind = "VALUE_ID" if first == "%" else "STRING"
+        if first in _KIND_BY_SIGIL and len(token) > 1:
+            kind = _KIND_BY_SIGIL[first]
         elif token[-1] == ">":
-            is_attribute = token.startswith(("array", "affine_map", "strided"))
-            kind = _KIND_BY_SIGIL.get(first, "attribute" if is_attribute else "simple_type")
+            kind = _BRACKETED_KINDS.get(first) or _KEYWORDS.get(token.partition("<")[0], "$INVALID")
         else:
             match = _CLASSIFIER.fullmatch(token)
             kind = sys.intern((match and match.lastgroup) or "$INVALID")
@@ -49,7 +58,7 @@ class Kinds(dict[str, str]):
 def balanced_end(text: str, start: int) -> int | None:
     """The end of the brackets that open at `start`; None if they do not match up."""
     expected: list[str] = []
-    pieces = re.compile(r'"(?:[^"\\\n]|\\.)*+"|->|(?<=\s)//.*|[][<>(){}"]')
+    pieces = re.compile(rf'"(?:[^"\\\n]|\\.)*+"|->|(?<=\s){COMMENT}|[][<>(){{}}"]')
     for match in pieces.finditer(text, start):
         piece = match[0]
         if piece in _CLOSERS:
@@ -73,7 +82,7 @@ def _scan(text: str, position: int) -> Iterator[tuple[int, str]]:
         start, position = match.start(1), match.end()
         if start < 0:
             continue
-        if position == len(text) and text.startswith(("#", "!"), start):
+        if position == len(text) and text.startswith(_DIALECT_SIGILS, start):
             bracket = text.find("<", start)
             if bracket >= 0:
                 position = balanced_end(text, bracket) or bracket + 1
@@ -95,9 +104,9 @@ def tokenize(text: str) -> list[str]:
         position = end
     tokens += _SPLITTER.findall(text, position)
     # A dialect's body that the pattern cannot close takes the rest of the text with it.
-    if len(tokens) > 1 and tokens[-2].startswith(("#", "!")):
+    if len(tokens) > 1 and tokens[-2].startswith(_DIALECT_SIGILS):
         return [token for _, token in _scan(text, 0)]
-    if position or "//" in text:
+    if position or _MARKS["COMMENT"] in text:
         tokens = [*filter(None, tokens), ""]
     return tokens
 

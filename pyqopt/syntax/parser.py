@@ -10,7 +10,7 @@ from pyqopt import ir
 from pyqopt.ir import Attribute, Block, Location, Op, Region, Type, Value
 from pyqopt.ir.core import Metadata
 from pyqopt.ir.locations import TokenLoc
-from pyqopt.syntax.lexer import Source
+from pyqopt.syntax.lexer import TABLES, VALUE_SIGIL, Source
 from pyqopt.syntax.options import LATEST_VERSION
 from pyqopt.syntax.scope import ScopedReader
 
@@ -20,10 +20,8 @@ CustomForm = tuple[str, Callable[["Parser"], Op], str]
 SortedAttributes = tuple[dict[str, Attribute], dict[str, Attribute], tuple[int, ...]]
 """Properties, discardable attributes and operand segments."""
 
-_TYPE_KINDS = frozenset(
-    ["simple_type", "INTEGER_TYPE", "FLOAT_TYPE", "SHAPE", "TYPE_ID", "DIALECT_TYPE"]
-)
-_TYPE_WORDS = frozenset(["index", "none", "complex", "tuple", "("])
+_TYPE_STARTS = frozenset(TABLES["moves"][TABLES["starts"]["type"][0]])
+"""The kinds of token that a type can begin with."""
 
 
 class Argument:
@@ -88,9 +86,9 @@ class Parser(ScopedReader):
     def operands(self) -> list[Value]:
         """Zero or more operands. A comma that something else follows is left unread."""
         tokens, values = self.tokens, []
-        if tokens[self.pos][:1] == "%":
+        if tokens[self.pos][:1] == VALUE_SIGIL:
             values.append(self.operand())
-            while tokens[self.pos] == "," and tokens[self.pos + 1][:1] == "%":
+            while tokens[self.pos] == "," and tokens[self.pos + 1][:1] == VALUE_SIGIL:
                 self.pos += 1
                 values.append(self.operand())
         return values
@@ -157,8 +155,7 @@ class Parser(ScopedReader):
 
     @property
     def at_type(self) -> bool:
-        token = self.tokens[self.pos]
-        return token in _TYPE_WORDS or self.kinds[token] in _TYPE_KINDS
+        return self.kinds[self.tokens[self.pos]] in _TYPE_STARTS
 
     def type(self) -> Type:
         token = self.tokens[self.pos]

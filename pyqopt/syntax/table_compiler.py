@@ -4,11 +4,9 @@ from __future__ import annotations
 
 import re
 import sys
-from collections.abc import Iterator
 from typing import Any
 
-from lark import Lark, Token
-from lark.lark import PostLex
+from lark import Lark
 from lark.parsers.lalr_analysis import Shift
 
 from pyqopt.syntax.tables import APPEND, DISCARD, DROP, MEANING, POSITION, PUSH, START_LIST
@@ -27,16 +25,8 @@ STARTS = [
     "affine_expr",
 ]
 _WORD_TERMINALS = ["INTEGER_TYPE", "FLOAT_TYPE", "BOOLEAN", "DIVISION"]
-_BRACKETED_TERMINALS = ["ANGLES", "DIALECT_ATTRIBUTE", "DIALECT_TYPE"]
-
-
-class _KeepAngles(PostLex):
-    """Stops Lark from discarding a terminal that no rule names."""
-
-    always_accept = ("ANGLES",)
-
-    def process(self, stream: Iterator[Token]) -> Iterator[Token]:
-        return stream
+_BRACKETED_TERMINALS = ["DIALECT_ATTRIBUTE", "DIALECT_TYPE"]
+_NESTABLE = ("simple_type", "attribute")
 
 
 def compile_tables(grammar: str) -> dict[str, Any]:
@@ -47,9 +37,11 @@ def compile_tables(grammar: str) -> dict[str, Any]:
               (nonterminal, states to pop, values to pop, positions of absent parts, builder)
     starts    {nonterminal: (first state, last state)}
     literals  {text: kind} for keywords and punctuation
-    splitter, classifier    regular expressions; see lexer.py
+    splitter, classifier, comment    regular expressions; see lexer.py
+    marks     {terminal: the text that it begins with}, for sigils, quotes and comments
+    keywords  {word: nonterminal}, for what is one token up to its closing `>`
     """
-    lark = Lark(grammar, parser="lalr", start=STARTS, lexer="basic", postlex=_KeepAngles())
+    lark = Lark(grammar, parser="lalr", start=STARTS, lexer="basic")
     table = lark.parser.parser._parse_table
     literals = {t.pattern.value: t.name for t in lark.terminals if t.pattern.type == "str"}
     dropped = {s.name for r in lark.rules for s in r.expansion if getattr(s, "filter_out", False)}
@@ -78,7 +70,7 @@ def compile_tables(grammar: str) -> dict[str, Any]:
         "rules": rules,
         "starts": {name: (table.start_states[name], table.end_states[name]) for name in STARTS},
         "literals": {text: sys.intern(str(kind)) for text, kind in literals.items()},
-        **_patterns(lark, list(literals)),
+        **_lexer_tables(lark, literals),
     }
 
 
@@ -127,37 +119,61 @@ def _fuse_reductions(moves: list[dict[str, tuple[int, int, int]]], rules: list[A
             state[symbol] = target, given, where
 
 
-def _patterns(lark: Lark, literals: list[str]) -> dict[str, str]:
-    terminals = sorted(lark.terminals, key=lambda terminal: -terminal.priority)
-    patterns = {
-        t.name: t.pattern.to_regexp()
-        for t in terminals
-        if t.pattern.type == "re" and t.name not in lark.ignore_tokens
+def _bracketed_keywords(lark: Lark, literals: dict[str, str]) -> dict[str, str]:
+    """The first word of each type or attribute of the form `word<...>`, and what it derives."""
+    words = {kind: text for text, kind in literals.items()}
+    rules = [
+        (str(r.origin.name), [words.get(s.name, s.name) for s in r.expansion]) for r in lark.rules
+    ]
+    # Brackets do not show the end of what has a `>` of another meaning, as in `d0 > = 0`.
+    unbalanced = {name for name, symbols in rules if symbols.count(">") > symbols.count("<")}
+    unbalanced -= {*_NESTABLE}
+    while more := {n for n, s in rules if n not in (*unbalanced, *_NESTABLE) and unbalanced & {*s}}:
+        unbalanced |= more
+    return {
+        symbols[0]: name
+        for name, symbols in rules
+        if name in _NESTABLE and symbols[1:2] == ["<"] and symbols[-1] == ">"
+        if unbalanced.isdisjoint(symbols)
     }
-    angles = patterns["ANGLES"]
-    for name in _BRACKETED_TERMINALS:
-        del patterns[name]
-    marks = sorted((text for text in literals if not text.isidentifier()), key=len, reverse=True)
-    long_marks = [text for text in marks if len(text) > 1]
-    lone = "".join(t for t in marks if t != "<" and not any(m[0] == t[0] for m in long_marks))
-    spelled = r"tensor|memref|vector|complex|tuple|array|affine_map|strided|[#!][\w$.-]++|(?=<\{)"
+
+
+def _lexer_tables(lark: Lark, literals: dict[str, str]) -> dict[str, object]:
+    every = {t.name: t.pattern.to_regexp() for t in lark.grammar.compile(STARTS, "*")[0]}
+    patterns = {
+        t.name: every[t.name]
+        for t in sorted(lark.terminals, key=lambda terminal: -terminal.priority)
+        if t.pattern.type == "re" and t.name not in (*lark.ignore_tokens, *_BRACKETED_TERMINALS)
+    }
+    marks = {
+        name: every[name].lstrip("\\")[0]
+        for name in ("VALUE_ID", "STRING", "ATTRIBUTE_ID", "TYPE_ID")
+    }
+    marks["COMMENT"] = every["COMMENT_MARK"].replace("\\", "")
+    keywords = _bracketed_keywords(lark, literals)
+    keywords |= dict.fromkeys(re.findall(r"\w+", every["SHAPED_KEYWORD"]), "simple_type")
+    signs = sorted((text for text in literals if not text.isidentifier()), key=len, reverse=True)
+    long_signs = [text for text in signs if len(text) > 1]
+    short_signs = [text for text in signs if len(text) == 1 and text != "<"]
+    lone = "".join(t for t in short_signs if not any(sign[0] == t for sign in long_signs))
+    named = f"[{re.escape(marks['ATTRIBUTE_ID'] + marks['TYPE_ID'])}][\\w$.-]++"
+    # The commonest tokens come first, and a longer one before any that begins it.
     alternatives = [
         f"[{re.escape(lone)}]",
-        patterns["VALUE_ID"],
-        patterns["STRING"],
-        *map(re.escape, long_marks),
-        "[-:{]",
-        f"(?:{spelled}){angles}",
-        r"[#!][\w$.-]++<(?s:.*)",
-        *(
-            p
-            for name, p in patterns.items()
-            if name not in ("VALUE_ID", "STRING", *_WORD_TERMINALS)
-        ),
-        "(?!//).",
+        patterns.pop("VALUE_ID"),
+        patterns.pop("STRING"),
+        *map(re.escape, long_signs),
+        f"[{re.escape(''.join(t for t in short_signs if t not in lone))}]",
+        f"(?:{'|'.join(reversed(keywords))}|{named}|(?=<\\{{)){every['ANGLES']}",
+        f"{named}<(?s:.*)",
+        *(pattern for name, pattern in patterns.items() if name not in _WORD_TERMINALS),
+        f"(?!{every['COMMENT_MARK']}).",
     ]
-    del patterns["VALUE_ID"], patterns["STRING"]
+    space = every["SPACE"].removesuffix("++")
     return {
-        "splitter": rf"[ \t\r\n]*+(?:({'|'.join(alternatives)})|//.*+|\Z)",
+        "splitter": rf"{space}*+(?:({'|'.join(alternatives)})|{every['COMMENT']}|\Z)",
         "classifier": "|".join(f"(?P<{name}>{pattern})" for name, pattern in patterns.items()),
+        "comment": every["COMMENT"],
+        "marks": marks,
+        "keywords": keywords,
     }

@@ -8,8 +8,8 @@ import pytest
 import pyqopt
 
 PACKAGE = Path(pyqopt.__file__).parent
-LAYERS = """memory ir arithmetic syntax dialects versions analysis rewrite bufferize interp semantics
-    passes api cli""".split()
+LAYERS = """memory ir arithmetic syntax dialects versions analysis rewrite bufferize interp
+    semantics passes api cli""".split()
 MAY_IMPORT = {layer: " ".join(LAYERS[:index]) for index, layer in enumerate(LAYERS)}
 MAY_IMPORT["cli"] += " plugins __version__"
 del MAY_IMPORT["api"]

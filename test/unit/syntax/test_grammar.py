@@ -65,25 +65,38 @@ def test_stock_lark_and_the_driver_accept_the_same_texts(monkeypatch):
     assert min(verdicts[True], verdicts[False]) > 50
 
 
-def test_changing_a_rule_changes_the_tool(tmp_path):
+def test_changing_the_grammar_changes_the_tool(tmp_path):
     package = Path(pyqopt.__file__).parent
     shutil.copytree(package, tmp_path / "pyqopt", ignore=shutil.ignore_patterns("grammar"))
     (tmp_path / "grammar").mkdir()
-    changed = tables.grammar_text().replace('"unit" ->', '"nothing" ->')
+    changed = tables.grammar_text()
+    for old, new in [
+        ('"unit" ->', '"nothing" ->'),
+        ('"tuple" "<"', '"several" "<"'),
+        ('COMMENT_MARK: "//"', 'COMMENT_MARK: ";"'),
+        ('VALUE_ID: "%"', 'VALUE_ID: "&"'),
+    ]:
+        changed = changed.replace(old, new)
     (tmp_path / "grammar" / "mlir.lark").write_text(changed)
 
-    def run(word):
+    def run(text):
         return subprocess.run(
             [sys.executable, "-m", "pyqopt"],
-            input=f'"test.op"() {{a = [{word}]}} : () -> ()',
+            input=text,
             cwd=tmp_path,
             capture_output=True,
             text=True,
             check=False,
         )
 
-    assert "{a = [unit]}" in run("nothing").stdout
-    assert "error: expected attribute value" in run("unit").stderr
+    output = run(
+        """&x = "test.op"() {a = [nothing]} : () -> several<i8> ; a comment
+        builtin.unrealized_conversion_cast &x : several<i8> to several<> ; another"""
+    ).stdout
+    assert "{a = [unit]}" in output
+    assert "%0 : tuple<i8> to tuple<>" in output
+    assert "error: expected attribute value" in run('"test.op"() {a = [unit]} : () -> ()').stderr
+    assert "error: unexpected character" in run("// no comment").stderr
 
 
 @pytest.fixture
