@@ -13,7 +13,7 @@ from random import Random
 from pyqopt.dialects import func
 from pyqopt.memory import Buffer, Plan, plan_offsets
 from pyqopt.memory.problem import lifetime_events
-from pyqopt.passes.planning.l1 import plan_l1
+from pyqopt.passes.snitch.l1 import plan_l1
 from pyqopt.syntax import Source, parse_source
 
 

@@ -2,28 +2,48 @@
 
 import sys
 from collections.abc import Sequence
+from importlib.machinery import ModuleSpec
 from types import ModuleType
+from typing import TYPE_CHECKING, cast
 
 from pyqopt import ir
 from pyqopt.ir.dialect import load_module
 from pyqopt.syntax import DialectEnum, codecs
 
+if TYPE_CHECKING:
+    from importlib.abc import Loader
+
 _MOVED_MODULES = {
     "pyqopt.passes.canonicalize": "pyqopt.rewrite",
     "pyqopt.passes.bufferize.rules": "pyqopt.bufferize.rules",
     "pyqopt.passes.bufferize.buffers": "pyqopt.bufferize.buffers",
+    "pyqopt.passes.iree.bufferize": "pyqopt.passes.iree.comprehensive_bufferize",
+    "pyqopt.passes.planning.l1": "pyqopt.passes.snitch.l1",
     "pyqopt.dialects.dispatch_tensors": "pyqopt.dialects.iree_tensor_ext",
     "pyqopt.dialects.legacy": "pyqopt.versions",
 }
 
 
 class _MovedModule(ModuleType):
-    """Stands in `sys.modules` under the old name, and loads nothing until it is used."""
+    """Stands under the old name, and loads nothing until it is used."""
 
     def __getattr__(self, name: str) -> object:
         if name.startswith("__"):
             raise AttributeError(name)
         return getattr(load_module(_MOVED_MODULES[self.__name__]), name)
+
+
+class _MovedModules:
+    """A finder and loader, so that every form of `import` finds an old name in its package."""
+
+    def find_spec(self, name: str, path: object, target: object = None) -> ModuleSpec | None:
+        return ModuleSpec(name, cast("Loader", self)) if name in _MOVED_MODULES else None
+
+    def create_module(self, spec: ModuleSpec) -> ModuleType:
+        return _MovedModule(spec.name)
+
+    def exec_module(self, module: ModuleType) -> None:
+        pass
 
 
 def _dialect_flags(
@@ -36,7 +56,7 @@ def _renamed_method(owner: type, old: str, new: str) -> None:
     setattr(owner, old, property(lambda self: getattr(self, new)))
 
 
-sys.modules.update({name: _MovedModule(name) for name in _MOVED_MODULES})
+sys.meta_path.insert(0, _MovedModules())
 vars(codecs).update(
     DialectEnum=DialectEnum, DialectFlags=_dialect_flags, SpelledCodec=codecs.SyntaxCodec
 )

@@ -23,7 +23,7 @@ def make_valid(root: Op, has_passes: bool) -> None:
     except Diagnostic:
         if not any(root.walk(L1MemoryView)):
             raise
-        from pyqopt.passes.planning.placed_views import restore_allocations
+        from pyqopt.passes.snitch.placed_views import restore_allocations
 
         # Only types may be amiss: the rest is needed to tell what was placed.
         for op in root.walk():

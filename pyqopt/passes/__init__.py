@@ -20,11 +20,11 @@ PASSES: dict[str, str] = {
     "linalg-generalize-named-ops": "linalg.generalize",
     "iree-codegen-concretize-pad-result-shape": "pad.tiles",
     "iree-codegen-fuse-tensor-pad-with-consumer": "pad.tiles",
-    "pad-cleanup": "pad.cleanup",
+    "pad-cleanup": "pad.pad_cleanup",
     # bufferize/
     "drop-equivalent-buffer-results": "bufferize.drop_results",
-    "eliminate-empty-tensors": "bufferize.empty_tensors",
-    "empty-tensor-to-alloc-tensor": "bufferize.empty_tensors",
+    "eliminate-empty-tensors": "bufferize.empty",
+    "empty-tensor-to-alloc-tensor": "bufferize.empty",
     "one-shot-bufferize": "bufferize.one_shot",
     # buffers/
     "buffer-deallocation": "buffers.deallocation.pipeline",
@@ -44,7 +44,7 @@ PASSES: dict[str, str] = {
     "iree-codegen-cleanup-buffer-alloc-view": "iree.cleanup",
     "iree-codegen-erase-dead-alloc-and-stores": "iree.dead_allocations",
     "iree-codegen-hoist-statically-bound-allocations": "iree.hoist_allocations",
-    "iree-codegen-iree-comprehensive-bufferize": "iree.bufferize",
+    "iree-codegen-iree-comprehensive-bufferize": "iree.comprehensive_bufferize",
     "iree-codegen-pad-dynamic-alloc": "iree.pad_dynamic_alloc",
     "iree-eliminate-empty-tensors": "iree.empty_tensors",
     # gpu/
@@ -76,7 +76,7 @@ PASSES: dict[str, str] = {
     "quidditch-remove-trivial-loops": "snitch.remove_trivial_loops",
     "quidditch-snitch-legalize-dma-operations": "snitch.legalize_dma",
     "quidditch-specialize-dma-code": "snitch.specialize_dma",
-    "quidditch-lower-l1-allocations": "planning.lower_l1_allocations",
+    "quidditch-lower-l1-allocations": "snitch.lower_l1_allocations",
     # specialize/
     "split-sym-dim": "specialize.split_sym_dim",
 }

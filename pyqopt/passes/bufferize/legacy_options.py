@@ -15,6 +15,7 @@ from pyqopt.ir import AffineExpr, AffineMap, Attribute, MemRefType, Op, StridedL
 from pyqopt.passes.bufferize.drop_results import DropEquivalentBufferResults
 from pyqopt.rewrite import PassContext, Rewriter
 from pyqopt.rewrite.manager import PassManager
+from pyqopt.rewrite.passes import find_pass
 from pyqopt.rewrite.pipeline import Nested, expand
 
 
@@ -67,10 +68,8 @@ def bufferize_as_may_2022(
     if options.bufferize_function_boundaries and root.has(ir.SymbolTable):
         DropEquivalentBufferResults(modify_public_functions=True).run(root, rw)
         if out_params:
-            from pyqopt.passes.buffers.out_params import BufferResultsToOutParams
-
-            promote = BufferResultsToOutParams(modify_public_functions=True)
-            promote.convert(root, rw, dynamic_sizes=True)
+            promote = find_pass("buffer-results-to-out-params")
+            promote(modify_public_functions=True, compute_dynamic_sizes=True).run(root, rw)
         _erase_dead_casts(root, rw)
     if create_deallocs:
         steps = Nested("any", expand("buffer-deallocation-pipeline"))

@@ -29,12 +29,15 @@ class BufferResultsToOutParams(Pass, name="buffer-results-to-out-params", anchor
         default=False,
         help="The same for dynamic sizes; callers compute them from the call's operands.",
     )
+    compute_dynamic_sizes: bool = option(
+        default=False, help="Let callers compute dynamic sizes, but keep the callee's allocation."
+    )
     modify_public_functions: bool = option(default=False, help="Change public functions too.")
 
     def run(self, root: Op, rw: Rewriter) -> None:
-        self.convert(root, rw, dynamic_sizes=self.hoist_dynamic_allocs)
+        self._convert(root, rw, self.hoist_dynamic_allocs or self.compute_dynamic_sizes)
 
-    def convert(self, module: Op, rw: Rewriter, dynamic_sizes: bool) -> None:
+    def _convert(self, module: Op, rw: Rewriter, dynamic_sizes: bool) -> None:
         """With `dynamic_sizes`, callers work out dynamic sizes where they can."""
         symbols = ir.Symbols()
         calls: dict[Op | None, list[func.Call]] = {}

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from typing import Any
 
 from pyqopt.bufferize.buffers import Buffers
+from pyqopt.bufferize.kernels import IREE_OPTIONS, KernelBufferize
 from pyqopt.bufferize.options import Options, allocate_on_heap
 from pyqopt.dialects import gpu, memref
 from pyqopt.ir import MemRefType, Value
 from pyqopt.passes.gpu.mappings import splits_workgroup
-from pyqopt.passes.iree.bufferize import IREE_OPTIONS, ComprehensiveBufferize
 from pyqopt.rewrite import Pass, option
 from pyqopt.rewrite.passes import Pipeline
 
@@ -34,7 +34,7 @@ def _copy(buffers: Buffers, source: Value[Any], target: Value[Any]) -> None:
             buffers.insert(gpu.Barrier())
 
 
-class GpuBufferize(ComprehensiveBufferize, name="gpu-bufferize"):
+class GpuBufferize(KernelBufferize, name="gpu-bufferize"):
     """Put the body of a kernel on buffers, and fail at any that has no GPU memory space.
 
     Copies are `memref.copy`. One that the whole workgroup does on its shared memory comes between

@@ -1,73 +1,11 @@
 """IREE's elimination of `tensor.empty`, which first exposes more of them."""
 
-from itertools import product
-
-from pyqopt import ir
-from pyqopt.analysis.constants import constant_of
-from pyqopt.dialects import linalg, tensor
-from pyqopt.ir import AffineMap, Block, Op, Value
-from pyqopt.passes.bufferize.empty_tensors import eliminate_empty_tensors
-from pyqopt.passes.iree.bufferize import IREE_OPTIONS
-from pyqopt.rewrite import Pass, PatternSet, Rewriter, apply_patterns, option, shapes
-
-_to_destination_style = PatternSet()
-
-
-def _generated(body: Block, init: Value[ir.TensorType], rw: Rewriter) -> Value:
-    """`init` with each element set to what the block yields for its indices."""
-    rank, payload = init.type.rank, Block([init.type.element])
-    maps, loops = [AffineMap.identity(rank)], [linalg.PARALLEL] * rank
-    result = rw.add(linalg.Generic.of([], [init], maps, loops, ir.Region(payload)))
-    with rw.at_end(payload):
-        terminator = body.terminator
-        rw.inline_block(body, payload, [rw.add(linalg.Index(dim)) for dim in range(rank)])
-        rw.replace(terminator, linalg.Yield(terminator.operands))
-    return result
-
-
-@_to_destination_style.on(tensor.Generate)
-def generate_into_empty(op: tensor.Generate, rw: Rewriter) -> None:
-    """generate(f) -> generic(f) outs(empty)."""
-    empty = rw.add(tensor.Empty(op.dynamic_extents, op.result.type))
-    rw.replace(op, _generated(op.body.block, empty, rw))
-
-
-@_to_destination_style.on(tensor.FromElements)
-def insert_elements_into_empty(op: tensor.FromElements, rw: Rewriter) -> None:
-    """from_elements(a, b, ...) -> insert(b, insert(a, empty)) ..."""
-    shape, result = op.result.type.shape, rw.add(tensor.Empty([], op.result.type))
-    constants = [rw.index(n) for n in range(max(shape, default=0) if op.elements else 0)]
-    positions = product(*(constants[:size] for size in shape))
-    for element, position in zip(op.elements, positions, strict=True):
-        result = rw.add(tensor.Insert(element, result, position))
-    rw.replace(op, result)
-
-
-@_to_destination_style.on(tensor.Pad)
-def insert_into_padding(op: tensor.Pad, rw: Rewriter) -> None:
-    """pad(x) -> insert_slice(x, an empty tensor filled with the padding)."""
-    sizes = shapes.reified_sizes(rw, op.result)
-    assert sizes is not None
-    empty = rw.add(tensor.Empty([n for n in sizes if isinstance(n, Value)], op.result.type))
-    body = op.body.block
-    (padding,) = body.terminator.operands
-    if padding.op is not None and op.defines(padding) and constant_of(padding) is not None:
-        rw.move_before(padding.op, op)
-    if op.defines(padding):
-        filled = _generated(body, empty, rw)
-    else:
-        filled = rw.add(linalg.Fill.of([padding], [empty]))
-    inside, strides = shapes.sizes(rw, op.source), [1] * len(sizes)
-    whole = tensor.InsertSlice.of(
-        op.source, filled, offsets=op.mixed_low, sizes=inside, strides=strides
-    )
-    rw.replace(op, whole)
-
-
-def give_each_use_its_own(empty: tensor.Empty, rw: Rewriter) -> None:
-    rw.before(empty)
-    for user, index in empty.result.uses[1:]:
-        rw.set_operand(user, index, rw.add(empty.clone()))
+from pyqopt.bufferize.empty_tensors import eliminate_empty_tensors, give_each_use_its_own
+from pyqopt.bufferize.kernels import IREE_OPTIONS
+from pyqopt.dialects import tensor
+from pyqopt.ir import Op
+from pyqopt.rewrite import Pass, Rewriter, apply_patterns, option
+from pyqopt.semantics.tensor.destination_style import to_destination_style
 
 
 class EliminateEmptyTensors(Pass, name="iree-eliminate-empty-tensors", anchor="func.func"):
@@ -82,7 +20,7 @@ class EliminateEmptyTensors(Pass, name="iree-eliminate-empty-tensors", anchor="f
     )
 
     def run(self, root: Op, rw: Rewriter) -> None:
-        apply_patterns(root, _to_destination_style)
+        apply_patterns(root, to_destination_style)
         for empty in root.walk(tensor.Empty):
             give_each_use_its_own(empty, rw)
         from_loops = self.allow_return_allocs_from_loops

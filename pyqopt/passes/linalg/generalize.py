@@ -4,17 +4,7 @@ from pyqopt.dialects import linalg
 from pyqopt.ir import Op
 from pyqopt.rewrite import Pass, PatternSet, Rewriter, apply_patterns
 from pyqopt.rewrite.block_merging import simplify_regions_aggressively
-
-
-def generalize(op: linalg.Structured, rw: Rewriter) -> linalg.Generic:
-    """Replace a structured op by the `linalg.generic` that it stands for."""
-    if isinstance(op, linalg.Generic):
-        return op
-    maps, iterators = op.indexing_maps, op.iterator_types
-    generic = linalg.Generic.of(op.inputs, op.inits, maps, iterators, op.body.take())
-    rw.replace(op, generic)
-    return generic
-
+from pyqopt.semantics.linalg.generalize import generalize
 
 _patterns = PatternSet()
 

@@ -4,11 +4,11 @@ from pyqopt.analysis.bounds import Bounds
 from pyqopt.dialects import tensor
 from pyqopt.dialects.interfaces import DestinationStyle
 from pyqopt.ir import INDEX, Block, Op, Region
-from pyqopt.passes.pad.contents import outside_scalar
-from pyqopt.passes.pad.windows import can_swap, lies_in_padding, swap_slice_and_pad
 from pyqopt.rewrite import Pass, PatternSet, Rewriter, apply_patterns
 from pyqopt.semantics.tensor.canonicalize import casts, pads
 from pyqopt.semantics.tensor.canonicalize.common import replace_casting
+from pyqopt.semantics.tensor.padding.contents import outside_scalar
+from pyqopt.semantics.tensor.padding.windows import can_swap, lies_in_padding, swap_slice_and_pad
 
 fuse_pads = PatternSet()
 concretize_pads = PatternSet()

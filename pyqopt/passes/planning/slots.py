@@ -7,7 +7,7 @@ from pyqopt.analysis.memory_use import most_bytes
 from pyqopt.analysis.program import Program
 from pyqopt.dialects import func, gpu, memref
 from pyqopt.ir import Op
-from pyqopt.passes.planning.arena import Slot, is_isolated_from, unremovable_free
+from pyqopt.rewrite.arena import Slot, is_isolated_from, unremovable_free
 
 SEVERAL_AT_ONCE = "several iterations or threads may need theirs at once"
 

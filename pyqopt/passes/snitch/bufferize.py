@@ -6,12 +6,11 @@ from pyqopt import ir
 from pyqopt.analysis.aliases import BufferAliases
 from pyqopt.bufferize.buffers import Buffers
 from pyqopt.bufferize.driver import bufferize
+from pyqopt.bufferize.empty_tensors import eliminate_empty_tensors, give_each_use_its_own
 from pyqopt.bufferize.options import IDENTITY_LAYOUT, Options, allocate_on_heap
 from pyqopt.dialects import dma, func, memref, tensor
 from pyqopt.dialects.quidditch_snitch import L1
 from pyqopt.ir import MemRefType, Op, Value
-from pyqopt.passes.bufferize.empty_tensors import eliminate_empty_tensors
-from pyqopt.passes.iree.empty_tensors import give_each_use_its_own
 from pyqopt.rewrite import Pass, Rewriter
 from pyqopt.semantics.dma.bufferize import start_transfer
 

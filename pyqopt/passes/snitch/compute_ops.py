@@ -7,9 +7,9 @@ from pyqopt.analysis.memory_spaces import REARRANGING
 from pyqopt.dialects import linalg, tensor
 from pyqopt.dialects import quidditch_snitch as snitch
 from pyqopt.dialects.interfaces import DestinationStyle
+from pyqopt.dialects.linalg.subscripts import can_tile, is_independent
 from pyqopt.ir import Op, Value
-from pyqopt.passes.tiling.loops import Step
-from pyqopt.passes.tiling.subscripts import can_tile, is_independent
+from pyqopt.rewrite.tiling.loops import Step
 
 
 def is_compute_op(op: Op | None) -> bool:

@@ -6,7 +6,7 @@ from pyqopt import ir
 from pyqopt.dialects import builtin, func, hal
 from pyqopt.dialects import quidditch_snitch as snitch
 from pyqopt.ir import Op
-from pyqopt.passes.planning.lower_l1_allocations import LowerL1Allocations
+from pyqopt.passes.snitch.lower_l1_allocations import LowerL1Allocations
 from pyqopt.passes.snitch.prepare import set_compute_cores
 from pyqopt.passes.snitch.shared_buffers import known_workgroups
 from pyqopt.rewrite import Pass, PassContext

@@ -8,15 +8,15 @@ from pyqopt.analysis.memory_use import refuse_code_outside_functions
 from pyqopt.dialects import func
 from pyqopt.dialects.quidditch_snitch import L1
 from pyqopt.ir import Op
-from pyqopt.passes.planning.l1 import l1_allocations
-from pyqopt.passes.planning.lower_l1_allocations import (
-    LowerL1Allocations,
-    refuse_nothing_to_compile,
-)
 from pyqopt.passes.snitch.compute_ops import compute_ops
 from pyqopt.passes.snitch.configure.advice import Advisor
 from pyqopt.passes.snitch.configure.configure import ConfigureForSnitch
 from pyqopt.passes.snitch.flow import DEFAULT_L1_BYTES, translation
+from pyqopt.passes.snitch.l1 import l1_allocations
+from pyqopt.passes.snitch.lower_l1_allocations import (
+    LowerL1Allocations,
+    refuse_nothing_to_compile,
+)
 from pyqopt.passes.snitch.prepare import DEFAULT_CORES, PrepareKernel
 from pyqopt.rewrite import Pass, Pipeline, Rewriter, option
 from pyqopt.rewrite.passes import PipelineError

@@ -2,9 +2,8 @@
 
 from pyqopt.dialects import linalg, tensor
 from pyqopt.dialects import quidditch_snitch as snitch
+from pyqopt.dialects.linalg.subscripts import overwrites
 from pyqopt.ir import DYNAMIC, Op
-from pyqopt.passes.pad.cleanup import pad_cleanup
-from pyqopt.passes.pad.contents import is_undef, removable_padding
 from pyqopt.passes.snitch.compute_ops import (
     by_loop,
     is_resident,
@@ -14,8 +13,9 @@ from pyqopt.passes.snitch.compute_ops import (
     thread_step,
 )
 from pyqopt.passes.snitch.padding import pad_loops, paddable_loops, rounded_up
-from pyqopt.passes.tiling.subscripts import overwrites
 from pyqopt.rewrite import Pass, PatternSet, Rewriter, apply_patterns, option, shapes
+from pyqopt.semantics.tensor.padding.cleanup import pad_cleanup
+from pyqopt.semantics.tensor.padding.contents import is_undef, removable_padding
 
 _last_cleanup = PatternSet()
 """Applied once no slice can grow any more, since these would stand in the way of that."""

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from pyqopt import ir
 from pyqopt.analysis.effects import is_pure
 from pyqopt.dialects import arith, linalg, tensor, ub
+from pyqopt.dialects.linalg.subscripts import is_independent, loops_in, subscripts_of, window_of
 from pyqopt.dialects.slices import Mixed
 from pyqopt.ir import AffineConstant, AffineDim, AffineExpr, Value
-from pyqopt.passes.tiling.subscripts import is_independent, loops_in, subscripts_of, window_of
-from pyqopt.passes.tiling.tiles import loop_range
 from pyqopt.rewrite import Rewriter, shapes
 from pyqopt.rewrite.affine import affine_apply
+from pyqopt.rewrite.tiling.tiles import loop_range
 
 _KEEPING_ZERO = (
     arith.ExtF,

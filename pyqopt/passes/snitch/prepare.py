@@ -5,11 +5,11 @@ from pyqopt.dialects import bufferization, dma, func, hal, linalg, scf, tensor
 from pyqopt.dialects import quidditch_snitch as snitch
 from pyqopt.dialects.interfaces import DestinationStyle
 from pyqopt.ir import Op, Value
-from pyqopt.passes.iree.empty_tensors import generate_into_empty, insert_into_padding
 from pyqopt.passes.snitch.compute_ops import is_compute_op
 from pyqopt.passes.snitch.promote import can_promote
 from pyqopt.rewrite import Pass, Rewriter, option
 from pyqopt.rewrite.passes import PipelineError
+from pyqopt.semantics.tensor.destination_style import generate_into_empty, insert_into_padding
 
 DEFAULT_CORES = 8
 

@@ -7,13 +7,13 @@ from pyqopt import ir
 from pyqopt.analysis.constants import constant_of
 from pyqopt.dialects import bufferization, dma, linalg, scf, tensor
 from pyqopt.dialects.interfaces import DestinationStyle
+from pyqopt.dialects.linalg.subscripts import overwrites
 from pyqopt.dialects.quidditch_snitch import L1, Pipeline
 from pyqopt.ir import Op, TensorType, Value
-from pyqopt.passes.pad.contents import is_undef
 from pyqopt.passes.snitch.compute_ops import compute_ops, is_resident
-from pyqopt.passes.tiling.subscripts import overwrites
 from pyqopt.rewrite import Pass, Rewriter, option, shapes
 from pyqopt.semantics.tensor.canonicalize.pads import is_zero, uniform_padding
+from pyqopt.semantics.tensor.padding.contents import is_undef
 from pyqopt.syntax import split_mixed
 
 

@@ -18,10 +18,10 @@ from pyqopt.dialects import dma, func, hal, memref
 from pyqopt.dialects.quidditch_snitch import L1
 from pyqopt.ir import Attribute, Diagnostic, MemRefType, Op, Value
 from pyqopt.memory.problem import align_up
-from pyqopt.passes.planning.arena import Arena, Slot, is_isolated_from, unremovable_free
 from pyqopt.passes.snitch.calls import Calls
 from pyqopt.rewrite import Rewriter
 from pyqopt.rewrite.affine import affine_apply
+from pyqopt.rewrite.arena import Arena, Slot, is_isolated_from, unremovable_free
 from pyqopt.semantics.dma.bufferize import start_transfer
 
 _ADDRESSABLE_BYTES = 2**32

@@ -11,8 +11,8 @@ from pyqopt.passes.snitch.compute_ops import (
     thread_loops,
     thread_step,
 )
-from pyqopt.passes.tiling.loops import tile_with_for, tile_with_forall
 from pyqopt.rewrite import Pass, PatternSet, Rewriter, apply_patterns, option
+from pyqopt.rewrite.tiling.loops import tile_with_for, tile_with_forall
 
 
 def is_unconfigured(op: Op) -> bool:

@@ -9,7 +9,6 @@ from pyqopt import ir
 from pyqopt.analysis.constants import constant_of
 from pyqopt.dialects import arith, func, linalg, tensor
 from pyqopt.ir import INDEX, AffineMap, Block, Op, TensorType, Type, TypedAttr, Use, Value
-from pyqopt.passes.linalg.generalize import generalize
 from pyqopt.passes.specialize.extents import ZERO, Extent
 from pyqopt.passes.specialize.facts import axis_read_by
 from pyqopt.passes.specialize.families import Guards
@@ -17,6 +16,7 @@ from pyqopt.passes.specialize.index_code import IndexCode, all_of
 from pyqopt.passes.specialize.step3_buckets import Choice, has_tail, targets_in
 from pyqopt.passes.specialize.step6_boundaries import Boundary
 from pyqopt.rewrite import Rewriter
+from pyqopt.semantics.linalg.generalize import generalize
 
 CLONE, MASK = "sym.clone", "sym.mask"
 

@@ -7,15 +7,14 @@ from pyqopt.dialects import func
 from pyqopt.dialects.iree_codegen import TranslationInfo
 from pyqopt.dialects.quidditch_snitch import LoweringConfig, lowering_config
 from pyqopt.ir import Diagnostic, Op
-from pyqopt.passes.cleanup.result_dims import resolve_dims
 from pyqopt.passes.snitch.compute_ops import by_loop, compute_ops, l1_steps, structured_ops
 from pyqopt.passes.snitch.configure.advice import Advisor
 from pyqopt.passes.snitch.configure.search import choose_tiles, set_config
 from pyqopt.passes.snitch.configure.tile_file import read_tile_file
 from pyqopt.passes.snitch.flow import DEFAULT_L1_BYTES, Cluster
 from pyqopt.passes.snitch.prepare import DEFAULT_CORES, check_cores
-from pyqopt.rewrite import Pass, Rewriter, apply_patterns, option
-from pyqopt.rewrite.passes import PipelineError
+from pyqopt.rewrite import Pass, Rewriter, option
+from pyqopt.rewrite.passes import PipelineError, find_pass
 
 _TRANSLATION = "translation_info"
 
@@ -51,7 +50,8 @@ class ConfigureForSnitch(Pass, name="quidditch-configure-for-snitch", anchor="fu
         self._check_names(root)
         is_open = _TRANSLATION not in root.attributes and bool(compute_ops(root))
         if is_open:
-            apply_patterns(root, resolve_dims, top_down=False)
+            resolve = find_pass("resolve-shaped-type-result-dims")
+            resolve(error_on_pattern_iteration_limit=False).run(root, rw)
         self._take_from_file(root, is_open)
         for op in structured_ops(root):
             if config := lowering_config(op):

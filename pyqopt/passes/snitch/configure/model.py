@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 from pyqopt import ir
 from pyqopt.dialects import linalg
+from pyqopt.dialects.linalg.subscripts import Window, can_tile, overwrites, window_of
 from pyqopt.dialects.quidditch_snitch import LoweringConfig
 from pyqopt.memory.problem import align_up
 from pyqopt.passes.snitch.compute_ops import thread_loops, thread_step
 from pyqopt.passes.snitch.padding import paddable_loops
-from pyqopt.passes.tiling.subscripts import Window, can_tile, overwrites, window_of
 
 BYTES_PER_CYCLE = 8
 TRANSFER_CYCLES = 100

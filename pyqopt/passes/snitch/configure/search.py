@@ -16,7 +16,7 @@ from pyqopt.passes.snitch.configure.candidates import best_configs
 from pyqopt.passes.snitch.configure.model import Workload, has_static_tensors, tensor_bytes
 from pyqopt.passes.snitch.flow import Cluster, try_compiling
 from pyqopt.passes.snitch.tensor_tile import is_unconfigured
-from pyqopt.passes.tiling.tiles import fusable_producer
+from pyqopt.rewrite.tiling.tiles import fusable_producer
 
 _UNTILED = LoweringConfig()
 _ATTEMPTS = 3

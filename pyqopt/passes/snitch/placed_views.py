@@ -17,8 +17,8 @@ from pyqopt.dialects import func, memref
 from pyqopt.dialects.interfaces import ViewLike
 from pyqopt.dialects.quidditch_snitch import DMA_SPECIALIZATION, L1, Barrier, L1MemoryView
 from pyqopt.ir import MemRefType, Op, Value
-from pyqopt.passes.planning.arena import is_isolated_from
 from pyqopt.rewrite import Rewriter
+from pyqopt.rewrite.arena import is_isolated_from
 
 _QUIDDITCH_ALIGNMENT = 64
 

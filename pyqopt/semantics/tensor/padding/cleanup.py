@@ -1,11 +1,15 @@
-"""The `pad-cleanup` pass, and its patterns for other passes to reuse.
+"""Patterns that remove or shrink pads.
 
 An "undef" pad yields `ub.poison`. Only what such a pad adds may become arbitrary data.
 """
 
 from pyqopt.dialects import bufferization, tensor
-from pyqopt.ir import Op, Value
-from pyqopt.passes.pad.contents import (
+from pyqopt.ir import Value
+from pyqopt.rewrite import PatternSet, Rewriter
+from pyqopt.rewrite.shapes import reified_sizes
+from pyqopt.semantics.tensor.canonicalize import casts, pads, shapes
+from pyqopt.semantics.tensor.canonicalize.common import replace_casting
+from pyqopt.semantics.tensor.padding.contents import (
     Contents,
     is_undef,
     outside_scalar,
@@ -13,7 +17,7 @@ from pyqopt.passes.pad.contents import (
     uniform_contents,
     uniform_tensor,
 )
-from pyqopt.passes.pad.windows import (
+from pyqopt.semantics.tensor.padding.windows import (
     grown_window,
     has_constant_overlap,
     lies_in_padding,
@@ -21,10 +25,6 @@ from pyqopt.passes.pad.windows import (
     minus,
     swap_slice_and_pad,
 )
-from pyqopt.rewrite import Pass, PatternSet, Rewriter, apply_patterns
-from pyqopt.rewrite.shapes import reified_sizes
-from pyqopt.semantics.tensor.canonicalize import casts, pads, shapes
-from pyqopt.semantics.tensor.canonicalize.common import replace_casting
 from pyqopt.syntax import split_mixed
 
 pad_cleanup = PatternSet()
@@ -117,16 +117,3 @@ def drop_unused_allocation(op: bufferization.AllocTensor, rw: Rewriter) -> None:
     """An alloc_tensor that a removed pad leaves unused would still cost a buffer."""
     if op.is_unused:
         rw.erase(op)
-
-
-class PadCleanup(Pass, name="pad-cleanup"):
-    """Remove tensor pads that would each cost a buffer and a copy.
-
-    A pad of a fill or of an empty tensor becomes a larger one; an undef pad (one that yields
-    `ub.poison`) of a slice becomes a larger slice; pads in a row merge; a slice of a pad reads
-    the pad's source; a pad by nothing goes. `nofold` pads stay, and encodings and memory spaces
-    are kept.
-    """
-
-    def run(self, root: Op, rw: Rewriter) -> None:
-        apply_patterns(root, pad_cleanup)

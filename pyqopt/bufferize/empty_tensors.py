@@ -1,4 +1,4 @@
-"""Passes that deal with `tensor.empty` ahead of bufferization."""
+"""Empty-tensor elimination: computing an inserted tensor in its destination."""
 
 from collections.abc import Callable
 from typing import Any
@@ -16,35 +16,7 @@ from pyqopt.bufferize.rules import InsertionRule, is_tensor
 from pyqopt.bufferize.state import State
 from pyqopt.dialects import bufferization, tensor
 from pyqopt.ir import Op, Use, Value
-from pyqopt.rewrite import Pass, PatternSet, Rewriter, apply_patterns
-
-_to_alloc_tensor = PatternSet()
-
-
-@_to_alloc_tensor.on(tensor.Empty)
-def allocate_empty_tensor(op: tensor.Empty, rw: Rewriter) -> None:
-    """empty(sizes) -> alloc_tensor(sizes)."""
-    rw.replace(op, bufferization.AllocTensor(op.dynamic_sizes, op.result.type))
-
-
-class EmptyTensorToAllocTensor(Pass, name="empty-tensor-to-alloc-tensor"):
-    """Replace each `tensor.empty` by a `bufferization.alloc_tensor`, and fold."""
-
-    def run(self, root: Op, rw: Rewriter) -> None:
-        apply_patterns(root, _to_alloc_tensor)
-
-
-class EliminateEmptyTensors(Pass, name="eliminate-empty-tensors"):
-    """Compute an inserted tensor in its destination, rather than in a `tensor.empty`.
-
-    The use of the empty tensor gets the matching piece of the destination, if that can be
-    extracted early enough and is sure to exist there. A memref is written early only if nothing
-    can tell. The `tensor.empty` itself stays.
-    """
-
-    def run(self, root: Op, rw: Rewriter) -> None:
-        options = Options(bufferize_function_boundaries=root.has(ir.SymbolTable))
-        eliminate_empty_tensors(root, options, rw)
+from pyqopt.rewrite import Rewriter
 
 
 def eliminate_empty_tensors(
@@ -57,6 +29,12 @@ def eliminate_empty_tensors(
             for op in unit.analysis.ops:
                 if isinstance(rule := state.rule(op), InsertionRule):
                     elimination.compute_in_destination(rule)
+
+
+def give_each_use_its_own(empty: tensor.Empty, rw: Rewriter) -> None:
+    rw.before(empty)
+    for user, index in empty.result.uses[1:]:
+        rw.set_operand(user, index, rw.add(empty.clone()))
 
 
 def _is_empty(value: Value) -> bool:

@@ -11,7 +11,7 @@ from pyqopt.dialects import func, memref
 from pyqopt.dialects.quidditch_snitch import DMA_SPECIALIZATION, L1, L1MemoryView
 from pyqopt.ir import Diagnostic, Op
 from pyqopt.memory import DEFAULT_SEARCH_STEPS
-from pyqopt.passes.planning.arena import (
+from pyqopt.rewrite.arena import (
     Arena,
     Slot,
     allocations,

@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 from pyqopt.analysis.constants import constant_int
 from pyqopt.analysis.effects import is_effect_free
 from pyqopt.dialects import linalg, tensor
+from pyqopt.dialects.linalg.subscripts import is_independent, loops_in, overwrites, window_of
 from pyqopt.ir import AffineConstant, AffineDim, AffineExpr, Op, TensorType, Value
-from pyqopt.passes.tiling.subscripts import is_independent, loops_in, overwrites, window_of
 from pyqopt.rewrite import Rewriter
 from pyqopt.rewrite.affine import affine_apply
 from pyqopt.rewrite.shapes import Shape, dim

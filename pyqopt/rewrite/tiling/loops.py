@@ -5,7 +5,9 @@ from typing import NamedTuple
 
 from pyqopt.dialects import linalg, scf, tensor
 from pyqopt.ir import AffineDim, Op, Value
-from pyqopt.passes.tiling.tiles import (
+from pyqopt.rewrite import Rewriter
+from pyqopt.rewrite.affine import affine_min
+from pyqopt.rewrite.tiling.tiles import (
     Cut,
     Cuts,
     Fuses,
@@ -15,8 +17,6 @@ from pyqopt.passes.tiling.tiles import (
     loop_range,
     operand_cuts,
 )
-from pyqopt.rewrite import Rewriter
-from pyqopt.rewrite.affine import affine_min
 
 
 class Step(NamedTuple):

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from pyqopt import ir
 from pyqopt.analysis.cores import Divergence
+from pyqopt.analysis.inventory import label_of, position_of, space_name, unplanned_buffers
 from pyqopt.analysis.liveness import BufferLiveness, Span
 from pyqopt.analysis.liveness.timeline import hull
 from pyqopt.analysis.memory_use import element_count, footprint, largest_type
@@ -14,7 +15,6 @@ from pyqopt.ir import Attribute, Diagnostic, MemRefType, Op, Value
 from pyqopt.memory import DEFAULT_SEARCH_STEPS, Buffer, Plan, plan_offsets
 from pyqopt.memory.problem import align_up
 from pyqopt.memory.report import ArenaReport, BufferLabel, describe_plan
-from pyqopt.passes.planning.inventory import label_of, position_of, space_name, unplanned_buffers
 from pyqopt.rewrite import Rewriter
 from pyqopt.rewrite.affine import affine_apply
 

@@ -30,14 +30,8 @@ IREE_OPTIONS = Options(
 )
 
 
-class ComprehensiveBufferize(
-    Pass, name="iree-codegen-iree-comprehensive-bufferize", anchor="func.func"
-):
-    """Put the body of a function on buffers, leaving its signature and constants on tensors.
-
-    A load of a dispatch tensor becomes a view of its binding, and a store becomes a copy unless
-    the value was computed there. Buffers come from `memref.alloc`; copies are `linalg.generic`.
-    """
+class KernelBufferize(Pass, anchor="func.func"):
+    """The base of the passes that bufferize the body of a function for one target."""
 
     allow_return_allocs_from_loops: bool = option(
         default=False, help="Let a loop yield another buffer than the one it was given."

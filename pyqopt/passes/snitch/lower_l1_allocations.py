@@ -6,8 +6,8 @@ from pyqopt.dialects import bufferization, func, memref
 from pyqopt.dialects.quidditch_snitch import COMPILATION_FAILED, L1, L1MemoryView
 from pyqopt.ir import Attribute, Diagnostic, Op
 from pyqopt.ir.interned import replace_nested
-from pyqopt.passes.planning.l1 import L1Planner, views_past_limit
-from pyqopt.passes.planning.placed_views import PlacedViews
+from pyqopt.passes.snitch.l1 import L1Planner, views_past_limit
+from pyqopt.passes.snitch.placed_views import PlacedViews
 from pyqopt.rewrite import Pass, Rewriter, option
 from pyqopt.rewrite.passes import PipelineError
 
