@@ -3,28 +3,32 @@
 from collections.abc import Container, Iterable, Iterator
 
 from pyqopt import ir
-from pyqopt.dialects import func
+from pyqopt.dialects.functions import (
+    CallLike,
+    DirectCall,
+    FunctionAddress,
+    FunctionLike,
+    IndirectCall,
+)
 from pyqopt.ir import Attribute, Op, Symbols
 from pyqopt.ir.interned import replace_nested
-
-AnyCall = func.Call | func.CallIndirect
 
 
 def own_ops(function: Op) -> list[Op]:
     """The ops inside `function`, in order, without those of functions nested in it."""
     ops = list(function.walk())[1:]
-    nested = {each for op in ops if isinstance(op, func.Func) for each in op.walk()}
+    nested = {each for op in ops if isinstance(op, FunctionLike) for each in op.walk()}
     return [op for op in ops if op not in nested]
 
 
-def calls_in(op: Op) -> list[func.Call]:
+def calls_in(op: Op) -> list[DirectCall]:
     """The direct calls in `op`, without those of functions nested in it."""
-    owner = op if isinstance(op, func.Func) else op.enclosing(func.Func)
-    return [call for call in op.walk(func.Call) if call.enclosing(func.Func) is owner]
+    owner = op if isinstance(op, FunctionLike) else op.enclosing(FunctionLike)
+    return [call for call in op.walk(DirectCall) if call.enclosing(FunctionLike) is owner]
 
 
-def all_calls_in(function: func.Func) -> list[Op]:
-    return [op for op in own_ops(function) if isinstance(op, AnyCall)]
+def all_calls_in(function: FunctionLike) -> list[Op]:
+    return [op for op in own_ops(function) if isinstance(op, CallLike)]
 
 
 def _signature(type: ir.Type) -> Attribute:
@@ -43,11 +47,11 @@ class CallGraph:
     def __init__(self, root: Op, symbols: Symbols, *, indirect: bool = False) -> None:
         self._symbols = symbols
         self._address_taken: dict[Attribute, dict[Op, None]] = {}
-        for op in root.walk(func.Constant):
+        for op in root.walk(FunctionAddress):
             if named := symbols.lookup(op, op.value):
                 self._address_taken.setdefault(_signature(op.result.type), {})[named] = None
-        defined = [each for each in root.walk(func.Func) if not each.is_declaration]
-        self.callees: dict[func.Func, list[func.Func]] = {each: [] for each in defined}
+        defined = [each for each in root.walk(FunctionLike) if not each.is_declaration]
+        self.callees: dict[FunctionLike, list[FunctionLike]] = {each: [] for each in defined}
         for function, callees in self.callees.items():
             calls = all_calls_in(function) if indirect else calls_in(function)
             callees += dict.fromkeys(each for call in calls for each in self.bodies(call))
@@ -58,32 +62,36 @@ class CallGraph:
 
     def only_target(self, call: Op) -> Op | None:
         """What the call runs, if that is certain. It may be a declaration or an unknown op."""
-        if isinstance(call, func.Call):
+        if isinstance(call, DirectCall):
             return self._symbols.lookup(call, call.callee)
         source = call.operands[0].op
-        return self._symbols.lookup(source, source.value) if type(source) is func.Constant else None
+        return (
+            self._symbols.lookup(source, source.value)
+            if isinstance(source, FunctionAddress)
+            else None
+        )
 
-    def bodies(self, call: Op) -> list[func.Func]:
+    def bodies(self, call: Op) -> list[FunctionLike]:
         """The functions of the graph that a direct or an indirect call may run."""
         named = [self.only_target(call)]
-        if isinstance(call, func.CallIndirect) and named == [None]:
+        if isinstance(call, IndirectCall) and named == [None]:
             named = [*self.address_taken(call.callee.type)]
-        return [each for each in named if isinstance(each, func.Func) and each in self.callees]
+        return [each for each in named if isinstance(each, FunctionLike) and each in self.callees]
 
     def components(
-        self, starts: Iterable[func.Func] | None = None, done: Container[func.Func] = ()
-    ) -> Iterator[list[func.Func]]:
+        self, starts: Iterable[FunctionLike] | None = None, done: Container[FunctionLike] = ()
+    ) -> Iterator[list[FunctionLike]]:
         """The groups of functions that call each other, callees first (Tarjan).
 
         They are all, or those that `starts` reach without passing through one that is `done`.
         """
-        number: dict[func.Func, int] = {}
-        low: dict[func.Func, int] = {}
+        number: dict[FunctionLike, int] = {}
+        low: dict[FunctionLike, int] = {}
         """Only for functions whose group is still open."""
-        opened: list[func.Func] = []
-        path: list[tuple[func.Func, Iterator[func.Func]]] = []
+        opened: list[FunctionLike] = []
+        path: list[tuple[FunctionLike, Iterator[FunctionLike]]] = []
 
-        def enter(function: func.Func) -> None:
+        def enter(function: FunctionLike) -> None:
             number[function] = low[function] = len(number)
             opened.append(function)
             path.append((function, iter(self.callees[function])))

@@ -4,7 +4,7 @@ from collections.abc import Container, Mapping
 
 from pyqopt import ir
 from pyqopt.analysis.memory_use import Demand, Uncounted, demands
-from pyqopt.dialects import func
+from pyqopt.dialects.functions import FunctionLike
 from pyqopt.dialects.quidditch_snitch import L1
 from pyqopt.ir import Attribute, Op, Value
 from pyqopt.ir.asm_printer import AsmPrinter
@@ -34,7 +34,7 @@ def label_of(op: Op, buffer: Value, unnamed: str) -> BufferLabel:
 
 
 def unplanned_buffers(
-    function: func.Func, symbols: ir.Symbols, placed: Container[Op], reasons: Mapping[Op, str]
+    function: FunctionLike, symbols: ir.Symbols, placed: Container[Op], reasons: Mapping[Op, str]
 ) -> tuple[UnplannedBuffer, ...]:
     others = [each for each in demands(function, symbols) if each.op not in placed]
     return tuple(_describe(each, reasons.get(each.op)) for each in others)

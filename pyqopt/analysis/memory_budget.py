@@ -9,7 +9,8 @@ from pyqopt import ir
 from pyqopt.analysis.call_graph import all_calls_in
 from pyqopt.analysis.memory_use import most_runs, uncounted
 from pyqopt.analysis.program import Program
-from pyqopt.dialects import func, gpu
+from pyqopt.dialects import gpu
+from pyqopt.dialects.functions import FunctionLike
 from pyqopt.ir import Attribute, Diagnostic, Op
 
 
@@ -31,7 +32,7 @@ class Need(NamedTuple):
         """Both at once. They may name the same global, but not the same bytes of a function."""
         static = {**self.static, **other.static}
         for key in self.static.keys() & other.static.keys():
-            static[key] += self.static[key] if isinstance(key, func.Func) else 0
+            static[key] += self.static[key] if isinstance(key, FunctionLike) else 0
         return Need(self.transient + other.transient, self.lasting + other.lasting, static)
 
 
@@ -49,25 +50,25 @@ class Budget:
     """`measure` gives a function's whole need, with `of_calls` for its callees' part, or raises."""
 
     def __init__(
-        self, program: Program, space: Attribute | None, measure: Callable[[func.Func], Need]
+        self, program: Program, space: Attribute | None, measure: Callable[[FunctionLike], Need]
     ) -> None:
         self.program = program
         self._space = space
         self._measure = measure
-        self._needs: dict[func.Func, Need | Diagnostic] = {}
+        self._needs: dict[FunctionLike, Need | Diagnostic] = {}
         self._emitted: set[str] = set()
 
-    def of_calls(self, function: func.Func) -> Need:
+    def of_calls(self, function: FunctionLike) -> Need:
         """Calls run one after the other, so only what they leave behind adds up."""
         needs, lasting = [], 0
         for call in all_calls_in(function):
             need = _most(map(self._need, self.program.graph.bodies(call)))
             if need.lasting:
                 lasting += need.lasting * most_runs(call, self._space, is_released=False)
-            if need.transient or any(isinstance(key, func.Func) for key in need.static):
+            if need.transient or any(isinstance(key, FunctionLike) for key in need.static):
                 at_once = most_runs(call, self._space, is_released=True)
                 static = {
-                    key: size * at_once if isinstance(key, func.Func) else size
+                    key: size * at_once if isinstance(key, FunctionLike) else size
                     for key, size in need.static.items()
                     if key is not function
                 }
@@ -75,13 +76,13 @@ class Budget:
             needs.append(need)
         return _most(needs)._replace(lasting=lasting)
 
-    def own(self, function: func.Func, transient: int, lasting: int = 0) -> Need:
+    def own(self, function: FunctionLike, transient: int, lasting: int = 0) -> Need:
         """A function's workgroup buffers are static: they are there whether or not it runs."""
         if self._space is gpu.WORKGROUP and transient + lasting:
             return Need(static={function: transient + lasting})
         return Need(transient, lasting)
 
-    def settle(self, function: func.Func, need: Need) -> None:
+    def settle(self, function: FunctionLike, need: Need) -> None:
         """Record the final need, which must not exceed what a caller has counted on."""
         counted = self._needs.setdefault(function, need)
         if isinstance(counted, Need) and need.total > counted.total:
@@ -95,7 +96,7 @@ class Budget:
             self._emitted.add(text)
             ir.emit(error)
 
-    def _need(self, function: func.Func) -> Need:
+    def _need(self, function: FunctionLike) -> Need:
         for group in self.program.graph.components([function], self._needs):
             self._needs |= dict.fromkeys(group, Need())
             try:
@@ -108,7 +109,7 @@ class Budget:
             raise found.with_traceback(None)
         return found
 
-    def _of_group(self, group: list[func.Func]) -> Need:
+    def _of_group(self, group: list[FunctionLike]) -> Need:
         need = _most(map(self._measure, group))
         if need.transient or need.lasting:
             for call in all_calls_in(group[0]):

@@ -7,12 +7,13 @@ from typing import NamedTuple
 
 from pyqopt import ir
 from pyqopt.analysis.bounds import Bounds, upper_bound
-from pyqopt.analysis.call_graph import AnyCall, own_ops
+from pyqopt.analysis.call_graph import own_ops
 from pyqopt.analysis.cycles import is_on_cycle
 from pyqopt.analysis.effects import is_allocation
 from pyqopt.analysis.liveness.timeline import may_repeat, overlaps_iterations
 from pyqopt.analysis.program import Program
-from pyqopt.dialects import affine, bufferization, func, gpu, memref, scf
+from pyqopt.dialects import affine, bufferization, gpu, memref, scf
+from pyqopt.dialects.functions import CallLike, FunctionLike
 from pyqopt.ir import Attribute, Diagnostic, MemRefType, Op, Value
 
 _MOST_ELEMENTS = 2**32
@@ -98,7 +99,7 @@ def most_runs(op: Op, space: Attribute | None, *, is_released: bool) -> int:
     for outer in op.ancestors():
         if not is_released and is_on_cycle(inner.block):
             raise uncounted(op, "a cycle of branches may run it any number of times")
-        if isinstance(outer, func.Func):
+        if isinstance(outer, FunctionLike):
             break
         is_parallel = overlaps_iterations(outer)
         if _has_own_memory(outer, space):
@@ -172,7 +173,7 @@ class Demand(NamedTuple):
         return most_runs(self.op, self.space, is_released=is_released)
 
 
-def demands(function: func.Func, symbols: ir.Symbols) -> list[Demand]:
+def demands(function: FunctionLike, symbols: ir.Symbols) -> list[Demand]:
     """In program order, for all memory spaces."""
     found: dict[Op | Value, Demand] = {}
     for op in own_ops(function):
@@ -194,23 +195,27 @@ def _makes_tensor(op: Op) -> bool:
     """Whether bufferization may yet give one of its results a new buffer."""
     return (
         any(isinstance(type, ir.AnyTensorType) for type in op.result_types)
-        and not isinstance(op, bufferization.ToTensor | AnyCall)
+        and not isinstance(op, bufferization.ToTensor | CallLike)
         and not op.has(ir.ConstantLike)
     )
 
 
 def _is_unknown_function(op: Op) -> bool:
     has_body = any(region.blocks for region in op.regions)
-    return has_body and not isinstance(op, func.Func) and op.get_attr("function_type") is not None
+    return (
+        has_body and not isinstance(op, FunctionLike) and op.get_attr("function_type") is not None
+    )
 
 
-def refuse_hidden_buffers(function: func.Func, space: Attribute | None, program: Program) -> None:
+def refuse_hidden_buffers(
+    function: FunctionLike, space: Attribute | None, program: Program
+) -> None:
     """Raise if the function may need memory of `space` that none of its `demands` shows."""
     for op in own_ops(function):
         if _makes_tensor(op):
             raise uncounted(op, "its tensor has no buffer yet").hint(op.loc, "bufferize first")
         is_opaque = not op.is_registered
-        if isinstance(op, AnyCall):
+        if isinstance(op, CallLike):
             target = program.graph.only_target(op)
             if target is not None and _is_unknown_function(target):
                 raise uncounted(op, f"its callee is a '{target.name}', which the pass cannot read")
@@ -225,13 +230,15 @@ def refuse_hidden_buffers(function: func.Func, space: Attribute | None, program:
 
 
 def refuse_code_outside_functions(holder: Op, space: Attribute | None) -> None:
-    """Raise if `holder` has code that may need memory of `space`, and is in no `func.func`."""
+    """Raise if `holder` has code that may need memory of `space`, and is in no function."""
     pending = holder.children
     for op in pending:
-        if isinstance(op, func.Func):
+        if isinstance(op, FunctionLike):
             continue
         if _is_unknown_function(op):
-            raise uncounted(op, "the pass can see only into 'func.func'")
+            raise uncounted(
+                op, "the pass can see only into 'func.func' and other function-like ops"
+            )
         if _makes_tensor(op) or any(_is_in(v, space) and is_allocation(v) for v in op.results):
-            raise uncounted(op, "it is not in a 'func.func'")
+            raise uncounted(op, "it is not in a 'func.func' or another function-like op")
         pending += op.children

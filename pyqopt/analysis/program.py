@@ -6,12 +6,13 @@ from functools import cached_property
 
 from pyqopt import ir
 from pyqopt.analysis.aliases import Fate, buffers_among
-from pyqopt.analysis.call_graph import AnyCall, CallGraph
+from pyqopt.analysis.call_graph import CallGraph
 from pyqopt.analysis.cores import Divergence
 from pyqopt.analysis.effects import own_effects
 from pyqopt.analysis.liveness import BufferLiveness
 from pyqopt.analysis.liveness.timeline import overlaps_iterations
-from pyqopt.dialects import builtin, func
+from pyqopt.dialects import builtin
+from pyqopt.dialects.functions import CallLike, FunctionLike, FunctionReturn, IndirectCall
 from pyqopt.ir import Op, Use, Value
 
 
@@ -21,8 +22,8 @@ class Program:
     def __init__(self, inside: Op) -> None:
         self.root = [inside, *inside.ancestors()][-1]
         self.symbols = ir.Symbols()
-        self._unvisited: set[Op] = set(self.root.walk(func.Func))
-        self._fates: dict[func.Func, dict[Value, Fate]] = {}
+        self._unvisited: set[Op] = set(self.root.walk(FunctionLike))
+        self._fates: dict[FunctionLike, dict[Value, Fate]] = {}
         self._is_summarizing = False
 
     @classmethod
@@ -42,21 +43,21 @@ class Program:
 
     def fate(self, use: Use) -> Fate:
         """What becomes of a buffer that is an operand of an op whose effects are unknown."""
-        callee = self.graph.only_target(use.op) if isinstance(use.op, AnyCall) else None
-        if not isinstance(callee, func.Func) or callee.is_declaration:
+        callee = self.graph.only_target(use.op) if isinstance(use.op, CallLike) else None
+        if not isinstance(callee, FunctionLike) or callee.is_declaration:
             return Fate.KEPT
         if callee not in self._fates and not self._is_summarizing:
             self._summarize(callee)
-        argument = callee.body.arguments[use.index - isinstance(use.op, func.CallIndirect)]
+        argument = callee.body.arguments[use.index - isinstance(use.op, IndirectCall)]
         return self._fates.get(callee, {}).get(argument, Fate.KEPT)
 
     def is_seen_to_keep(self, escape: Op) -> bool:
         """Whether an op by which a buffer escapes holds on to it by code that is in sight."""
-        if isinstance(escape, AnyCall):
+        if isinstance(escape, CallLike):
             return self.graph.only_target(escape) in self.graph.callees
-        return own_effects(escape) is not None and not isinstance(escape, func.Return)
+        return own_effects(escape) is not None and not isinstance(escape, FunctionReturn)
 
-    def _summarize(self, start: func.Func) -> None:
+    def _summarize(self, start: FunctionLike) -> None:
         """A recursive call finds no summary yet, and so keeps its buffers."""
         self._is_summarizing = True
         for group in self.graph.components([start], self._fates):
@@ -71,7 +72,7 @@ class Program:
         """For each function, the calls that may run it, and the unknown code that is given it."""
         found: dict[Op, list[Op]] = {}
         for op in self.root.walk():
-            reached: list[Op | None] = [*self.graph.bodies(op)] if isinstance(op, AnyCall) else []
+            reached: list[Op | None] = [*self.graph.bodies(op)] if isinstance(op, CallLike) else []
             if self._is_unknown_code(op):
                 reached += self._given_to(op)
             for function in reached:
@@ -80,12 +81,12 @@ class Program:
         return found
 
     def _is_unknown_code(self, op: Op) -> bool:
-        if isinstance(op, AnyCall):
+        if isinstance(op, CallLike):
             return self.graph.only_target(op) not in self.graph.callees
         return own_effects(op) is None or isinstance(op, builtin.UnrealizedConversionCast)
 
     def _given_to(self, op: Op) -> list[Op | None]:
-        types = op.operand_types[isinstance(op, func.CallIndirect) :]
+        types = op.operand_types[isinstance(op, IndirectCall) :]
         pointers = [type for type in types if isinstance(type, ir.FunctionType)]
         given: list[Op | None] = [f for type in pointers for f in self.graph.address_taken(type)]
         if not op.is_registered:
@@ -99,17 +100,17 @@ class Program:
         divergences: dict[Op, Divergence] = {}
         for function, callers in self.callers.items():
             for op in callers:
-                caller = op.enclosing(func.Func) or self.root
+                caller = op.enclosing(FunctionLike) or self.root
                 if caller not in divergences:
                     divergences[caller] = Divergence(caller)
-                is_plain_call = isinstance(op, AnyCall) and not (
+                is_plain_call = isinstance(op, CallLike) and not (
                     self._is_unknown_code(op) and function in self._given_to(op)
                 )
                 if not is_plain_call:
                     found[function] = op
                 elif cause := _parallel_around(op) or divergences[caller].divergent_around(op):
                     found[function] = cause
-        pending = [each for each in found if isinstance(each, func.Func)]
+        pending = [each for each in found if isinstance(each, FunctionLike)]
         for caller in pending:
             for callee in self.graph.callees.get(caller, ()):
                 if callee not in found:
@@ -120,7 +121,7 @@ class Program:
 
 def _parallel_around(op: Op) -> Op | None:
     for outer in op.ancestors():
-        if isinstance(outer, func.Func) or outer.has(ir.SymbolTable):
+        if isinstance(outer, FunctionLike) or outer.has(ir.SymbolTable):
             break
         if overlaps_iterations(outer):
             return outer

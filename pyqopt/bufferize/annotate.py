@@ -11,7 +11,7 @@ from pyqopt.bufferize.driver import analyze
 from pyqopt.bufferize.functions import ACCESS
 from pyqopt.bufferize.rules import is_tensor
 from pyqopt.bufferize.state import State, Summary
-from pyqopt.dialects import func
+from pyqopt.dialects.functions import FunctionLike
 from pyqopt.ir import UNIT, ArrayAttr, IntegerAttr, Op, StringAttr, Use, Value
 
 _ACCESS_NAMES = ("none", "read", "write", "read-write")
@@ -36,11 +36,11 @@ def annotate_decisions(analysis: Analysis) -> None:
         ]
         if any(map(is_tensor, op.operands)):
             op.attributes["__inplace_operands_attr__"] = ArrayAttr(map(StringAttr, words))
-        if isinstance(op, func.Func) and op in analysis.state.summaries:
+        if isinstance(op, FunctionLike) and op in analysis.state.summaries:
             _annotate_summary(op, analysis.state.summaries[op], analysis)
 
 
-def _annotate_summary(function: func.Func, summary: Summary, analysis: Analysis) -> None:
+def _annotate_summary(function: FunctionLike, summary: Summary, analysis: Analysis) -> None:
     attributes = function.argument_attributes
     for index in summary.aliasing_results:
         access = _ACCESS_NAMES[(index in summary.read) + 2 * (index in summary.written)]

@@ -15,7 +15,8 @@ from pyqopt.bufferize.options import Options
 from pyqopt.bufferize.order import has_tensors, tensor_ops
 from pyqopt.bufferize.rules import TENSOR_TYPES
 from pyqopt.bufferize.state import State
-from pyqopt.dialects import bufferization, func
+from pyqopt.dialects import bufferization
+from pyqopt.dialects.functions import FunctionAddress, FunctionLike
 from pyqopt.ir import Diagnostic, Op
 from pyqopt.ir.dominance import has_early_use, is_graph_region, ops_behind_cycles
 
@@ -53,14 +54,18 @@ def analyze(root: Op, state: State) -> list[Unit]:
         return [unit([root])]
     _refuse_function_values(root, state)
     members = root.children
-    ordered, recursive = callees_first([op for op in members if isinstance(op, func.Func)], state)
+    ordered, recursive = callees_first(
+        [op for op in members if isinstance(op, FunctionLike)], state
+    )
     units = []
     for function in ordered:
         units.append(unit([function], function.sym_name in options.no_analysis_func_filter))
         if (analysis := units[-1].analysis) is not None:
             state.summaries[function] = summarize(function, analysis)
     units += [unit([each], each.sym_name in options.no_analysis_func_filter) for each in recursive]
-    others = [op for op in members if not isinstance(op, func.Func) and not op.has(ir.SymbolTable)]
+    others = [
+        op for op in members if not isinstance(op, FunctionLike) and not op.has(ir.SymbolTable)
+    ]
     return [*units, unit(others)]
 
 
@@ -77,7 +82,7 @@ def _refuse_cycles(root: Op) -> None:
 
 
 def _refuse_function_values(root: Op, state: State) -> None:
-    for op in root.walk(func.Constant):
+    for op in root.walk(FunctionAddress):
         type = op.result.type
         if isinstance(type, ir.FunctionType) and state.allows(op):
             if any(isinstance(each, TENSOR_TYPES) for each in (*type.inputs, *type.results)):

@@ -10,19 +10,19 @@ from pyqopt.bufferize.analysis import Analysis
 from pyqopt.bufferize.order import has_tensors
 from pyqopt.bufferize.rules import TENSOR_TYPES
 from pyqopt.bufferize.state import State, Summary
-from pyqopt.dialects import func
+from pyqopt.dialects.functions import DirectCall, FunctionLike
 
 ACCESS = "bufferization.access"
 
 
 def callees_first(
-    functions: Sequence[func.Func], state: State
-) -> tuple[list[func.Func], list[func.Func]]:
+    functions: Sequence[FunctionLike], state: State
+) -> tuple[list[FunctionLike], list[FunctionLike]]:
     """The functions that can follow all their callees, in that order; and those that recurse."""
-    callers: dict[func.Func, list[func.Func]] = {function: [] for function in functions}
+    callers: dict[FunctionLike, list[FunctionLike]] = {function: [] for function in functions}
     waiting = dict.fromkeys(functions, 0)
     for function in functions:
-        for call in function.walk(func.Call):
+        for call in function.walk(DirectCall):
             callee = call.resolve(state.symbols)
             if callee in callers and has_tensors(call):
                 callers[callee].append(function)
@@ -42,7 +42,7 @@ def _tensor_positions(types: Sequence[ir.Type]) -> list[int]:
     return [index for index, type in enumerate(types) if isinstance(type, TENSOR_TYPES)]
 
 
-def summarize(function: func.Func, analysis: Analysis) -> Summary:
+def summarize(function: FunctionLike, analysis: Analysis) -> Summary:
     inputs = _tensor_positions(function.function_type.inputs)
     outputs = _tensor_positions(function.function_type.results)
     summary = Summary(set(), set(), {}, {}, set(), [])
@@ -68,7 +68,11 @@ def summarize(function: func.Func, analysis: Analysis) -> Summary:
 
 
 def _summarize_results(
-    function: func.Func, analysis: Analysis, inputs: list[int], outputs: list[int], summary: Summary
+    function: FunctionLike,
+    analysis: Analysis,
+    inputs: list[int],
+    outputs: list[int],
+    summary: Summary,
 ) -> None:
     entry, returns = function.body.block, function.returns
     results_in: dict[AliasSet, dict[int, None]] = {}

@@ -7,6 +7,7 @@ from pyqopt.bufferize.driver import bufferize
 from pyqopt.bufferize.options import IDENTITY_LAYOUT, Options
 from pyqopt.bufferize.state import State
 from pyqopt.dialects import arith, bufferization, linalg
+from pyqopt.dialects.functions import FunctionLike
 from pyqopt.ir import AffineMap, MemRefType, Op, Value
 from pyqopt.rewrite import Pass, PatternSet, Rewriter, apply_patterns, option
 from pyqopt.rewrite.passes import PipelineError
@@ -30,7 +31,7 @@ IREE_OPTIONS = Options(
 )
 
 
-class KernelBufferize(Pass, anchor="func.func"):
+class KernelBufferize(Pass, anchor=FunctionLike):
     """The base of the passes that bufferize the body of a function for one target."""
 
     allow_return_allocs_from_loops: bool = option(

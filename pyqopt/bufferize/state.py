@@ -9,7 +9,13 @@ from typing import Any, NamedTuple
 from pyqopt.bufferize.buffer_types import BufferTypes
 from pyqopt.bufferize.options import Options
 from pyqopt.bufferize.rules import Alias, Rule, UnknownRule, bufferizable, is_tensor
-from pyqopt.dialects import func
+from pyqopt.dialects.functions import (
+    CallLike,
+    DirectCall,
+    FunctionAddress,
+    FunctionLike,
+    FunctionReturn,
+)
 from pyqopt.ir import Op, Symbols, Use, Value
 
 
@@ -49,7 +55,8 @@ class State:
 
     def allows(self, op: Op) -> bool:
         options = self.options
-        if op.dialect == "func" and not options.bufferize_function_boundaries:
+        is_boundary = isinstance(op, FunctionLike | FunctionReturn | CallLike | FunctionAddress)
+        if is_boundary and not options.bufferize_function_boundaries:
             return False
         return options.allows is None or options.allows(op)
 
@@ -103,7 +110,7 @@ class State:
         pending, seen = [function], {function}
         while pending:
             for op in pending.pop().walk():
-                if isinstance(op, func.Call):
+                if isinstance(op, DirectCall):
                     callee = op.resolve(self.symbols)
                     if callee is not None and callee not in seen:
                         seen.add(callee)

@@ -10,6 +10,7 @@ from pyqopt import ir
 from pyqopt.cli.arguments import Arguments
 from pyqopt.cli.files import write_output
 from pyqopt.cli.messages import write_styled
+from pyqopt.dialects.functions import FunctionLike
 from pyqopt.ir import Op
 from pyqopt.ir.diagnostics import UsageError
 from pyqopt.rewrite.manager import Instrument
@@ -35,7 +36,7 @@ def self_contained_text(op: Op, options: PrintOptions) -> str:
     texts = [print_ir(op, local)]
     for symbol in named:
         if symbol is not None and not op.contains(symbol) and not symbol.contains(op):
-            is_function = symbol.name == "func.func"
+            is_function = isinstance(symbol, FunctionLike)
             copy = symbol.clone(regions=not is_function)
             if is_function:
                 copy.with_attributes({"sym_visibility": ir.StringAttr("private")})

@@ -16,7 +16,8 @@ from pyqopt import ir
 from pyqopt.cli.files import read_source
 from pyqopt.cli.messages import Reporter
 from pyqopt.cli.process import run_guarded
-from pyqopt.dialects import func, hal
+from pyqopt.dialects import hal
+from pyqopt.dialects.functions import FunctionLike
 from pyqopt.interp import BadInput, Bindings, Settings, elements
 from pyqopt.interp.bindings import BindingKey
 from pyqopt.interp.calls import defined_array, find_function, full_shape, input_data
@@ -110,7 +111,7 @@ def _run_file(file: str, options: dict[str, Any]) -> bool:
     return True
 
 
-def _run(function: func.Func, options: dict[str, Any]) -> None:
+def _run(function: FunctionLike, options: dict[str, Any]) -> None:
     for destination in options["outputs"]:
         if destination not in ("", "-") and (destination[0] != "@" or destination == "@"):
             raise UsageError(f"--output takes @FILE, - or nothing, not '{destination}'")
@@ -139,7 +140,7 @@ def _about(subject: str) -> Iterator[None]:
         raise UsageError(f"{subject}: {getattr(error, 'message', error)}") from None
 
 
-def _inputs(function: func.Func, options: dict[str, Any]) -> tuple[list[Data | None], Bindings]:
+def _inputs(function: FunctionLike, options: dict[str, Any]) -> tuple[list[Data | None], Bindings]:
     symbols, types, texts = ir.Symbols(), function.function_type.inputs, list(options["inputs"])
     parts = dependencies(function, symbols)
     subspans = [op for part in parts for op in part.walk(hal.InterfaceBindingSubspan)]

@@ -90,8 +90,10 @@ def _parse_shard(source: Source, has_own_module: bool, parse: Parse) -> ir.Op:
 
 
 def _works_by_function(pipeline: Nested) -> bool:
+    from pyqopt.rewrite.passes import is_function_anchor
+
     return all(
-        step.is_by_function or "func.func" in (step.anchor, anchor)
+        step.is_by_function or is_function_anchor(step.anchor) or is_function_anchor(anchor)
         for anchor, step in pipeline.passes()
     )
 

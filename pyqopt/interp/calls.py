@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from pyqopt import ir
-from pyqopt.dialects import func
+from pyqopt.dialects.functions import FunctionLike
 from pyqopt.interp import elements
 from pyqopt.interp.bindings import Bindings
 from pyqopt.interp.elements import Array
@@ -40,14 +40,14 @@ def as_module(program: Op | str) -> Op:
     return program
 
 
-def find_function(root: Op, name: str | None) -> func.Func:
+def find_function(root: Op, name: str | None) -> FunctionLike:
     """The function called `name`, or the only public one. `a::f` is `@f` in module `@a`."""
     if name is None:
         found = entry_points(root)
         if not found:
             raise BadInput("there is no public function; name the one to run")
     else:
-        defined = [function for function in root.walk(func.Func) if not function.is_declaration]
+        defined = [function for function in root.walk(FunctionLike) if not function.is_declaration]
         wanted = name.replace("@", "")
         found = [f for f in defined if qualified_name(f) == wanted]
         found = found or [f for f in defined if f.sym_name == wanted]
@@ -105,7 +105,7 @@ def defined_array(data: Data, what: str, function: Op) -> Array:
     """The array of something that a run leaves for its caller, all of which must be defined."""
     if data.undefined is not None:
         place = f" at {np.argwhere(data.undefined)[0].tolist()}" if data.shape else ""
-        exits = function.returns if isinstance(function, func.Func) else []
+        exits = function.returns if isinstance(function, FunctionLike) else []
         raise Fault(f"leaves uninitialised or poison data in {what}{place}").at(
             exits[0] if len(exits) == 1 else function
         )

@@ -10,7 +10,8 @@ from collections.abc import Sequence
 from typing import Any
 
 from pyqopt import ir
-from pyqopt.dialects import dma, func, quidditch_snitch
+from pyqopt.dialects import dma, quidditch_snitch
+from pyqopt.dialects.functions import FunctionLike
 from pyqopt.interp.cluster import Cluster, count_cores
 from pyqopt.interp.faults import Fault, OutOfBudget
 from pyqopt.interp.machine import Frame, Machine, quietly
@@ -19,11 +20,11 @@ from pyqopt.ir import Op
 _MOST_CORES = 1024
 
 
-def dma_twin(function: Op, symbols: ir.Symbols) -> func.Func | None:
+def dma_twin(function: Op, symbols: ir.Symbols) -> FunctionLike | None:
     """The function that the DMA core runs while the compute cores run this one."""
     name = function.attributes.get(quidditch_snitch.DMA_SPECIALIZATION)
     twin = symbols.lookup(function, name) if isinstance(name, ir.SymbolRefAttr) else None
-    return twin if isinstance(twin, func.Func) else None
+    return twin if isinstance(twin, FunctionLike) else None
 
 
 def _transfers(function: Op) -> bool:

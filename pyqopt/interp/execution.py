@@ -7,7 +7,8 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from pyqopt import ir
-from pyqopt.dialects import dma, func
+from pyqopt.dialects import dma
+from pyqopt.dialects.functions import FunctionLike
 from pyqopt.interp.cluster import PerCore, Token
 from pyqopt.interp.cores import SpecializedCluster, dma_twin, is_specialized
 from pyqopt.interp.environment import workgroup_counts
@@ -18,9 +19,9 @@ from pyqopt.interp.values import Data
 from pyqopt.ir import Op, Type
 
 
-def entry_points(root: Op) -> list[func.Func]:
+def entry_points(root: Op) -> list[FunctionLike]:
     """The public functions, in nested modules too. A DMA twin is a part of its function."""
-    symbols, functions = ir.Symbols(), list(root.walk(func.Func))
+    symbols, functions = ir.Symbols(), list(root.walk(FunctionLike))
     twins = {dma_twin(function, symbols) for function in functions}
     return [f for f in functions if f.is_public and not f.is_declaration and f not in twins]
 
@@ -55,7 +56,7 @@ class Execution:
     """One finished call."""
 
     def __init__(
-        self, machine: Machine, function: func.Func, inputs: Sequence[Data | None], gap: int = 0
+        self, machine: Machine, function: FunctionLike, inputs: Sequence[Data | None], gap: int = 0
     ) -> None:
         self.machine, self.function = machine, function
         pairs = zip(inputs, function.function_type.inputs, strict=True)

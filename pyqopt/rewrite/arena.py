@@ -10,7 +10,8 @@ from pyqopt.analysis.inventory import label_of, position_of, space_name, unplann
 from pyqopt.analysis.liveness import BufferLiveness, Span
 from pyqopt.analysis.liveness.timeline import hull
 from pyqopt.analysis.memory_use import element_count, footprint, largest_type
-from pyqopt.dialects import func, memref, scf
+from pyqopt.dialects import memref, scf
+from pyqopt.dialects.functions import FunctionLike, FunctionReturn
 from pyqopt.ir import Attribute, Diagnostic, MemRefType, Op, Value
 from pyqopt.memory import DEFAULT_SEARCH_STEPS, Buffer, Plan, plan_offsets
 from pyqopt.memory.problem import align_up
@@ -19,13 +20,13 @@ from pyqopt.rewrite import Rewriter
 from pyqopt.rewrite.affine import affine_apply
 
 
-def allocations(function: func.Func) -> list[memref.AllocLike]:
+def allocations(function: FunctionLike) -> list[memref.AllocLike]:
     """In program order, without those of the functions nested in it."""
     found = function.walk(memref.AllocLike)
-    return [op for op in found if op.enclosing(func.Func) is function]
+    return [op for op in found if op.enclosing(FunctionLike) is function]
 
 
-def is_isolated_from(function: func.Func, op: Op) -> bool:
+def is_isolated_from(function: FunctionLike, op: Op) -> bool:
     """Whether `op` cannot use the values that the function defines at its entry."""
     return (
         next(outer for outer in op.ancestors() if outer.has(ir.IsolatedFromAbove)) is not function
@@ -64,7 +65,7 @@ class Slot(NamedTuple):
             free.parent is op.parent and free.operands == op.results for free in self.frees
         )
         escapes = liveness.aliases.escapes(op.result)
-        return next((e for e in escapes if isinstance(e, func.Return) or not stays_ours), None)
+        return next((e for e in escapes if isinstance(e, FunctionReturn) or not stays_ours), None)
 
     def buffer(self, alignment: int) -> Buffer:
         type = largest_type(self.op.result)
@@ -98,7 +99,7 @@ class Arena:
 
     def __init__(
         self,
-        function: func.Func,
+        function: FunctionLike,
         space: Attribute | None,
         slots: Sequence[Slot],
         limit: int | None,

@@ -6,10 +6,11 @@ import sys
 from collections.abc import Iterator, Sequence
 
 from pyqopt import ir
+from pyqopt.dialects.functions import FunctionLike
 from pyqopt.ir import Diagnostic, Op
 from pyqopt.ir.diagnostics import InternalError, UsageError
 from pyqopt.ir.verifier import verify_symbols
-from pyqopt.rewrite.passes import Pass, PassContext
+from pyqopt.rewrite.passes import Anchor, Pass, PassContext, is_function_anchor
 from pyqopt.rewrite.pipeline import Nested
 from pyqopt.rewrite.rewriter import Rewriter
 
@@ -84,10 +85,10 @@ class PassManager:
         if isinstance(step, Nested):
             outcomes = [self._run_steps(step.steps, inner) for inner in _children(op, step.anchor)]
             self._has_matched[step] = self._has_matched.get(step) or bool(outcomes)
-        elif step.anchor in (None, op.name):
+        elif step.runs_on(op):
             return self._run_pass(step, op)
         else:
-            outcomes = [self._run_pass(step, inner) for inner in _descendants(op, step.anchor)]
+            outcomes = [self._run_pass(step, inner) for inner in _descendants(op, step)]
         return all(outcomes) and self._symbols_hold(op)
 
     def _run_pass(self, step: Pass, op: Op) -> bool:
@@ -140,12 +141,25 @@ class PassManager:
 def _accepts_holder(step: Pass | Nested, op: Op) -> bool:
     try:
         for each in step.steps if isinstance(step, Nested) else [step]:
-            if isinstance(each, Pass) and each.anchor not in (None, op.name):
+            if isinstance(each, Pass) and not each.runs_on(op):
                 each.check_holder(op)
+                if each.is_gate:
+                    _refuse_left_out(each, step.anchor, op)
     except Diagnostic as error:
         ir.emit(error)
         return False
     return True
+
+
+def _refuse_left_out(gate: Pass, anchor: Anchor | None, holder: Op) -> None:
+    """`func.func(gate)` would pass over the functions of other dialects."""
+    if not isinstance(anchor, str) or not is_function_anchor(anchor):
+        return
+    for op in holder.children:
+        if isinstance(op, FunctionLike) and op.name != anchor and not op.is_declaration:
+            raise op.error(f"would not be checked: '{gate.name}' runs only on '{anchor}'").hint(
+                op.loc, f"to run it on every function, take it out of '{anchor}(...)'"
+            )
 
 
 def _has_error(diagnostics: list[Diagnostic]) -> bool:
@@ -158,9 +172,9 @@ def _children(op: Op, anchor: str) -> list[Op]:
     return [inner for inner in op.children if inner.name == anchor]
 
 
-def _descendants(op: Op, anchor: str | None) -> Iterator[Op]:
+def _descendants(op: Op, step: Pass) -> Iterator[Op]:
     for inner in op.children:
-        if inner.name == anchor:
+        if step.runs_on(inner):
             yield inner
         elif inner.regions:
-            yield from _descendants(inner, anchor)
+            yield from _descendants(inner, step)

@@ -5,13 +5,22 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any, ClassVar, Self, dataclass_transform, get_args, get_origin
 
+from pyqopt.dialects.functions import FunctionLike
 from pyqopt.ir import Op, did_you_mean
 from pyqopt.ir.diagnostics import UsageError
 from pyqopt.ir.dialect import dialects, load_module
+from pyqopt.ir.registry import find_op
 from pyqopt.rewrite.rewriter import Rewriter
 from pyqopt.syntax import LATEST_VERSION
 
+Anchor = str | type[Op]
+
 _passes: dict[str, type[Pass]] = {}
+
+
+def is_function_anchor(anchor: Anchor | None) -> bool:
+    op_class = find_op(anchor) if isinstance(anchor, str) else anchor
+    return op_class is not None and issubclass(op_class, FunctionLike)
 
 
 class PipelineError(UsageError):
@@ -77,17 +86,18 @@ def option(*, default: Any, help: str, choices: Sequence[str] = ()) -> Any:
 class Pass:
     """A named rewrite of one op. The docstring of a subclass is its help text.
 
-    A pass with an `anchor`, such as "func.func", runs on each such op in what it is given.
+    A pass with an `anchor` runs on each such op in what it is given. That is an op's name, such
+    as "builtin.module", or a class, such as `FunctionLike`.
     `given` holds the fields of the options that were named.
     """
 
     name: ClassVar[str] = ""
-    anchor: ClassVar[str | None] = None
+    anchor: ClassVar[Anchor | None] = None
     options: ClassVar[dict[str, Option]] = {}
     is_by_function: ClassVar[bool] = False
     """Whether what it does to a function depends on no function that is unrelated by calls."""
 
-    def __init_subclass__(cls, name: str = "", anchor: str | None = None) -> None:
+    def __init_subclass__(cls, name: str = "", anchor: Anchor | None = None) -> None:
         cls.options = dict(cls.options)
         cls.anchor = anchor or cls.anchor
         for field, annotation in cls.__annotations__.items():
@@ -110,6 +120,15 @@ class Pass:
     def within(self, context: PassContext) -> Self:
         self.context = context
         return self
+
+    def runs_on(self, op: Op) -> bool:
+        anchor = self.anchor
+        return isinstance(op, anchor) if isinstance(anchor, type) else anchor in (None, op.name)
+
+    @property
+    def is_gate(self) -> bool:
+        """Whether its success vouches for every function, so that a pipeline may leave none out."""
+        return False
 
     def check_options(self) -> None:
         """Raise `PipelineError` if the options do not go together."""

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from pyqopt.ir import did_you_mean
-from pyqopt.rewrite.passes import Pass, Pipeline, PipelineError, find_pass
+from pyqopt.rewrite.passes import Pass, Pipeline, PipelineError, find_pass, is_function_anchor
 
 _CLOSERS = {"(": ")", "{": "}", '"': '"', "'": "'"}
 
@@ -17,10 +17,10 @@ class Nested:
         self.anchor = anchor
         self.steps = steps
         for step in steps:
-            if step.anchor == "builtin.module" and anchor == "func.func":
+            if step.anchor == "builtin.module" and is_function_anchor(anchor):
                 raise PipelineError(
                     f"Can't add pass '{step}' restricted to 'builtin.module' on a PassManager "
-                    "intended to run on 'func.func'"
+                    f"intended to run on '{anchor}'"
                 )
 
     def passes(self) -> list[tuple[str, Pass]]:

@@ -4,9 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from pyqopt.dialects import cf
+from pyqopt import ir
+from pyqopt.dialects import cf, scf
+from pyqopt.dialects.functions import FunctionLike
 from pyqopt.ir import Op, Region, Value
 from pyqopt.rewrite.rewriter import Rewriter
+
+
+def may_hold_blocks(op: Op | None) -> bool:
+    """Whether a region of several blocks may be spliced into the op's body."""
+    return isinstance(op, FunctionLike | scf.ExecuteRegion) and not op.has(ir.SingleBlock)
 
 
 def splice_region(

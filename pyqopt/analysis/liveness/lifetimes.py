@@ -18,7 +18,8 @@ from pyqopt.analysis.aliases import BufferAliases, Fate, buffer_effects
 from pyqopt.analysis.effects import Free
 from pyqopt.analysis.liveness.in_flight import InFlight
 from pyqopt.analysis.liveness.timeline import Span, Timeline, hull, overlaps_iterations
-from pyqopt.dialects import func, memref, scf
+from pyqopt.dialects import memref, scf
+from pyqopt.dialects.functions import FunctionReturn
 from pyqopt.ir import Block, Op, Use, Value
 
 
@@ -60,7 +61,7 @@ class BufferLiveness:
         if escapes:
             end = self._end_of(buffer, frees)
             needed += [spans[end]] if end else self._until_end(own_loops)
-            is_handed_on = not end and not all(isinstance(op, func.Return) for op in escapes)
+            is_handed_on = not end and not all(isinstance(op, FunctionReturn) for op in escapes)
         needed += self._carrying_loops(values, maker) if own_loops else ()
         parallel = [op for op in own_loops if isinstance(op, Op) and overlaps_iterations(op)]
         needed += [spans[op] for op in parallel]
@@ -78,7 +79,7 @@ class BufferLiveness:
         end = self.timeline.spans[self.timeline.root].end
         pending = [span for op in self._users(values) for span in self.in_flight.spans_after(op)]
         if (
-            not all(isinstance(op, func.Return) for op in escapes)
+            not all(isinstance(op, FunctionReturn) for op in escapes)
             or self._users(values, freeing=True)
             or any(span.end == end for span in pending)
         ):
@@ -175,7 +176,7 @@ class BufferLiveness:
 
     def _touching(self, values: list[Value]) -> list[Op]:
         """The ops that access or return one of the values."""
-        returns = [op for value in values for op in value.users if isinstance(op, func.Return)]
+        returns = [op for value in values for op in value.users if isinstance(op, FunctionReturn)]
         return [*self._users(values), *returns]
 
     def _is_finished_first(self, old: list[Op], new: list[Op], maker: Op) -> bool:

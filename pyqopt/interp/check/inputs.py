@@ -13,7 +13,8 @@ from typing import NamedTuple
 import numpy as np
 
 from pyqopt import ir
-from pyqopt.dialects import func, hal
+from pyqopt.dialects import hal
+from pyqopt.dialects.functions import FunctionLike
 from pyqopt.interp import elements
 from pyqopt.interp.bindings import Bindings, Filler
 from pyqopt.interp.calls import full_shape
@@ -39,7 +40,7 @@ _MOST_POINTS = 2**19
 
 
 class Call(NamedTuple):
-    function: func.Func
+    function: FunctionLike
     arguments: list[Data | None]
 
 
@@ -122,7 +123,7 @@ class Inputs:
     """`functions` are the function to be called, and then those that it may call."""
 
     def __init__(self, functions: Sequence[Op], symbols: ir.Symbols, seed: int) -> None:
-        assert isinstance(functions[0], func.Func)
+        assert isinstance(functions[0], FunctionLike)
         self._function = functions[0]
         self._classes = SizeClasses(functions, symbols)
         self._seed = seed

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from pyqopt import ir
-from pyqopt.dialects import func
+from pyqopt.dialects.functions import FunctionLike
 from pyqopt.interp.calls import qualified_name
 from pyqopt.interp.check.evidence import save_evidence
 from pyqopt.interp.check.subject import Subject, fingerprint
@@ -73,9 +73,9 @@ class _Progress:
     is_changed: bool = False
 
 
-def _functions(holder: Op, path: tuple[Any, ...] = ()) -> Iterator[tuple[Any, func.Func]]:
+def _functions(holder: Op, path: tuple[Any, ...] = ()) -> Iterator[tuple[Any, FunctionLike]]:
     """Each function, with a path that stays the same when a pass rebuilds it."""
-    if isinstance(holder, func.Func):
+    if isinstance(holder, FunctionLike):
         yield path, holder
         return
     inner = holder.children
@@ -156,7 +156,7 @@ class SemanticsCheck(Instrument):
     def _is_half_done(self, progress: _Progress) -> bool:
         assert progress.suspicion is not None
         visited = self._visited[progress.suspicion.step]
-        functions = [part for part in progress.parts if isinstance(part, func.Func)]
+        functions = [part for part in progress.parts if isinstance(part, FunctionLike)]
         return any(part not in visited for part in functions if not part.is_declaration)
 
     def _relocated(self, step: Pass, op: Op) -> list[Subject]:
@@ -275,7 +275,7 @@ class SemanticsCheck(Instrument):
 
 def _is_opaque(op: Op) -> bool:
     """Whether it looks like a function with a body, but is not of the one kind that runs."""
-    if isinstance(op, func.Func) or not any(region.blocks for region in op.regions):
+    if isinstance(op, FunctionLike) or not any(region.blocks for region in op.regions):
         return False
     # An op that we know nothing of may call its signature anything.
     takes_arguments = op.regions[0].blocks and op.regions[0].blocks[0].arguments
@@ -284,5 +284,5 @@ def _is_opaque(op: Op) -> bool:
     return "function_type" in op.properties or "function_type" in op.attributes
 
 
-def _function_at(op: Op) -> func.Func | None:
-    return op if isinstance(op, func.Func) else op.enclosing(func.Func)
+def _function_at(op: Op) -> FunctionLike | None:
+    return op if isinstance(op, FunctionLike) else op.enclosing(FunctionLike)

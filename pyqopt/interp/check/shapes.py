@@ -8,7 +8,8 @@ from typing import Any
 
 from pyqopt import ir
 from pyqopt.analysis.constants import constant_int
-from pyqopt.dialects import affine, bufferization, dma, func, linalg, memref, tensor
+from pyqopt.dialects import affine, bufferization, dma, linalg, memref, tensor
+from pyqopt.dialects.functions import DirectCall, FunctionLike
 from pyqopt.dialects.interfaces import DestinationStyle, RegionBranch
 from pyqopt.dialects.reshapes import Collapse, Expand
 from pyqopt.dialects.scf.common import CountedLoop
@@ -113,9 +114,9 @@ class SizeClasses:
 
     def _learn_particulars(self, op: Op) -> None:
         match op:
-            case func.Func():
+            case FunctionLike():
                 self._learn_symbols(op)
-            case func.Call() if (callee := op.resolve(self._symbols)) and callee.returns:
+            case DirectCall() if (callee := op.resolve(self._symbols)) and callee.returns:
                 self._join_values(op.operands, callee.body.arguments)
                 self._join_values(op.results, callee.returns[0].operands)
                 for operand, argument in zip(op.operands, callee.body.arguments, strict=False):
@@ -144,7 +145,7 @@ class SizeClasses:
             case _ if hasattr(op, "indices"):
                 self._indexed += [axis for operand in op.operands for axis in _axes(operand)]
 
-    def _learn_symbols(self, op: func.Func) -> None:
+    def _learn_symbols(self, op: FunctionLike) -> None:
         for argument, attributes in zip(op.body.arguments, op.argument_attributes, strict=False):
             names = getattr(attributes.get("sym.shape"), "items", ())
             for axis, name in zip(_axes(argument), names, strict=False):

@@ -10,7 +10,8 @@ from functools import cached_property
 from typing import Any
 
 from pyqopt import ir
-from pyqopt.dialects import func, memref
+from pyqopt.dialects import memref
+from pyqopt.dialects.functions import FunctionLike
 from pyqopt.interp.calls import qualified_name
 from pyqopt.interp.check.constants import Constants
 from pyqopt.interp.check.inputs import TAMENESS_LEVELS, Call, Input, Inputs, Style
@@ -86,8 +87,8 @@ class Subject:
 
     def __init__(
         self,
-        original: func.Func,
-        function: func.Func,
+        original: FunctionLike,
+        function: FunctionLike,
         settings: Settings,
         seed: int,
         quick: bool = False,
@@ -115,7 +116,7 @@ class Subject:
             self.trials, self.skip_reason = [], failure_reason(error)
 
     @cached_property
-    def _partners(self) -> list[func.Func]:
+    def _partners(self) -> list[FunctionLike]:
         """The other public functions that use a global of this one."""
         holder, symbols = self._original.parent_op, self._code.symbols
         state = _state(self._parts)
@@ -272,7 +273,7 @@ class Subject:
         except Exception as error:
             self.skip_reason = failure_reason(error)
 
-    def differs_on_new_trial(self, version: func.Func) -> bool:
+    def differs_on_new_trial(self, version: FunctionLike) -> bool:
         """Whether another version fails on the input that has just shown a mismatch, too."""
         try:
             return bool(self.new_trial and self.new_trial.compare(version, self._settings, Code()))

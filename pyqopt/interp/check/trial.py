@@ -9,7 +9,8 @@ from functools import cache, cached_property, partial
 from typing import NamedTuple
 
 from pyqopt import ir
-from pyqopt.dialects import func, memref
+from pyqopt.dialects import memref
+from pyqopt.dialects.functions import FunctionLike
 from pyqopt.interp.check.compare import difference, is_blurred
 from pyqopt.interp.check.inputs import Call, Input
 from pyqopt.interp.check.signatures import Place, Way, can_hold_dropped, can_stand_for, readings
@@ -37,7 +38,7 @@ class Mismatch(NamedTuple):
 class _Baseline:
     """What a run of the original leaves."""
 
-    def __init__(self, machine: Machine, function: func.Func, input: Input) -> None:
+    def __init__(self, machine: Machine, function: FunctionLike, input: Input) -> None:
         self.input = input
         self.earlier_results = [
             _results(Execution(machine, call.function, call.arguments)) for call in input.earlier
@@ -64,7 +65,7 @@ def _outs(places: Sequence[Place], results: Sequence[Data | None]) -> Outs:
 class Trial:
     """Making one runs the original on `machine`; if that ends early, so does this."""
 
-    def __init__(self, function: func.Func, input: Input, machine: Machine) -> None:
+    def __init__(self, function: FunctionLike, input: Input, machine: Machine) -> None:
         self.input, self._function, self._machine = input, function, machine
         self._baseline = _Baseline(machine, function, input)
         self.steps = machine.steps
@@ -87,7 +88,7 @@ class Trial:
         return _Baseline(machine, self._function, self.input)
 
     def compare(
-        self, function: func.Func, settings: Settings, code: Code, check_leaks: bool = False
+        self, function: FunctionLike, settings: Settings, code: Code, check_leaks: bool = False
     ) -> Mismatch | None:
         """Run a later version. Raises `Undecided` if rounding leaves open whether it agrees.
 
@@ -144,7 +145,7 @@ class _Version:
     def __init__(
         self,
         baseline: _Baseline,
-        function: func.Func,
+        function: FunctionLike,
         machine: Machine,
         check_leaks: bool,
         outs: Outs,
@@ -164,16 +165,20 @@ class _Version:
             self.fault = fault
 
 
-def _with_outs(arguments: list[Data | None], outs: Outs, function: func.Func) -> list[Data | None]:
+def _with_outs(
+    arguments: list[Data | None], outs: Outs, function: FunctionLike
+) -> list[Data | None]:
     pairs = zip(outs, function.function_type.inputs[len(arguments) :], strict=True)
     return arguments + [Data.uninitialised(shape, scalar_type(t) or t) for shape, t in pairs]
 
 
-def _repeat(call: Call, results: list[Data | None], subject: func.Func, machine: Machine) -> None:
+def _repeat(
+    call: Call, results: list[Data | None], subject: FunctionLike, machine: Machine
+) -> None:
     """Make an earlier call of the later version."""
     name = call.function.sym_name
     function = machine.symbols.lookup(subject, name)
-    if isinstance(function, func.Func) and not function.is_declaration:
+    if isinstance(function, FunctionLike) and not function.is_declaration:
         candidates = readings(call.function.function_type, function.function_type)
         if len(outs := {_outs(places, results) for places in candidates}) == 1:
             # Another function has its own trials, and those say if it has a fault.

@@ -2,7 +2,8 @@
 
 from pyqopt import ir
 from pyqopt.analysis.casts import without_casts
-from pyqopt.dialects import func, memref
+from pyqopt.dialects import memref
+from pyqopt.dialects.functions import DirectCall, FunctionAddress, FunctionLike
 from pyqopt.ir import Op, Value
 from pyqopt.rewrite import Pass, Rewriter, option
 
@@ -20,14 +21,14 @@ class DropEquivalentBufferResults(
 
     def run(self, root: Op, rw: Rewriter) -> None:
         symbols = ir.Symbols()
-        calls: dict[Op | None, list[func.Call]] = {}
-        for call in root.walk(func.Call):
+        calls: dict[Op | None, list[DirectCall]] = {}
+        for call in root.walk(DirectCall):
             calls.setdefault(call.resolve(symbols), []).append(call)
-        addressed = {symbols.lookup(op, op.value) for op in root.walk(func.Constant)}
+        addressed = {symbols.lookup(op, op.value) for op in root.walk(FunctionAddress)}
         changes_public = self.modify_public_functions or self.context.mlir_version <= 19
         for function in root.regions[0].block.ops:
             if (
-                isinstance(function, func.Func)
+                isinstance(function, FunctionLike)
                 and function not in addressed
                 and (changes_public or not function.is_public)
                 and (passed := _returned_arguments(function))
@@ -37,7 +38,7 @@ class DropEquivalentBufferResults(
                     _drop_from_call(call, passed, rw)
 
 
-def _returned_arguments(function: func.Func) -> dict[int, int]:
+def _returned_arguments(function: FunctionLike) -> dict[int, int]:
     """For each result that is the same argument at every return, that argument's position."""
     passed, returns = {}, function.returns
     for index in range(len(function.function_type.results)):
@@ -47,7 +48,7 @@ def _returned_arguments(function: func.Func) -> dict[int, int]:
     return passed
 
 
-def _drop_from_function(function: func.Func, passed: dict[int, int], rw: Rewriter) -> None:
+def _drop_from_function(function: FunctionLike, passed: dict[int, int], rw: Rewriter) -> None:
     signature, attributes = function.function_type, function.result_attributes
     kept = [index for index in range(len(signature.results)) if index not in passed]
     function.function_type = ir.FunctionType(signature.inputs, [signature.results[i] for i in kept])
@@ -57,7 +58,7 @@ def _drop_from_function(function: func.Func, passed: dict[int, int], rw: Rewrite
     rw.modified(function)
 
 
-def _drop_from_call(call: func.Call, passed: dict[int, int], rw: Rewriter) -> None:
+def _drop_from_call(call: DirectCall, passed: dict[int, int], rw: Rewriter) -> None:
     kept = [result for result in call.results if result.index not in passed]
     rw.before(call)
     new = rw.insert(call.create(call.operands, [result.type for result in kept], call.properties))

@@ -4,12 +4,13 @@ from pyqopt.analysis.effects import is_allocation
 from pyqopt.analysis.liveness import BufferLiveness
 from pyqopt.analysis.program import Program
 from pyqopt.dialects import memref
+from pyqopt.dialects.functions import FunctionLike
 from pyqopt.ir import Op
 from pyqopt.passes.buffers.reach import Reach
 from pyqopt.rewrite import Pass, Rewriter
 
 
-class OptimizeAllocationLiveness(Pass, name="optimize-allocation-liveness", anchor="func.func"):
+class OptimizeAllocationLiveness(Pass, name="optimize-allocation-liveness", anchor=FunctionLike):
     """Move each `memref.dealloc` up to just after the last use of its buffer.
 
     A use through an alias or in a nested region counts, and a transfer lasts until its wait. The

@@ -10,6 +10,7 @@ from pyqopt.analysis.liveness.timeline import may_repeat, overlaps_iterations
 from pyqopt.analysis.preconditions import Prover, meets_precondition
 from pyqopt.analysis.program import Program
 from pyqopt.dialects import memref
+from pyqopt.dialects.functions import FunctionLike
 from pyqopt.dialects.interfaces import LoopLike, RegionBranch
 from pyqopt.ir import Block, Op, Value
 from pyqopt.ir.dominance import Dominance
@@ -17,7 +18,7 @@ from pyqopt.passes.buffers.reach import Reach
 from pyqopt.rewrite import Pass, Rewriter
 
 
-class BufferHoisting(Pass, name="buffer-hoisting", anchor="func.func"):
+class BufferHoisting(Pass, name="buffer-hoisting", anchor=FunctionLike):
     """Lift each heap allocation to the nearest block that dominates all of its aliases.
 
     It never passes its sizes or leaves a loop. One that is freed stays, as it would leak on the
@@ -73,7 +74,7 @@ class _Ladder:
         return dominator.terminator
 
 
-class BufferLoopHoisting(Pass, name="buffer-loop-hoisting", anchor="func.func"):
+class BufferLoopHoisting(Pass, name="buffer-loop-hoisting", anchor=FunctionLike):
     """Lift allocations out of sequential loops, if no iteration sees another one's buffer.
 
     A `memref.dealloc` in the same block moves with its allocation, to after the loop. One of

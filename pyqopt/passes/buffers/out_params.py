@@ -5,7 +5,8 @@ from typing import Any
 from pyqopt import ir
 from pyqopt.analysis.call_graph import CallGraph
 from pyqopt.analysis.cycles import is_on_cycle
-from pyqopt.dialects import func, memref
+from pyqopt.dialects import memref
+from pyqopt.dialects.functions import DirectCall, FunctionAddress, FunctionLike, FunctionReturn
 from pyqopt.ir import Diagnostic, MemRefType, Op, Value
 from pyqopt.passes.buffers.result_sizes import ResultSizes
 from pyqopt.rewrite import Pass, Rewriter, option
@@ -40,14 +41,14 @@ class BufferResultsToOutParams(Pass, name="buffer-results-to-out-params", anchor
     def _convert(self, module: Op, rw: Rewriter, dynamic_sizes: bool) -> None:
         """With `dynamic_sizes`, callers work out dynamic sizes where they can."""
         symbols = ir.Symbols()
-        calls: dict[Op | None, list[func.Call]] = {}
-        for call in module.walk(func.Call):
+        calls: dict[Op | None, list[DirectCall]] = {}
+        for call in module.walk(DirectCall):
             calls.setdefault(call.resolve(symbols), []).append(call)
-        addressed = {symbols.lookup(op, op.value) for op in module.walk(func.Constant)}
+        addressed = {symbols.lookup(op, op.value) for op in module.walk(FunctionAddress)}
         functions = [
             op
             for op in module.regions[0].block.ops
-            if isinstance(op, func.Func) and self._may_change(op) and op not in addressed
+            if isinstance(op, FunctionLike) and self._may_change(op) and op not in addressed
         ]
         for function in functions:
             _check_layouts(function)
@@ -61,14 +62,14 @@ class BufferResultsToOutParams(Pass, name="buffer-results-to-out-params", anchor
                     _pass_buffers(call, function, moved, sizes, rw)
                 self._take_buffers(function, moved, rw)
 
-    def _may_change(self, function: func.Func) -> bool:
+    def _may_change(self, function: FunctionLike) -> bool:
         if self.context.mlir_version <= 19:
             return True
         return not function.is_declaration and (
             self.modify_public_functions or not function.is_public
         )
 
-    def _take_buffers(self, function: func.Func, moved: list[int], rw: Rewriter) -> None:
+    def _take_buffers(self, function: FunctionLike, moved: list[int], rw: Rewriter) -> None:
         signature, result_attributes = function.function_type, function.result_attributes
         kept = [index for index in range(len(signature.results)) if index not in moved]
         marker = {"bufferize.result": ir.UNIT} if self.add_result_attr else {}
@@ -96,7 +97,7 @@ class BufferResultsToOutParams(Pass, name="buffer-results-to-out-params", anchor
         for each in returns:
             each.values = [each.operands[index] for index in kept]
 
-    def _replaceable_allocations(self, returns: list[func.Return], index: int) -> list[Op]:
+    def _replaceable_allocations(self, returns: list[FunctionReturn], index: int) -> list[Op]:
         """Those that run at most once in a call, and never together with another of them."""
         found: dict[Op, None] = {}
         is_only_one = len({each.operands[index] for each in returns}) == 1
@@ -114,7 +115,7 @@ class BufferResultsToOutParams(Pass, name="buffer-results-to-out-params", anchor
         return list(found)
 
 
-def _check_layouts(function: func.Func) -> None:
+def _check_layouts(function: FunctionLike) -> None:
     for type in function.function_type.results:
         if isinstance(type, MemRefType) and type.layout is not None:
             if type.strided is not ir.StridedLayout.fully_dynamic(type.rank):
@@ -122,14 +123,18 @@ def _check_layouts(function: func.Func) -> None:
                 raise Diagnostic(function.loc, message)
 
 
-def _callees_first(functions: list[func.Func], graph: CallGraph) -> list[func.Func]:
+def _callees_first(functions: list[FunctionLike], graph: CallGraph) -> list[FunctionLike]:
     wanted = set(functions)
     defined = [each for group in graph.components() for each in group if each in wanted]
     return [each for each in functions if each.is_declaration] + defined
 
 
 def _pass_buffers(
-    call: func.Call, callee: func.Func, moved: list[int], sizes: ResultSizes | None, rw: Rewriter
+    call: DirectCall,
+    callee: FunctionLike,
+    moved: list[int],
+    sizes: ResultSizes | None,
+    rw: Rewriter,
 ) -> None:
     rw.before(call)
     mapping: dict[Any, Any] = dict(zip(callee.body.arguments, call.arguments, strict=False))
@@ -152,8 +157,7 @@ def _pass_buffers(
         buffer = rw.add(memref.Alloc(type.with_layout(None), dynamic))
         buffers[index] = buffer if buffer.type is type else rw.add(memref.Cast(buffer, type))
     kept = [result.type for result in call.results if result.index not in buffers]
-    new = func.Call(
-        call.callee, [*call.arguments, *buffers.values()], kept, no_inline=call.no_inline
+    results = iter(
+        rw.insert(call.with_signature([*call.arguments, *buffers.values()], kept)).results
     )
-    results = iter(rw.insert(new.with_attributes(call.attributes)).results)
     rw.replace(call, [buffers.get(result.index) or next(results) for result in call.results])

@@ -4,6 +4,7 @@ from pyqopt.analysis.aliases import BufferAliases, Microkernel
 from pyqopt.analysis.effects import is_trivially_dead
 from pyqopt.analysis.liveness import BufferLiveness
 from pyqopt.dialects import memref
+from pyqopt.dialects.functions import FunctionLike
 from pyqopt.dialects.quidditch_snitch import MemRefMicrokernel, MicrokernelFence
 from pyqopt.ir import Op
 from pyqopt.passes.buffers.staging_buffers import forward_staging_buffers
@@ -12,7 +13,7 @@ from pyqopt.rewrite.unread_buffers import erase_if_unread
 from pyqopt.semantics.quidditch_snitch.canonicalize import drop_unused_inputs
 
 
-class EliminateRedundantBuffers(Pass, name="eliminate-redundant-buffers", anchor="func.func"):
+class EliminateRedundantBuffers(Pass, name="eliminate-redundant-buffers", anchor=FunctionLike):
     """Remove allocations that are never read, or whose contents are only copied elsewhere.
 
     The first kind goes with all that writes it. The second is replaced by the destination of the

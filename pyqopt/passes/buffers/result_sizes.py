@@ -9,7 +9,8 @@ from typing import Any
 from pyqopt import ir
 from pyqopt.analysis.constants import constant_int
 from pyqopt.analysis.effects import is_effect_free, is_speculatable
-from pyqopt.dialects import arith, bufferization, func, memref, scf
+from pyqopt.dialects import arith, bufferization, memref, scf
+from pyqopt.dialects.functions import FunctionLike
 from pyqopt.dialects.interfaces import RegionBranch
 from pyqopt.ir import Op, Value
 from pyqopt.rewrite import Rewriter
@@ -21,7 +22,7 @@ Size = int | Value | tuple[Value, int]
 class ResultSizes:
     """The sizes in a function that follow, without side effects, from its arguments."""
 
-    def __init__(self, function: func.Func) -> None:
+    def __init__(self, function: FunctionLike) -> None:
         self.function = function
         self._repeatable: dict[Size, bool] = dict.fromkeys(function.body.arguments, True)
 

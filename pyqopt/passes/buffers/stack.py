@@ -6,12 +6,13 @@ from pyqopt import ir
 from pyqopt.analysis.aliases import BufferAliases
 from pyqopt.analysis.stack import Frames
 from pyqopt.dialects import memref
+from pyqopt.dialects.functions import FunctionLike
 from pyqopt.ir import Op, Region, Value
 from pyqopt.passes.buffers.reach import Reach
 from pyqopt.rewrite import Pass, Rewriter, option
 
 
-class PromoteBuffersToStack(Pass, name="promote-buffers-to-stack", anchor="func.func"):
+class PromoteBuffersToStack(Pass, name="promote-buffers-to-stack", anchor=FunctionLike):
     """Move small buffers from the heap to the stack.
 
     A buffer stays if it is freed, outlives its allocation scope, or would pile up in a loop.

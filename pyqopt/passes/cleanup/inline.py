@@ -5,7 +5,7 @@ from collections import Counter
 from pyqopt import ir
 from pyqopt.analysis.call_graph import CallGraph, calls_in
 from pyqopt.analysis.stack import Frames, allocates_on_stack, ops_in_frame
-from pyqopt.dialects import func, scf
+from pyqopt.dialects.functions import DirectCall, FunctionLike, FunctionReturn
 from pyqopt.ir import Diagnostic, Op, Region, Symbols, registry
 from pyqopt.ir.locations import CallSiteLoc, Location
 from pyqopt.passes.cleanup.symbol_uses import referenced_symbols, require_symbol_table
@@ -13,7 +13,7 @@ from pyqopt.rewrite import Pass, Rewriter, option
 from pyqopt.rewrite.manager import PassManager
 from pyqopt.rewrite.passes import PipelineError
 from pyqopt.rewrite.pipeline import Nested, parse_pipeline, parse_steps
-from pyqopt.rewrite.splicing import splice_region
+from pyqopt.rewrite.splicing import may_hold_blocks, splice_region
 
 
 class Inline(Pass, name="inline"):
@@ -34,25 +34,28 @@ class Inline(Pass, name="inline"):
     )
 
     def check_options(self) -> None:
-        self._pipeline()
+        self._pipeline("func.func")
         if self.max_iterations < 0:
             raise PipelineError("inline: max-iterations cannot be negative")
 
-    def _pipeline(self) -> Nested:
+    def _pipeline(self, anchor: str) -> Nested:
         for pipeline in [parse_pipeline(text) for text in self.op_pipelines]:
-            if pipeline.anchor == func.Func.name:
+            if pipeline.anchor == anchor:
                 return pipeline
         steps = parse_steps(self.default_pipeline) if self.default_pipeline else []
-        return Nested(func.Func.name, steps)
+        return Nested(anchor, steps)
 
     def run(self, root: Op, rw: Rewriter) -> None:
         require_symbol_table(root, "the inliner")
         symbols = Symbols()
         graph = CallGraph(root, symbols)
-        simplifier = PassManager(self._pipeline(), self.context, verify_each=False)
+        simplifiers = {
+            name: PassManager(self._pipeline(name), self.context, verify_each=False)
+            for name in {function.name for function in graph.callees}
+        }
         for group in graph.components():
             for _ in range(max(self.max_iterations, 1)):
-                if not all(simplifier.run(function) for function in group):
+                if not all(simplifiers[function.name].run(function) for function in group):
                     return
                 edits = rw.edits
                 for function in group:
@@ -64,14 +67,14 @@ class Inline(Pass, name="inline"):
 
     def _inline_into(
         self,
-        caller: func.Func,
+        caller: FunctionLike,
         is_recursive: bool,
         graph: CallGraph,
         symbols: Symbols,
         rw: Rewriter,
     ) -> None:
         # Each call comes with the callees whose inlining brought it, which ends any cycle.
-        pending: list[tuple[func.Call, tuple[Op, ...]]] = [(c, ()) for c in calls_in(caller)]
+        pending: list[tuple[DirectCall, tuple[Op, ...]]] = [(c, ()) for c in calls_in(caller)]
         # Last first, so that splitting a block at a call moves few ops.
         while pending:
             call, history = pending.pop()
@@ -91,38 +94,40 @@ class Inline(Pass, name="inline"):
         return callee_size * 100 // caller_size <= limit
 
 
-def _may_inline(call: func.Call, callee: func.Func, is_recursive: bool) -> bool:
-    if call.no_inline or callee.no_inline or callee.contains(call):
+def _may_inline(call: DirectCall, callee: FunctionLike, is_recursive: bool) -> bool:
+    if not (call.may_be_inlined and callee.may_be_inlined) or callee.contains(call):
         return False
     holder, blocks = call.parent_op, callee.body.blocks
     if holder is None or not holder.is_registered:
         return False
-    if not all(block.successors or isinstance(block.last, func.Return) for block in blocks):
+    if not all(block.successors or isinstance(block.last, FunctionReturn) for block in blocks):
         return False
     ops = list(callee.body.walk())
     if not all(registry.is_known_dialect(op.dialect) for op in ops):
         return False
-    if len(blocks) > 1 and not isinstance(holder, func.Func):
+    if len(blocks) > 1:
         has_affine_ops = any(op.dialect == "affine" for op in ops)
-        if has_affine_ops or not isinstance(holder, scf.ExecuteRegion):
+        if not may_hold_blocks(holder) or (has_affine_ops and not holder.has(ir.AffineScope)):
             return False
     if not any(map(allocates_on_stack, ops_in_frame(callee))):
         return True
     return not is_recursive and Frames().around(call) is not None
 
 
-def _inline(call: func.Call, callee: func.Func, rw: Rewriter) -> list[func.Call]:
+def _inline(call: DirectCall, callee: FunctionLike, rw: Rewriter) -> list[DirectCall]:
     """Give the calls that the body brings with it."""
     body = callee.body.clone()
     _mark_call_site(body, call.loc)
-    calls = [op for op in body.walk() if isinstance(op, func.Call) and not op.enclosing(func.Func)]
+    calls = [
+        op for op in body.walk() if isinstance(op, DirectCall) and not op.enclosing(FunctionLike)
+    ]
     exits = [block.terminator for block in body.blocks if not block.successors]
     if len(body.blocks) > 1:
         splice_region(body, exits, call, rw, call.arguments)
         return calls
     ops = body.block.ops[:-1]
     returned = rw.inline_body(body.block, call, call.arguments)
-    if not isinstance(call.parent_op, func.Func) and not _are_valid(ops):
+    if not isinstance(call.parent_op, FunctionLike) and not _are_valid(ops):
         rw.erase_together(ops)
         return []
     rw.replace(call, returned)
@@ -161,6 +166,8 @@ def _erase_unused_functions(root: Op, graph: CallGraph, symbols: Symbols, rw: Re
             released = references(function)
             uses.subtract(released)
             pending += [
-                each for each in released if isinstance(each, func.Func) and each in graph.callees
+                each
+                for each in released
+                if isinstance(each, FunctionLike) and each in graph.callees
             ]
             rw.erase(function)

@@ -1,13 +1,14 @@
 """Keeps the running sums of a thread out of shared memory."""
 
 from pyqopt.dialects import bufferization, gpu, linalg, scf, tensor
+from pyqopt.dialects.functions import FunctionLike
 from pyqopt.dialects.interfaces import DestinationStyle
 from pyqopt.ir import Op, Use
 from pyqopt.passes.gpu.mappings import LANE, THREAD, is_mapped_to
 from pyqopt.rewrite import Pass, Rewriter
 
 
-class PrivatizeAccumulators(Pass, name="gpu-privatize-accumulators", anchor="func.func"):
+class PrivatizeAccumulators(Pass, name="gpu-privatize-accumulators", anchor=FunctionLike):
     """Give private memory to each empty tensor that one thread reduces into.
 
     Elimination of empty tensors would put it in the forall's destination, which would make every

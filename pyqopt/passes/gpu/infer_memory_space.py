@@ -1,12 +1,13 @@
 """Chooses between private and workgroup memory for each tensor allocation."""
 
 from pyqopt.dialects import bufferization, gpu
+from pyqopt.dialects.functions import FunctionLike
 from pyqopt.ir import Op, emit
 from pyqopt.passes.gpu.mappings import is_dma_copy, splits_workgroup
 from pyqopt.rewrite import Pass, Rewriter
 
 
-class InferMemorySpace(Pass, name="iree-codegen-gpu-infer-memory-space", anchor="func.func"):
+class InferMemorySpace(Pass, name="iree-codegen-gpu-infer-memory-space", anchor=FunctionLike):
     """Give each `bufferization.alloc_tensor` a GPU address space.
 
     A tensor goes to workgroup memory if all its users share it among threads: an `scf.forall`

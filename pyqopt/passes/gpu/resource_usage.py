@@ -13,7 +13,8 @@ from pyqopt.analysis.memory_use import (
     refuse_hidden_buffers,
 )
 from pyqopt.analysis.program import Program
-from pyqopt.dialects import func, gpu
+from pyqopt.dialects import gpu
+from pyqopt.dialects.functions import FunctionLike
 from pyqopt.ir import Attribute, Diagnostic, Op
 from pyqopt.memory.problem import align_up
 from pyqopt.rewrite import Pass, Rewriter
@@ -24,7 +25,7 @@ _PACKED_WIDTHS = (2, 4)
 _TARGET_KEYS = ("hal.executable.target", "target", "iree.gpu.target", "iree_codegen.target_info")
 
 
-class CheckResourceUsage(Pass, name="iree-codegen-gpu-check-resource-usage", anchor="func.func"):
+class CheckResourceUsage(Pass, name="iree-codegen-gpu-check-resource-usage", anchor=FunctionLike):
     """Fail if the workgroup allocations of a function do not all fit in shared memory at once.
 
     The limit is the target's `max_workgroup_memory_bytes`, or 65536 if there is no target. Globals
@@ -35,11 +36,15 @@ class CheckResourceUsage(Pass, name="iree-codegen-gpu-check-resource-usage", anc
     _program: Program | None = None
     _budget: Budget
 
+    @property
+    def is_gate(self) -> bool:
+        return True
+
     def check_holder(self, holder: Op) -> None:
         refuse_code_outside_functions(holder, gpu.WORKGROUP)
 
     def run(self, root: Op, rw: Rewriter) -> None:
-        assert isinstance(root, func.Func)
+        assert isinstance(root, FunctionLike)
         program = Program.around(root, self._program)
         if program is not self._program:
             self._program, self._budget = program, Budget(program, gpu.WORKGROUP, self._measure)
@@ -58,15 +63,15 @@ class CheckResourceUsage(Pass, name="iree-codegen-gpu-check-resource-usage", anc
             if largest := max(self._buffers(root), key=_bytes_of, default=None):
                 misfit.hint(largest.op.loc, f"the largest buffer takes {_bytes_of(largest)} bytes")
             for callee, size in need.static.items():
-                if isinstance(callee, func.Func) and callee is not root:
+                if isinstance(callee, FunctionLike) and callee is not root:
                     misfit.hint(callee.loc, f"the buffers of this callee take {size} bytes")
             raise misfit
 
-    def _buffers(self, function: func.Func) -> list[Demand]:
+    def _buffers(self, function: FunctionLike) -> list[Demand]:
         found = demands(function, self._budget.program.symbols)
         return [each for each in found if each.space is gpu.WORKGROUP]
 
-    def _measure(self, function: func.Func) -> Need:
+    def _measure(self, function: FunctionLike) -> Need:
         refuse_hidden_buffers(function, gpu.WORKGROUP, self._budget.program)
         static: dict[Op, int] = {}
         for each in self._buffers(function):

@@ -9,6 +9,7 @@ from pyqopt.analysis.effects import own_effects
 from pyqopt.analysis.liveness import BufferLiveness
 from pyqopt.analysis.program import Program
 from pyqopt.dialects import gpu, memref, scf
+from pyqopt.dialects.functions import FunctionLike
 from pyqopt.ir import Block, MemRefType, Op
 from pyqopt.memory.problem import align_up
 from pyqopt.passes.gpu.mappings import splits_workgroup
@@ -25,7 +26,7 @@ class _Lifetime(NamedTuple):
 
 
 class ReuseSharedMemoryAllocs(
-    Pass, name="iree-codegen-gpu-reuse-shared-memory-allocs", anchor="func.func"
+    Pass, name="iree-codegen-gpu-reuse-shared-memory-allocs", anchor=FunctionLike
 ):
     """Let workgroup buffers of one block share memory, with a barrier wherever it changes hands.
 

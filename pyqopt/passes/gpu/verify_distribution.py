@@ -2,18 +2,23 @@
 
 from pyqopt.analysis.effects import Write, own_effects
 from pyqopt.dialects import gpu, scf
+from pyqopt.dialects.functions import FunctionLike
 from pyqopt.dialects.iree_codegen import TranslationInfo
 from pyqopt.ir import AnyMemRefType, Op
 from pyqopt.passes.gpu.mappings import LANE, THREAD, WARP, is_dma_copy, is_mapped_to
 from pyqopt.rewrite import Pass, Rewriter
 
 
-class VerifyDistribution(Pass, name="iree-codegen-gpu-verify-distribution", anchor="func.func"):
+class VerifyDistribution(Pass, name="iree-codegen-gpu-verify-distribution", anchor=FunctionLike):
     """Fail if memory that is not private is written outside a thread- or lane-mapped forall.
 
     Every `scf.forall` needs a mapping, and a lane-mapped one needs a warp-mapped one around it.
     The function needs a `translation_info`; a workgroup of one thread may do anything.
     """
+
+    @property
+    def is_gate(self) -> bool:
+        return True
 
     def run(self, root: Op, rw: Rewriter) -> None:
         info = root.get_attr("translation_info")

@@ -9,6 +9,7 @@ from pyqopt import ir
 from pyqopt.analysis.binding_slices import is_whole
 from pyqopt.analysis.constants import constant_int
 from pyqopt.dialects import affine, arith, hal, memref, tensor, util
+from pyqopt.dialects.functions import FunctionLike
 from pyqopt.dialects.iree_tensor_ext import (
     DispatchTensorType,
     TensorAccess,
@@ -204,7 +205,7 @@ def expand_partly_stored_binding(op: TensorStore, rw: Rewriter) -> None:
 
 
 class CleanupBufferAllocView(
-    Pass, name="iree-codegen-cleanup-buffer-alloc-view", anchor="func.func"
+    Pass, name="iree-codegen-cleanup-buffer-alloc-view", anchor=FunctionLike
 ):
     """Fold reshapes into the loads and stores of bindings, and erase unused allocations."""
 

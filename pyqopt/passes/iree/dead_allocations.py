@@ -1,6 +1,7 @@
 """Removes buffers that nothing reads."""
 
 from pyqopt.dialects import memref
+from pyqopt.dialects.functions import FunctionLike
 from pyqopt.dialects.interfaces import ViewLike
 from pyqopt.ir import Op, Value
 from pyqopt.rewrite import Pass, Rewriter
@@ -8,7 +9,7 @@ from pyqopt.rewrite.unread_buffers import erase_if_unread
 
 
 class EraseDeadAllocAndStores(
-    Pass, name="iree-codegen-erase-dead-alloc-and-stores", anchor="func.func"
+    Pass, name="iree-codegen-erase-dead-alloc-and-stores", anchor=FunctionLike
 ):
     """Erase each allocation that is only ever written, with its views, writes and deallocs."""
 

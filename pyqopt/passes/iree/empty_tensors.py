@@ -3,12 +3,13 @@
 from pyqopt.bufferize.empty_tensors import eliminate_empty_tensors, give_each_use_its_own
 from pyqopt.bufferize.kernels import IREE_OPTIONS
 from pyqopt.dialects import tensor
+from pyqopt.dialects.functions import FunctionLike
 from pyqopt.ir import Op
 from pyqopt.rewrite import Pass, Rewriter, apply_patterns, option
 from pyqopt.semantics.tensor.destination_style import to_destination_style
 
 
-class EliminateEmptyTensors(Pass, name="iree-eliminate-empty-tensors", anchor="func.func"):
+class EliminateEmptyTensors(Pass, name="iree-eliminate-empty-tensors", anchor=FunctionLike):
     """Compute stored and inserted tensors in their destination, rather than in a `tensor.empty`.
 
     First `tensor.pad`, `generate` and `from_elements` are rewritten to write into empty tensors,

@@ -3,7 +3,8 @@
 from pyqopt import ir
 from pyqopt.analysis.aliases import BufferAliases
 from pyqopt.analysis.program import Program
-from pyqopt.dialects import func, memref
+from pyqopt.dialects import memref
+from pyqopt.dialects.functions import FunctionLike, FunctionReturn
 from pyqopt.dialects.interfaces import LoopLike, RegionBranch
 from pyqopt.ir import MemRefType, Op, Region, Value
 from pyqopt.passes.iree import static_buffers
@@ -11,7 +12,7 @@ from pyqopt.rewrite import Pass, Rewriter
 
 
 class HoistStaticallyBoundAllocations(
-    Pass, name="iree-codegen-hoist-statically-bound-allocations", anchor="func.func"
+    Pass, name="iree-codegen-hoist-statically-bound-allocations", anchor=FunctionLike
 ):
     """Move allocations to the function's entry at their largest size, leaving a view in place.
 
@@ -61,7 +62,7 @@ def _stays_local(op: memref.AllocLike, aliases: BufferAliases) -> bool:
                 if value is not buffer or user.results:
                     return False
             elif user.has(ir.Terminator) and not (
-                isinstance(user, func.Return) and buffer.type.is_static
+                isinstance(user, FunctionReturn) and buffer.type.is_static
             ):
                 return False
     return True

@@ -1,12 +1,13 @@
 """Makes dynamic allocations static."""
 
 from pyqopt.dialects import memref
+from pyqopt.dialects.functions import FunctionLike
 from pyqopt.ir import Op
 from pyqopt.passes.iree import static_buffers
 from pyqopt.rewrite import Pass, Rewriter
 
 
-class PadDynamicAlloc(Pass, name="iree-codegen-pad-dynamic-alloc", anchor="func.func"):
+class PadDynamicAlloc(Pass, name="iree-codegen-pad-dynamic-alloc", anchor=FunctionLike):
     """Replace each dynamic allocation by a view of a static one of its largest possible size."""
 
     def run(self, root: Op, rw: Rewriter) -> None:

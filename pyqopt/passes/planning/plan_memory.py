@@ -12,16 +12,14 @@ from pyqopt.analysis.memory_use import (
     refuse_hidden_buffers,
 )
 from pyqopt.analysis.program import Program
-from pyqopt.dialects import func, gpu, memref
+from pyqopt.dialects import gpu, memref
+from pyqopt.dialects.functions import FunctionLike
 from pyqopt.dialects.quidditch_snitch import L1
 from pyqopt.ir import Attribute, Diagnostic, Op
 from pyqopt.memory.report import ArenaReport
 from pyqopt.passes.planning.slots import has_size, packable
 from pyqopt.rewrite import Pass, Rewriter, option
-from pyqopt.rewrite.arena import (
-    Arena,
-    allocations,
-)
+from pyqopt.rewrite.arena import Arena, allocations
 from pyqopt.rewrite.passes import PipelineError
 from pyqopt.syntax import parse_attribute
 
@@ -43,7 +41,7 @@ class _Outcome(NamedTuple):
     """With a limit: all that the function and its callees need, or why that is unknown."""
 
 
-class PlanMemory(Pass, name="plan-memory", anchor="func.func"):
+class PlanMemory(Pass, name="plan-memory", anchor=FunctionLike):
     """Pack the allocations of one memory space into one arena for each function.
 
     Buffers whose lifetimes are disjoint share bytes. An allocation stays as it is if its size is
@@ -79,12 +77,16 @@ class PlanMemory(Pass, name="plan-memory", anchor="func.func"):
             message = f"'{self.name}': '{self.space}' is not a memory space: {error.message}"
             raise PipelineError(message) from None
 
+    @property
+    def is_gate(self) -> bool:
+        return self.limit >= 0
+
     def check_holder(self, holder: Op) -> None:
-        if self.limit >= 0:
+        if self.is_gate:
             refuse_code_outside_functions(holder, self._memory_space())
 
     def run(self, root: Op, rw: Rewriter) -> None:
-        assert isinstance(root, func.Func)
+        assert isinstance(root, FunctionLike)
         program = Program.around(root, self._program)
         if program is not self._program:
             self._program = program
@@ -109,13 +111,13 @@ class PlanMemory(Pass, name="plan-memory", anchor="func.func"):
             is_lent = self.limit >= 0 and arena.space is not gpu.WORKGROUP
             arena.rewrite(_allocate(arena, is_lent and root in program.callers, rw), rw)
 
-    def _measure(self, function: func.Func) -> Need:
+    def _measure(self, function: FunctionLike) -> Need:
         need = self._plan(function).need
         if isinstance(need, Diagnostic):
             raise need
         return need
 
-    def _plan(self, function: func.Func) -> _Outcome:
+    def _plan(self, function: FunctionLike) -> _Outcome:
         budget, space = self._budget, self._memory_space()
         limit = None if self.limit < 0 else self.limit
         found = [op for op in allocations(function) if op.result.type.space is space]
@@ -134,7 +136,7 @@ class PlanMemory(Pass, name="plan-memory", anchor="func.func"):
 
 
 def _unplanned(
-    function: func.Func, space: Attribute | None, placed: Collection[Op], program: Program
+    function: FunctionLike, space: Attribute | None, placed: Collection[Op], program: Program
 ) -> list[Demand]:
     return [
         each
@@ -144,7 +146,7 @@ def _unplanned(
 
 
 def _need_outside(
-    function: func.Func, space: Attribute | None, placed: Collection[Op], budget: Budget
+    function: FunctionLike, space: Attribute | None, placed: Collection[Op], budget: Budget
 ) -> Need:
     """What the function needs of `space` besides its arena."""
     refuse_hidden_buffers(function, space, budget.program)

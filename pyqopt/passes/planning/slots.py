@@ -5,7 +5,8 @@ from bisect import bisect_left
 from pyqopt.analysis.liveness import BufferLiveness, Span
 from pyqopt.analysis.memory_use import most_bytes
 from pyqopt.analysis.program import Program
-from pyqopt.dialects import func, gpu, memref
+from pyqopt.dialects import gpu, memref
+from pyqopt.dialects.functions import FunctionLike
 from pyqopt.ir import Op
 from pyqopt.rewrite.arena import Slot, is_isolated_from, unremovable_free
 
@@ -17,7 +18,7 @@ def has_size(op: memref.AllocLike, may_be_dynamic: bool = False) -> bool:
 
 
 def packable(
-    function: func.Func, found: list[memref.AllocLike], program: Program
+    function: FunctionLike, found: list[memref.AllocLike], program: Program
 ) -> tuple[list[Slot], dict[Op, str]]:
     """The slots of those that can be placed, and a reason for each of the others."""
     liveness = program.liveness(function)
@@ -43,7 +44,7 @@ def packable(
 
 
 def for_all_threads(
-    function: func.Func, slots: list[Slot], liveness: BufferLiveness, program: Program
+    function: FunctionLike, slots: list[Slot], liveness: BufferLiveness, program: Program
 ) -> list[Slot]:
     """Other threads may use a workgroup's buffer until the next barrier that all of them reach.
 

@@ -2,7 +2,7 @@
 
 from pyqopt import ir
 from pyqopt.analysis.program import Program
-from pyqopt.dialects import func
+from pyqopt.dialects.functions import FunctionLike
 from pyqopt.dialects.quidditch_snitch import DMA_SPECIALIZATION
 from pyqopt.ir import Attribute, Op
 from pyqopt.memory.report_data import ArenaReport
@@ -47,9 +47,9 @@ def with_final_buffers(root: Op, reports: list[ArenaReport]) -> list[ArenaReport
     return [*map(updated, reports), *added]
 
 
-def _reported_functions(root: Op) -> list[func.Func]:
+def _reported_functions(root: Op) -> list[FunctionLike]:
     """The DMA core's copy of a function has the same buffers as the function."""
-    functions, symbols = list(root.walk(func.Func)), ir.Symbols()
+    functions, symbols = list(root.walk(FunctionLike)), ir.Symbols()
     named = [(each, each.attributes.get(DMA_SPECIALIZATION)) for each in functions]
     copies = {symbols.lookup(op, name) for op, name in named if isinstance(name, ir.SymbolRefAttr)}
     return [each for each in functions if not each.is_declaration and each not in copies]

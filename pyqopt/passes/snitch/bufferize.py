@@ -8,7 +8,8 @@ from pyqopt.bufferize.buffers import Buffers
 from pyqopt.bufferize.driver import bufferize
 from pyqopt.bufferize.empty_tensors import eliminate_empty_tensors, give_each_use_its_own
 from pyqopt.bufferize.options import IDENTITY_LAYOUT, Options, allocate_on_heap
-from pyqopt.dialects import dma, func, memref, tensor
+from pyqopt.dialects import dma, memref, tensor
+from pyqopt.dialects.functions import FunctionLike
 from pyqopt.dialects.quidditch_snitch import L1
 from pyqopt.ir import MemRefType, Op, Value
 from pyqopt.rewrite import Pass, Rewriter
@@ -20,7 +21,7 @@ _OPTIONS = Options(
 
 
 def _function_holders(root: Op) -> list[Op]:
-    holders = dict.fromkeys(function.parent_op for function in root.walk(func.Func))
+    holders = dict.fromkeys(function.parent_op for function in root.walk(FunctionLike))
     return [holder for holder in holders if holder is not None]
 
 
@@ -72,7 +73,7 @@ def _transfer(buffers: Buffers, source: Value, target: Value) -> None:
 def _free_temporaries(buffers: Sequence[Value], rw: Rewriter) -> None:
     aliases: dict[Op, BufferAliases] = {}
     for buffer in buffers:
-        block, function = buffer.block, buffer.op and buffer.op.enclosing(func.Func)
+        block, function = buffer.block, buffer.op and buffer.op.enclosing(FunctionLike)
         if function is None or len(block.region.blocks) > 1:
             continue
         if function not in aliases:

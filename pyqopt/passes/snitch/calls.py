@@ -3,12 +3,12 @@
 from collections.abc import Callable, Iterable
 
 from pyqopt.analysis.program import Program
-from pyqopt.dialects import func
+from pyqopt.dialects.functions import DirectCall, FunctionLike
 
 
 def _reached(
-    start: Iterable[func.Func], step: Callable[[func.Func], Iterable[func.Func | None]]
-) -> list[func.Func]:
+    start: Iterable[FunctionLike], step: Callable[[FunctionLike], Iterable[FunctionLike | None]]
+) -> list[FunctionLike]:
     found = list(dict.fromkeys(start))
     seen = set(found)
     for function in found:
@@ -22,29 +22,30 @@ def _reached(
 class Calls(Program):
     """All its questions are about functions that have a body."""
 
-    def calls_to(self, function: func.Func) -> list[func.Call]:
-        return [op for op in self.callers.get(function, ()) if isinstance(op, func.Call)]
+    def calls_to(self, function: FunctionLike) -> list[DirectCall]:
+        return [op for op in self.callers.get(function, ()) if isinstance(op, DirectCall)]
 
-    def has_other_callers(self, function: func.Func) -> bool:
+    def has_other_callers(self, function: FunctionLike) -> bool:
         """Whether its address is taken, or an unknown op names it."""
         is_named = len(self.calls_to(function)) < len(self.callers.get(function, ()))
         return is_named or function in self.graph.address_taken(function.function_type)
 
-    def is_called(self, function: func.Func) -> bool:
+    def is_called(self, function: FunctionLike) -> bool:
         return function in self.callers or self.has_other_callers(function)
 
-    def is_recursive(self, function: func.Func) -> bool:
+    def is_recursive(self, function: FunctionLike) -> bool:
         return function in self.with_callees(self.graph.callees[function])
 
-    def with_callees(self, functions: Iterable[func.Func]) -> list[func.Func]:
+    def with_callees(self, functions: Iterable[FunctionLike]) -> list[FunctionLike]:
         return _reached(functions, self.graph.callees.__getitem__)
 
-    def with_callers(self, functions: Iterable[func.Func]) -> list[func.Func]:
+    def with_callers(self, functions: Iterable[FunctionLike]) -> list[FunctionLike]:
         return _reached(
-            functions, lambda each: [op.enclosing(func.Func) for op in self.callers.get(each, ())]
+            functions,
+            lambda each: [op.enclosing(FunctionLike) for op in self.callers.get(each, ())],
         )
 
-    def callees_first(self, functions: Iterable[func.Func]) -> list[func.Func]:
+    def callees_first(self, functions: Iterable[FunctionLike]) -> list[FunctionLike]:
         """The given functions, each after those that it calls, except on a cycle."""
         wanted = dict.fromkeys(functions)
         return [each for group in self.graph.components(wanted) for each in group if each in wanted]

@@ -1,7 +1,8 @@
 """The `quidditch-disable-variant` pass."""
 
 from pyqopt import ir
-from pyqopt.dialects import arith, func, hal
+from pyqopt.dialects import arith, hal
+from pyqopt.dialects.functions import FunctionLike
 from pyqopt.dialects.quidditch_snitch import COMPILATION_FAILED
 from pyqopt.ir import Op
 from pyqopt.rewrite import Pass, Rewriter
@@ -11,7 +12,9 @@ class DisableVariant(Pass, name="quidditch-disable-variant", anchor="hal.executa
     """Give a variant the condition `false` if one of its functions could not be compiled."""
 
     def run(self, root: Op, rw: Rewriter) -> None:
-        if not any(COMPILATION_FAILED in function.attributes for function in root.walk(func.Func)):
+        if not any(
+            COMPILATION_FAILED in function.attributes for function in root.walk(FunctionLike)
+        ):
             return
         block = root.regions[0].block
         for op in block.ops:

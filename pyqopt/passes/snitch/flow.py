@@ -3,8 +3,9 @@
 from typing import NamedTuple
 
 from pyqopt import ir
-from pyqopt.dialects import builtin, func, hal
+from pyqopt.dialects import builtin, hal
 from pyqopt.dialects import quidditch_snitch as snitch
+from pyqopt.dialects.functions import FunctionLike
 from pyqopt.ir import Op
 from pyqopt.passes.snitch.lower_l1_allocations import LowerL1Allocations
 from pyqopt.passes.snitch.prepare import set_compute_cores
@@ -76,7 +77,7 @@ class Trial(NamedTuple):
     """What the plan needs; None if the kernel failed before it had one."""
 
 
-def standalone_copy(function: func.Func, cores: int) -> func.Func:
+def standalone_copy(function: FunctionLike, cores: int) -> FunctionLike:
     """A copy in a module of its own, with declarations of what it refers to."""
     copy, symbols = function.clone(), ir.Symbols()
     members: dict[Op, Op] = {function: copy}
@@ -96,14 +97,14 @@ def standalone_copy(function: func.Func, cores: int) -> func.Func:
 
 
 def _declaration(symbol: Op) -> Op:
-    if not isinstance(symbol, func.Func):
+    if not isinstance(symbol, FunctionLike):
         return symbol.clone()
     declared = symbol.clone(regions=False)
     declared.sym_visibility, declared.arg_attrs, declared.attributes = "private", None, {}
     return declared
 
 
-def try_compiling(function: func.Func, cluster: Cluster) -> Trial:
+def try_compiling(function: FunctionLike, cluster: Cluster) -> Trial:
     """Compile a copy of a configured function, silently."""
     module = standalone_copy(function, cluster.cores).parent_op
     assert module is not None

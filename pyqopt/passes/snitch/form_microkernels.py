@@ -1,12 +1,13 @@
 """The `quidditch-form-microkernels` pass."""
 
 from pyqopt.dialects import quidditch_snitch as snitch
+from pyqopt.dialects.functions import FunctionLike
 from pyqopt.ir import Block, Op, Region
 from pyqopt.passes.snitch.compute_ops import compute_ops
 from pyqopt.rewrite import Pass, Rewriter
 
 
-class FormMicrokernels(Pass, name="quidditch-form-microkernels", anchor="func.func"):
+class FormMicrokernels(Pass, name="quidditch-form-microkernels", anchor=FunctionLike):
     """Wrap each linalg op on tensors in a microkernel of its own, and wait for its results."""
 
     def run(self, root: Op, rw: Rewriter) -> None:

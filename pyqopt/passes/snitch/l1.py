@@ -7,21 +7,16 @@ from pyqopt.analysis.cores import Divergence
 from pyqopt.analysis.liveness import BufferLiveness
 from pyqopt.analysis.memory_use import footprint, largest_type, most_bytes, refuse_hidden_buffers
 from pyqopt.analysis.program import Program
-from pyqopt.dialects import func, memref
+from pyqopt.dialects import memref
+from pyqopt.dialects.functions import FunctionLike, FunctionReturn
 from pyqopt.dialects.quidditch_snitch import DMA_SPECIALIZATION, L1, L1MemoryView
 from pyqopt.ir import Diagnostic, Op
 from pyqopt.memory import DEFAULT_SEARCH_STEPS
-from pyqopt.rewrite.arena import (
-    Arena,
-    Slot,
-    allocations,
-    is_isolated_from,
-    unremovable_free,
-)
+from pyqopt.rewrite.arena import Arena, Slot, allocations, is_isolated_from, unremovable_free
 
 
 def plan_l1(
-    function: func.Func,
+    function: FunctionLike,
     limit: int | None,
     *,
     alignment: int = 0,
@@ -34,7 +29,7 @@ def plan_l1(
     return L1Planner(limit, alignment, search_steps).plan(function)
 
 
-def l1_allocations(function: func.Func) -> list[memref.AllocLike]:
+def l1_allocations(function: FunctionLike) -> list[memref.AllocLike]:
     return [op for op in allocations(function) if op.result.type.space is L1]
 
 
@@ -48,15 +43,15 @@ class L1Planner:
         self._alignment = alignment
         self._search_steps = search_steps
         self._program: Program | None = None
-        self._needs: dict[func.Func, int] = {}
-        self._promised: dict[func.Func, int] = {}
-        self._active: dict[func.Func, None] = {}
+        self._needs: dict[FunctionLike, int] = {}
+        self._promised: dict[FunctionLike, int] = {}
+        self._active: dict[FunctionLike, None] = {}
 
-    def plan(self, function: func.Func) -> Arena:
+    def plan(self, function: FunctionLike) -> Arena:
         self._program = Program.around(function, self._program)
         return self._plan(function, self._program)
 
-    def _plan(self, function: func.Func, program: Program) -> Arena:
+    def _plan(self, function: FunctionLike, program: Program) -> Arena:
         refuse_hidden_buffers(function, L1, program)
         found = l1_allocations(function)
         slots: list[Slot] = []
@@ -88,7 +83,7 @@ class L1Planner:
         return arena
 
     def _for_calls(
-        self, function: func.Func, slots: list[Slot], liveness: BufferLiveness, program: Program
+        self, function: FunctionLike, slots: list[Slot], liveness: BufferLiveness, program: Program
     ) -> int:
         """The bytes that callees may use while a buffer of this function is live."""
         reserved = 0
@@ -121,13 +116,13 @@ class L1Planner:
         return need
 
 
-def views_past_limit(function: func.Func, limit: int) -> str | None:
+def views_past_limit(function: FunctionLike, limit: int) -> str | None:
     """Why the views of L1 that stay where they are do not fit, if they do not."""
     reach = _viewed_bytes(function)
     return f"its views may reach {reach} bytes, but the limit is {limit}" if reach > limit else None
 
 
-def _viewed_bytes(function: func.Func) -> int:
+def _viewed_bytes(function: FunctionLike) -> int:
     """How far into L1 the function reaches through `l1_memory_view`."""
     tops = [0]
     for memory in function.walk(L1MemoryView):
@@ -142,7 +137,7 @@ def _viewed_bytes(function: func.Func) -> int:
 
 
 def _slots(
-    function: func.Func, found: list[memref.AllocLike], liveness: BufferLiveness
+    function: FunctionLike, found: list[memref.AllocLike], liveness: BufferLiveness
 ) -> list[Slot]:
     if DMA_SPECIALIZATION in function.attributes:
         raise function.error(
@@ -166,7 +161,7 @@ def _slots(
             raise op.error("cannot be placed in L1").note(free.loc, "it may be freed here")
         if isinstance(op, memref.Alloc):
             for escape in liveness.aliases.escapes(op.result):
-                if isinstance(escape, func.Return):
+                if isinstance(escape, FunctionReturn):
                     raise op.error("cannot be placed in L1").note(
                         escape.loc, "it is returned here, for the caller to free"
                     )
@@ -187,7 +182,7 @@ def _needs_several_places(op: memref.AllocLike, liveness: BufferLiveness) -> Dia
 
 
 def _refuse_several_runs(
-    function: func.Func, slots: list[Slot], liveness: BufferLiveness, program: Program
+    function: FunctionLike, slots: list[Slot], liveness: BufferLiveness, program: Program
 ) -> None:
     """All runs of a function get the same places, so no two may need their buffers together."""
     callers = program.callers.get(function)
@@ -200,7 +195,7 @@ def _refuse_several_runs(
         raise error.hint(op.loc, "inline the function, or give it the buffer as an argument")
     for slot in slots:
         keeper = slot.outlives_function(liveness)
-        if keeper and not (isinstance(keeper, func.Return) and _is_only_call(callers, program)):
+        if keeper and not (isinstance(keeper, FunctionReturn) and _is_only_call(callers, program)):
             raise slot.op.error(
                 "cannot have one place in L1: it may outlive its function, whose bytes other "
                 "calls use"
@@ -211,7 +206,7 @@ def _is_only_call(callers: list[Op], program: Program) -> bool:
     """Whether they are one call that runs once, in an entry point that makes no other."""
     caller = callers[0].parent_op
     return (
-        isinstance(caller, func.Func)
+        isinstance(caller, FunctionLike)
         and callers[0].block.is_entry
         and caller not in program.callers
         and all_calls_in(caller) == callers == callers[:1]

@@ -5,7 +5,7 @@ from typing import Any
 
 from pyqopt import ir
 from pyqopt.analysis.memory_use import refuse_code_outside_functions
-from pyqopt.dialects import func
+from pyqopt.dialects.functions import FunctionLike
 from pyqopt.dialects.quidditch_snitch import L1
 from pyqopt.ir import Op
 from pyqopt.passes.snitch.compute_ops import compute_ops
@@ -13,10 +13,7 @@ from pyqopt.passes.snitch.configure.advice import Advisor
 from pyqopt.passes.snitch.configure.configure import ConfigureForSnitch
 from pyqopt.passes.snitch.flow import DEFAULT_L1_BYTES, translation
 from pyqopt.passes.snitch.l1 import l1_allocations
-from pyqopt.passes.snitch.lower_l1_allocations import (
-    LowerL1Allocations,
-    refuse_nothing_to_compile,
-)
+from pyqopt.passes.snitch.lower_l1_allocations import LowerL1Allocations, refuse_nothing_to_compile
 from pyqopt.passes.snitch.prepare import DEFAULT_CORES, PrepareKernel
 from pyqopt.rewrite import Pass, Pipeline, Rewriter, option
 from pyqopt.rewrite.passes import PipelineError
@@ -76,12 +73,16 @@ def _position(steps: Sequence[Pass | str], wanted: str) -> int:
 class _PrepareForPlaced(PrepareKernel):
     """Keeps `assert-compiled` from passing what the skipped planner should have dealt with."""
 
+    @property
+    def is_gate(self) -> bool:
+        return True
+
     def check_holder(self, holder: Op) -> None:
         refuse_code_outside_functions(holder, L1)
         refuse_nothing_to_compile(holder)
 
     def run(self, root: Op, rw: Rewriter) -> None:
-        assert isinstance(root, func.Func)
+        assert isinstance(root, FunctionLike)
         for op in [*compute_ops(root), *l1_allocations(root)]:
             raise op.error("has no place in L1 yet, and start-at skips the pass that gives it one")
         super().run(root, rw)
@@ -93,7 +94,7 @@ class _AdvisingLowerL1(LowerL1Allocations):
     advisor: Advisor
 
     def run(self, root: Op, rw: Rewriter) -> None:
-        assert isinstance(root, func.Func)
+        assert isinstance(root, FunctionLike)
         plans = self.context.memory_plans
         count = len(plans)
         with ir.collect_diagnostics() as diagnostics:

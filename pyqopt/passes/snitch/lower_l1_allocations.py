@@ -2,7 +2,8 @@
 
 from pyqopt import ir
 from pyqopt.analysis.memory_use import refuse_code_outside_functions
-from pyqopt.dialects import bufferization, func, memref
+from pyqopt.dialects import bufferization, memref
+from pyqopt.dialects.functions import FunctionLike
 from pyqopt.dialects.quidditch_snitch import COMPILATION_FAILED, L1, L1MemoryView
 from pyqopt.ir import Attribute, Diagnostic, Op
 from pyqopt.ir.interned import replace_nested
@@ -12,7 +13,7 @@ from pyqopt.rewrite import Pass, Rewriter, option
 from pyqopt.rewrite.passes import PipelineError
 
 
-class LowerL1Allocations(Pass, name="quidditch-lower-l1-allocations", anchor="func.func"):
+class LowerL1Allocations(Pass, name="quidditch-lower-l1-allocations", anchor=FunctionLike):
     """Give each L1 buffer a fixed offset, and drop the L1 memory space from all types.
 
     Buffers whose lifetimes are disjoint share bytes. A function that does not fit is reported
@@ -32,13 +33,17 @@ class LowerL1Allocations(Pass, name="quidditch-lower-l1-allocations", anchor="fu
         if not (0 <= self.l1_memory_bytes < 2**63 and 0 <= self.alignment < 2**32):
             raise PipelineError(f"'{self.name}': l1-memory-bytes or alignment is out of range")
 
+    @property
+    def is_gate(self) -> bool:
+        return True
+
     def check_holder(self, holder: Op) -> None:
         refuse_code_outside_functions(holder, L1)
         if self.assert_compiled:
             refuse_nothing_to_compile(holder)
 
     def run(self, root: Op, rw: Rewriter) -> None:
-        assert isinstance(root, func.Func)
+        assert isinstance(root, FunctionLike)
         _refuse_unplaceable(root)
         # The functions of a module share a planner, which knows what callers have assumed.
         if self._planner is None or self._table is not root.parent_op:
@@ -63,7 +68,7 @@ class LowerL1Allocations(Pass, name="quidditch-lower-l1-allocations", anchor="fu
             ir.emit(self._misfit(root).hint(root.loc, f"{why}; they cannot be moved safely"))
         _strip_l1(root)
 
-    def _misfit(self, function: func.Func) -> Diagnostic:
+    def _misfit(self, function: FunctionLike) -> Diagnostic:
         message = "kernel does not fit into L1 memory and cannot be compiled"
         return Diagnostic(function.loc, message, "error" if self.assert_compiled else "warning")
 
@@ -71,21 +76,21 @@ class LowerL1Allocations(Pass, name="quidditch-lower-l1-allocations", anchor="fu
 def refuse_nothing_to_compile(holder: Op) -> None:
     """For `assert-compiled`: the input has a function with a body, and none that was given up."""
     top = [holder, *holder.ancestors()][-1]
-    for function in holder.walk(func.Func):
+    for function in holder.walk(FunctionLike):
         if COMPILATION_FAILED in function.attributes:
             raise Diagnostic(function.loc, "assert-compiled: an earlier run gave up on this kernel")
-    if all(function.is_declaration for function in top.walk(func.Func)):
+    if all(function.is_declaration for function in top.walk(FunctionLike)):
         raise Diagnostic(top.loc, "assert-compiled: the input has no function to compile")
 
 
-def _refuse_unplaceable(function: func.Func) -> None:
+def _refuse_unplaceable(function: FunctionLike) -> None:
     for op in function.walk():
         gives_buffer = isinstance(op, memref.GetGlobal | memref.Realloc | bufferization.Clone)
         if gives_buffer and _without_l1(op.results[0].type) is not op.results[0].type:
             raise op.error("gives a buffer that cannot be placed in L1; use 'memref.alloca'")
 
 
-def _give_up(function: func.Func, rw: Rewriter) -> None:
+def _give_up(function: FunctionLike, rw: Rewriter) -> None:
     for block in function.body.blocks[::-1]:
         rw.erase_block(block)
     function.sym_visibility = "private"
@@ -98,7 +103,7 @@ def _without_l1(attribute: Attribute) -> Attribute:
     return attribute
 
 
-def _strip_l1(function: func.Func) -> None:
+def _strip_l1(function: FunctionLike) -> None:
     stripped: dict[ir.Type, ir.Type] = {}
 
     def strip(type: ir.Type) -> ir.Type:

@@ -2,6 +2,7 @@
 
 from pyqopt.dialects import linalg, tensor
 from pyqopt.dialects import quidditch_snitch as snitch
+from pyqopt.dialects.functions import FunctionLike
 from pyqopt.dialects.linalg.subscripts import overwrites
 from pyqopt.ir import DYNAMIC, Op
 from pyqopt.passes.snitch.compute_ops import (
@@ -21,7 +22,7 @@ _last_cleanup = PatternSet()
 """Applied once no slice can grow any more, since these would stand in the way of that."""
 
 
-class PadToTilingConfig(Pass, name="quidditch-pad-to-tiling-config", anchor="func.func"):
+class PadToTilingConfig(Pass, name="quidditch-pad-to-tiling-config", anchor=FunctionLike):
     """Pad linalg ops so that their tiles, and the cores' shares of them, are all of one size.
 
     A loop stays as it is where extra iterations could trap or alter a result. Pads that were

@@ -5,12 +5,13 @@ from pyqopt.analysis.carried_tiles import is_same_box, moves_clear
 from pyqopt.analysis.effects import is_movable
 from pyqopt.dialects import arith, dma, scf, tensor
 from pyqopt.dialects import quidditch_snitch as snitch
+from pyqopt.dialects.functions import FunctionLike
 from pyqopt.ir import Block, Op, Region, Value
 from pyqopt.passes.snitch.compute_ops import is_compute_op
 from pyqopt.rewrite import Pass, Rewriter
 
 
-class PipelineCopyCompute(Pass, name="quidditch-pipeline-copy-compute", anchor="func.func"):
+class PipelineCopyCompute(Pass, name="quidditch-pipeline-copy-compute", anchor=FunctionLike):
     """In the innermost tile loop of each `dual_buffer` op, start copies one iteration early.
 
     A copy stays with the computation if the previous iteration may still write its source, or if

@@ -13,7 +13,8 @@ from pyqopt import ir
 from pyqopt.analysis.constants import constant_int
 from pyqopt.analysis.effects import Read, own_effects
 from pyqopt.analysis.memory_use import footprint
-from pyqopt.dialects import func, memref
+from pyqopt.dialects import memref
+from pyqopt.dialects.functions import CallLike, DirectCall, FunctionAddress, FunctionLike
 from pyqopt.dialects.interfaces import ViewLike
 from pyqopt.dialects.quidditch_snitch import DMA_SPECIALIZATION, L1, Barrier, L1MemoryView
 from pyqopt.ir import MemRefType, Op, Value
@@ -34,14 +35,14 @@ class _Placed(NamedTuple):
     """The dead allocation that the view was made for, unless it has been erased."""
 
 
-def restore_allocations(root: Op) -> list[func.Func]:
+def restore_allocations(root: Op) -> list[FunctionLike]:
     """Undo a placement that was left unfinished, so that the IR verifies. Gives the functions."""
     views = PlacedViews(root)
-    functions = [function for function in root.walk(func.Func) if not _verifies(function)]
+    functions = [function for function in root.walk(FunctionLike) if not _verifies(function)]
     return [function for function in functions if views.take_up(function, Rewriter())]
 
 
-def _verifies(function: func.Func) -> bool:
+def _verifies(function: FunctionLike) -> bool:
     try:
         ir.verify(function)
     except ir.Diagnostic:
@@ -56,7 +57,7 @@ class PlacedViews:
         self._table = table
         self._callees: set[str] | None = None
 
-    def take_up(self, function: func.Func, rw: Rewriter) -> bool:
+    def take_up(self, function: FunctionLike, rw: Rewriter) -> bool:
         """Say whether it was done. If the function's types had lost the memory space already,
         they disagree with the new allocations until it is dropped again.
         """
@@ -67,18 +68,18 @@ class PlacedViews:
         _make_allocations(function, placed, rw)
         return True
 
-    def _may_share_data(self, function: func.Func, placed: list[_Placed]) -> bool:
+    def _may_share_data(self, function: FunctionLike, placed: list[_Placed]) -> bool:
         """Whether other code may count on the addresses, as it can with views placed by hand."""
         if any(_is_only_read(each.buffer) for each in placed):
             return True
         if any(isinstance(type, ir.AnyMemRefType) for type in function.function_type.results):
             return True
-        if any(isinstance(op, func.Call | func.CallIndirect) for op in function.walk()):
+        if any(isinstance(op, CallLike) for op in function.walk()):
             return True
         if self._callees is None:
             ops = list(self._table.walk()) if self._table else []
-            self._callees = {op.callee for op in ops if isinstance(op, func.Call)}
-            self._callees |= {op.value.root for op in ops if isinstance(op, func.Constant)}
+            self._callees = {op.callee for op in ops if isinstance(op, DirectCall)}
+            self._callees |= {op.value.root for op in ops if isinstance(op, FunctionAddress)}
         return function.sym_name in self._callees
 
 
@@ -102,7 +103,7 @@ def _is_only_read(buffer: Value[MemRefType]) -> bool:
     return is_read
 
 
-def _placed_views(function: func.Func) -> list[_Placed]:
+def _placed_views(function: FunctionLike) -> list[_Placed]:
     """All of the function's views of L1; none unless each is a buffer with bytes of its own."""
     placed = []
     for memory in function.walk(L1MemoryView):
@@ -146,7 +147,7 @@ def _as_placed(view: Op) -> _Placed | None:
     return _Placed(start, start + size, view, buffer, alloca)
 
 
-def _make_allocations(function: func.Func, placed: list[_Placed], rw: Rewriter) -> None:
+def _make_allocations(function: FunctionLike, placed: list[_Placed], rw: Rewriter) -> None:
     promises = memref.AssumeAlignment | memref.AssumeAlignmentInPlace
     promised = [op.alignment for op in function.walk() if isinstance(op, promises)]
     most_alignment = max([_QUIDDITCH_ALIGNMENT, *promised])

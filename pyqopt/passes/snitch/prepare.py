@@ -1,8 +1,9 @@
 """The `quidditch-prepare-kernel` pass."""
 
 from pyqopt import ir
-from pyqopt.dialects import bufferization, dma, func, hal, linalg, scf, tensor
+from pyqopt.dialects import bufferization, dma, hal, linalg, scf, tensor
 from pyqopt.dialects import quidditch_snitch as snitch
+from pyqopt.dialects.functions import FunctionLike
 from pyqopt.dialects.interfaces import DestinationStyle
 from pyqopt.ir import Op, Value
 from pyqopt.passes.snitch.compute_ops import is_compute_op
@@ -19,7 +20,7 @@ def check_cores(cores: int) -> None:
         raise PipelineError(f"compute-cores must be from 1 to 1024, not {cores}")
 
 
-class PrepareKernel(Pass, name="quidditch-prepare-kernel", anchor="func.func"):
+class PrepareKernel(Pass, name="quidditch-prepare-kernel", anchor=FunctionLike):
     """State what the Snitch passes would otherwise lose or lack.
 
     The function gets `compute_cores` if no target gives it. A result that is computed in an
@@ -33,7 +34,7 @@ class PrepareKernel(Pass, name="quidditch-prepare-kernel", anchor="func.func"):
         check_cores(self.compute_cores)
 
     def run(self, root: Op, rw: Rewriter) -> None:
-        assert isinstance(root, func.Func)
+        assert isinstance(root, FunctionLike)
         if root.is_declaration:
             return
         if snitch.compute_cores(root) is None:
@@ -67,7 +68,7 @@ def _turn_into_linalg(op: Op, rw: Rewriter) -> None:
         rw.replace(op, linalg.fill(op.input, empty))
 
 
-def _tie_results(function: func.Func, op: Op, rw: Rewriter) -> None:
+def _tie_results(function: FunctionLike, op: Op, rw: Rewriter) -> None:
     """Promotion puts a new buffer between an op and its init, so the tie must be explicit."""
     taken = {
         *op.operands,

@@ -6,6 +6,7 @@ from typing import Any
 from pyqopt import ir
 from pyqopt.analysis.constants import constant_of
 from pyqopt.dialects import bufferization, dma, linalg, scf, tensor
+from pyqopt.dialects.functions import FunctionLike
 from pyqopt.dialects.interfaces import DestinationStyle
 from pyqopt.dialects.linalg.subscripts import overwrites
 from pyqopt.dialects.quidditch_snitch import L1, Pipeline
@@ -39,7 +40,7 @@ def can_promote(pad: tensor.Pad) -> bool:
     )
 
 
-class PromotePadsToL1(Pass, name="quidditch-promote-pads-to-l1", anchor="func.func"):
+class PromotePadsToL1(Pass, name="quidditch-promote-pads-to-l1", anchor=FunctionLike):
     """Turn each high-only pad with 0, +0.0 or poison into a padded copy to L1."""
 
     def run(self, root: Op, rw: Rewriter) -> None:
@@ -53,7 +54,7 @@ class PromotePadsToL1(Pass, name="quidditch-promote-pads-to-l1", anchor="func.fu
                 rw.replace(pad, _awaited(rw, start))
 
 
-class PromoteOperandsToL1(Pass, name="quidditch-promote-operands-to-l1", anchor="func.func"):
+class PromoteOperandsToL1(Pass, name="quidditch-promote-operands-to-l1", anchor=FunctionLike):
     """Copy each tensor that a linalg op uses to L1, just before the op.
 
     An init that is only overwritten gets a new buffer and no transfer. One that a loop carries
@@ -110,7 +111,7 @@ def _promote_captured(rw: Rewriter, op: Op, regions: Sequence[ir.Region]) -> Non
             rw.replace_uses(value, copy, lambda use: use.op is not op and op.contains(use.op))
 
 
-class PromoteAllocsToL1(Pass, name="quidditch-promote-allocs-to-l1", anchor="func.func"):
+class PromoteAllocsToL1(Pass, name="quidditch-promote-allocs-to-l1", anchor=FunctionLike):
     """Put each `bufferization.alloc_tensor` in L1; one with a `copy` becomes a transfer."""
 
     skip_streamed: bool = option(

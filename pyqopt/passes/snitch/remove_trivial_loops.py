@@ -2,14 +2,15 @@
 
 from pyqopt.analysis.bounds import Bounds
 from pyqopt.analysis.cores import Divergence
-from pyqopt.dialects import func, memref, scf
+from pyqopt.dialects import memref, scf
+from pyqopt.dialects.functions import FunctionLike
 from pyqopt.ir import Op
 from pyqopt.rewrite import Pass, PatternSet, Rewriter, apply_patterns
 
 _patterns = PatternSet()
 
 
-class RemoveTrivialLoops(Pass, name="quidditch-remove-trivial-loops", anchor="func.func"):
+class RemoveTrivialLoops(Pass, name="quidditch-remove-trivial-loops", anchor=FunctionLike):
     """Inline each `scf.for` that runs exactly once on every core and in every workgroup.
 
     The pass also folds and erases dead ops.
@@ -34,7 +35,7 @@ def inline_single_iteration(op: scf.For, rw: Rewriter) -> None:
 
 def _allocates_for_each_core(loop: scf.For) -> bool:
     """Outside a loop over the cores, the allocation would be one buffer for all of them."""
-    function, allocation = loop.enclosing(func.Func), next(loop.walk(memref.AllocLike), None)
+    function, allocation = loop.enclosing(FunctionLike), next(loop.walk(memref.AllocLike), None)
     if function is None or allocation is None:
         return False
     return Divergence(function).has_varying_operand(loop)

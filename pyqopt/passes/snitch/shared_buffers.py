@@ -14,7 +14,8 @@ from pyqopt.analysis.effects import Write, is_allocation
 from pyqopt.analysis.liveness import BufferLiveness
 from pyqopt.analysis.liveness.in_flight import Transfer
 from pyqopt.analysis.memory_use import footprint, most_bytes
-from pyqopt.dialects import dma, func, hal, memref
+from pyqopt.dialects import dma, hal, memref
+from pyqopt.dialects.functions import FunctionLike, FunctionReturn
 from pyqopt.dialects.quidditch_snitch import L1
 from pyqopt.ir import Attribute, Diagnostic, MemRefType, Op, Value
 from pyqopt.memory.problem import align_up
@@ -44,21 +45,21 @@ class SharedBuffers:
     """Gives each function one global for each memory space, in which lifetimes share bytes."""
 
     def __init__(
-        self, calls: Calls, divergence_in: Callable[[func.Func], Divergence], rw: Rewriter
+        self, calls: Calls, divergence_in: Callable[[FunctionLike], Divergence], rw: Rewriter
     ) -> None:
         self.calls = calls
         self.divergence_in = divergence_in
         self.rw = rw
         self.symbols = ir.Symbols()
 
-    def place(self, functions: Iterable[func.Func]) -> None:
+    def place(self, functions: Iterable[FunctionLike]) -> None:
         """Callees come first, as each buffer that they return adds one to their callers."""
         for function in self.calls.callees_first(functions):
             self._forward_arguments(function)
             if shared := self._find(function):
                 self._place(function, shared)
 
-    def _forward_arguments(self, function: func.Func) -> None:
+    def _forward_arguments(self, function: FunctionLike) -> None:
         """Show the callers which results are just their own buffers again."""
         for index, values in enumerate(_returned(function)):
             first = values[0]
@@ -70,7 +71,7 @@ class SharedBuffers:
                 for call in self.calls.calls_to(function):
                     self.rw.replace_uses(call.results[index], call.operands[first.index])
 
-    def _find(self, function: func.Func) -> list[Op]:
+    def _find(self, function: FunctionLike) -> list[Op]:
         made = [
             buffer
             for op in function.body.walk()
@@ -82,7 +83,7 @@ class SharedBuffers:
         aliases, divergence = BufferAliases(function), self.divergence_in(function)
         return [each.op for each in made if each.op and _is_shared(each, aliases, divergence)]
 
-    def _place(self, function: func.Func, shared: list[Op]) -> None:
+    def _place(self, function: FunctionLike, shared: list[Op]) -> None:
         if self.calls.is_recursive(function):
             raise _refusal(shared[0], f"@{function.sym_name} may call itself")
         if cause := self.calls.concurrent.get(function):
@@ -131,7 +132,7 @@ class SharedBuffers:
         start = rw.index(affine_apply(rw, offset, symbols=ids))
         return rw.add(memref.View(memory, start, [], part))
 
-    def _workgroup_counts(self, function: func.Func, allocation: Op) -> dict[int, int]:
+    def _workgroup_counts(self, function: FunctionLike, allocation: Op) -> dict[int, int]:
         """By dimension. Workgroups that never ask for their number would all do the same."""
         counts: dict[int, int] = {}
         for each in self.calls.with_callees(self.calls.with_callers([function])):
@@ -145,7 +146,7 @@ class SharedBuffers:
         return {dimension: count for dimension, count in sorted(counts.items()) if count > 1}
 
     def _copy_results_out(
-        self, function: func.Func, buffers: set[Value], aliases: BufferAliases
+        self, function: FunctionLike, buffers: set[Value], aliases: BufferAliases
     ) -> None:
         """The next call overwrites the global, so each caller takes a copy of what it is given."""
         results: dict[tuple[Value, ...], list[int]] = {}
@@ -171,7 +172,7 @@ class SharedBuffers:
                 _copy_out(call, given, max(alignments) or None, self.rw)
 
 
-def _returned(function: func.Func) -> list[tuple[Value, ...]]:
+def _returned(function: FunctionLike) -> list[tuple[Value, ...]]:
     """For each result, the values that the returns give it."""
     return list(zip(*(op.operands for op in function.returns), strict=True))
 
@@ -219,7 +220,7 @@ def _slot(op: Op, buffers: set[Value], liveness: BufferLiveness) -> Slot:
 
 
 def _refuse_work_left_running(
-    function: func.Func, buffers: set[Value], liveness: BufferLiveness
+    function: FunctionLike, buffers: set[Value], liveness: BufferLiveness
 ) -> None:
     for end in function.returns:
         for op in liveness.in_flight.during(liveness.timeline.spans[end]):
@@ -232,7 +233,7 @@ def _refuse_kept(slots: list[Slot], liveness: BufferLiveness) -> None:
     for slot in slots:
         for escape in liveness.aliases.escapes(slot.op.result):
             is_freed = isinstance(slot.op, memref.Alloca) or slot.frees
-            if not is_freed and not isinstance(escape, func.Return):
+            if not is_freed and not isinstance(escape, FunctionReturn):
                 reason = "it may still be in use when the function is called again"
                 raise _refusal(slot.op, reason).note(escape.loc, "it may be kept here")
 

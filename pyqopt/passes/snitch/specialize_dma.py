@@ -7,15 +7,15 @@ from pyqopt.analysis.aliases import BufferAliases, Microkernel, buffer_effects
 from pyqopt.analysis.cores import Divergence
 from pyqopt.analysis.effects import Free, Read, Write, own_effects
 from pyqopt.analysis.liveness.in_flight import Transfer
-from pyqopt.dialects import arith, bufferization, dma, func, hal, memref, scf
+from pyqopt.dialects import arith, bufferization, dma, hal, memref, scf
 from pyqopt.dialects import quidditch_snitch as snitch
+from pyqopt.dialects.functions import CallLike, DirectCall, FunctionAddress, FunctionLike
 from pyqopt.dialects.iree_tensor_ext import TensorStore
 from pyqopt.ir import Diagnostic, Op, SymbolRefAttr, Value
 from pyqopt.passes.snitch.calls import Calls
 from pyqopt.passes.snitch.shared_buffers import SharedBuffers
 from pyqopt.rewrite import Pass, Rewriter
 
-_Call = func.Call | func.CallIndirect
 _ForDmaCore = Transfer | dma.WaitForTransfer
 _ForComputeCores = Microkernel | snitch.MicrokernelFence
 
@@ -39,7 +39,7 @@ class SpecializeDmaCode(Pass, name="quidditch-specialize-dma-code"):
 
 
 def _specialize_module(module: Op, calls: Calls, rw: Rewriter) -> None:
-    functions = [op for op in module.regions[0].block.ops if isinstance(op, func.Func)]
+    functions = [op for op in module.regions[0].block.ops if isinstance(op, FunctionLike)]
     twins = {
         function.sym_name: twin.root
         for function in functions
@@ -66,20 +66,20 @@ def _specialize_module(module: Op, calls: Calls, rw: Rewriter) -> None:
         _keep_dma(clone, twins, rw)
 
 
-def _called_from_microkernels(functions: list[func.Func]) -> set[str]:
+def _called_from_microkernels(functions: list[FunctionLike]) -> set[str]:
     """These functions run on one compute core, as part of a microkernel, and get no twin."""
     by_name = {function.sym_name: function for function in functions}
     pending: list[Op] = [op for each in functions for op in each.walk(snitch.MemRefMicrokernel)]
     names: set[str] = set()
     for caller in pending:
-        for call in caller.walk(func.Call):
+        for call in caller.walk(DirectCall):
             if call.callee in by_name and call.callee not in names:
                 names.add(call.callee)
                 pending.append(by_name[call.callee])
     return names
 
 
-def _refuse_heap_in_dispatches(functions: list[func.Func], calls: Calls) -> None:
+def _refuse_heap_in_dispatches(functions: list[FunctionLike], calls: Calls) -> None:
     """Quidditch's loader gives a dispatch no `malloc`, even for a buffer that one core keeps."""
     dispatches = [
         function
@@ -105,14 +105,14 @@ def _outside_microkernels(op: Op) -> Iterator[Op]:
 def _is_collective(op: Op) -> bool:
     """Whether the op takes for granted that all cores reach it, or may get a barrier."""
     return isinstance(op, _ForDmaCore | _ForComputeCores | snitch.Barrier) or (
-        not isinstance(op, _Call) and any(isinstance(e, Read) for e in buffer_effects(op))
+        not isinstance(op, CallLike) and any(isinstance(e, Read) for e in buffer_effects(op))
     )
 
 
 class _Callees:
     """What calls may do, by way of the functions of one module."""
 
-    def __init__(self, functions: list[func.Func], calls: Calls) -> None:
+    def __init__(self, functions: list[FunctionLike], calls: Calls) -> None:
         self._calls = calls
         self._defined = {each.sym_name: each for each in functions if not each.is_declaration}
         self._synchronizing = self._reaching(_is_collective)
@@ -126,7 +126,7 @@ class _Callees:
         found = [each for each in self._defined.values() if any(map(is_wanted, each.walk()))]
         return {each.sym_name for each in self._calls.with_callers(found)}
 
-    def _find_uniform_results(self, function: func.Func) -> set[int]:
+    def _find_uniform_results(self, function: FunctionLike) -> set[int]:
         """Those that are the same on all cores, if the arguments are."""
         divergence = self.divergence_in(function)
         return {
@@ -136,28 +136,30 @@ class _Callees:
             and not any(divergence.varies(op.operands[index]) for op in function.returns)
         }
 
-    def is_defined(self, call: _Call) -> bool:
-        return isinstance(call, func.Call) and call.callee in self._defined
+    def is_defined(self, call: CallLike) -> bool:
+        return isinstance(call, DirectCall) and call.callee in self._defined
 
-    def synchronizes(self, call: _Call) -> bool:
+    def synchronizes(self, call: CallLike) -> bool:
         return self._may_reach(call, self._synchronizing)
 
-    def divergence_in(self, function: func.Func) -> Divergence:
+    def divergence_in(self, function: FunctionLike) -> Divergence:
         seeds = []
         for op in _outside_microkernels(function):
-            if isinstance(op, _Call) and self._may_reach(op, self._per_core):
-                uniform = self._uniform_results.get(op.callee) if type(op) is func.Call else None
+            if isinstance(op, CallLike) and self._may_reach(op, self._per_core):
+                uniform = (
+                    self._uniform_results.get(op.callee) if isinstance(op, DirectCall) else None
+                )
                 seeds += [each for each in op.results if each.index not in (uniform or ())]
         return Divergence(function, seeds)
 
-    def _may_reach(self, call: _Call, names: set[str]) -> bool:
-        return call.callee in names if isinstance(call, func.Call) else bool(names)
+    def _may_reach(self, call: CallLike, names: set[str]) -> bool:
+        return call.callee in names if isinstance(call, DirectCall) else bool(names)
 
 
 class _Synchronizer:
     """Puts in the barriers of one function, and refuses what the cores cannot run together."""
 
-    def __init__(self, function: func.Func, callees: _Callees, rw: Rewriter) -> None:
+    def __init__(self, function: FunctionLike, callees: _Callees, rw: Rewriter) -> None:
         self.function = function
         self.callees = callees
         self.rw = rw
@@ -168,7 +170,7 @@ class _Synchronizer:
     def run(self) -> None:
         for op in self.ops:
             if isinstance(op, _ForDmaCore | snitch.Barrier) or (
-                isinstance(op, _Call) and self.callees.synchronizes(op)
+                isinstance(op, CallLike) and self.callees.synchronizes(op)
             ):
                 self._require_uniform(op)
             if isinstance(op, dma.WaitForTransfer | snitch.MicrokernelFence):
@@ -176,7 +178,7 @@ class _Synchronizer:
             elif isinstance(op, Microkernel):
                 self._run_once(op)
             elif not isinstance(op, Transfer | snitch.Barrier) and not (
-                isinstance(op, _Call) and self.callees.is_defined(op)
+                isinstance(op, CallLike) and self.callees.is_defined(op)
             ):
                 self._check_plain(op)
 
@@ -233,7 +235,7 @@ class _Synchronizer:
         return False
 
 
-def _keep_compute(function: func.Func, rw: Rewriter) -> None:
+def _keep_compute(function: FunctionLike, rw: Rewriter) -> None:
     for op in function.walk():
         if isinstance(op, Transfer):
             rw.replace(op, dma.CompletedToken())
@@ -241,13 +243,13 @@ def _keep_compute(function: func.Func, rw: Rewriter) -> None:
             rw.erase(op)
 
 
-def _keep_dma(function: func.Func, twins: dict[str, str], rw: Rewriter) -> None:
+def _keep_dma(function: FunctionLike, twins: dict[str, str], rw: Rewriter) -> None:
     for op in function.walk():
         if isinstance(op, _ForComputeCores):
             rw.erase(op)
         elif isinstance(op, snitch.ComputeCoreIndex):
             rw.replace(op, arith.Constant(ir.IntegerAttr(0, ir.INDEX)))
-        elif isinstance(op, func.Call):
+        elif isinstance(op, DirectCall):
             op.callee = twins.get(op.callee, op.callee)
-        elif isinstance(op, func.Constant):
+        elif isinstance(op, FunctionAddress):
             op.value = SymbolRefAttr(twins.get(op.value.root, op.value.root))

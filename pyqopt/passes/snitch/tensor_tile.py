@@ -2,6 +2,7 @@
 
 from pyqopt.dialects import linalg
 from pyqopt.dialects import quidditch_snitch as snitch
+from pyqopt.dialects.functions import FunctionLike
 from pyqopt.ir import Op
 from pyqopt.passes.snitch.compute_ops import (
     compute_ops,
@@ -19,7 +20,7 @@ def is_unconfigured(op: Op) -> bool:
     return snitch.lowering_config(op) is None
 
 
-class TensorTile(Pass, name="quidditch-tensor-tile", anchor="func.func"):
+class TensorTile(Pass, name="quidditch-tensor-tile", anchor=FunctionLike):
     """Tile linalg ops by their `l1_tiles`, or split them over the compute cores.
 
     At the `l1` level, producers with no `lowering_config` are computed inside the loops of the op

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from pyqopt import ir
-from pyqopt.dialects import func
+from pyqopt.dialects.functions import FunctionLike
 from pyqopt.ir import Attribute, Diagnostic, Location, TensorType, Type, Value
 from pyqopt.rewrite.passes import PipelineError
 
@@ -49,7 +49,7 @@ class Binding(NamedTuple):
     def __str__(self) -> str:
         return f"{self.name}:{self.argument}:{self.axis}"
 
-    def fits(self, function: func.Func) -> bool:
+    def fits(self, function: FunctionLike) -> bool:
         types = function.function_type.inputs
         type = types[self.argument] if self.argument < len(types) else None
         return isinstance(type, TensorType) and self.axis < type.rank
@@ -92,7 +92,7 @@ def parse_bind_item(item: str) -> Binding:
 
 
 def read_declarations(
-    function: func.Func, dims: Sequence[Symbol], bindings: Sequence[Binding]
+    function: FunctionLike, dims: Sequence[Symbol], bindings: Sequence[Binding]
 ) -> Declarations:
     """Options take the place of the attribute entries for the same name or axis."""
     symbols = _read_symbols(function, {symbol.name: symbol for symbol in dims})
@@ -116,7 +116,7 @@ def read_declarations(
     return Declarations(symbols, names)
 
 
-def _read_symbols(function: func.Func, given: Mapping[str, Symbol]) -> dict[str, Symbol]:
+def _read_symbols(function: FunctionLike, given: Mapping[str, Symbol]) -> dict[str, Symbol]:
     table = function.attributes.get(DIMS, ir.DictionaryAttr())
     if not isinstance(table, ir.DictionaryAttr):
         raise Diagnostic(function.loc, f"'{DIMS}' must be a dictionary of symbols, not {table}")
@@ -178,7 +178,7 @@ def _checked_names(
     return named
 
 
-def drop_declarations(function: func.Func) -> None:
+def drop_declarations(function: FunctionLike) -> None:
     function.attributes.pop(DIMS, None)
     function.argument_attributes = [
         {key: value for key, value in attributes.items() if key != SHAPE}

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from pyqopt import ir
-from pyqopt.dialects.func import Func
+from pyqopt.dialects.functions import FunctionLike
 from pyqopt.ir import Diagnostic, Location, Op, Value, emit
 from pyqopt.passes.specialize import declarations
 from pyqopt.passes.specialize.declarations import Axis, Declarations
@@ -20,7 +20,7 @@ from pyqopt.rewrite.passes import PipelineError
 
 
 class _Plan(NamedTuple):
-    function: Func
+    function: FunctionLike
     graph: Graph | None
     """Of a copy of the function; None if its body cannot be split."""
     blocks: list[Node]
@@ -71,8 +71,8 @@ class SplitSymDim(Pass, name="split-sym-dim", anchor="builtin.module"):
             counts = f"dispatches={len(blocks)} clones={len(clones)} masks={masks} guards={guards}"
             self._remark(function.loc, f"@{function.sym_name}: {counts}")
 
-    def _declared_functions(self, root: Op) -> Iterator[tuple[Func, Declarations]]:
-        functions = list(root.walk(Func))
+    def _declared_functions(self, root: Op) -> Iterator[tuple[FunctionLike, Declarations]]:
+        functions = list(root.walk(FunctionLike))
         defined = [each for each in functions if not each.is_declaration]
         wanted = self.func.removeprefix("@")
         chosen = {
@@ -95,7 +95,7 @@ class SplitSymDim(Pass, name="split-sym-dim", anchor="builtin.module"):
             if declared.symbols:
                 yield function, declared
 
-    def _plan(self, function: Func, declared: Declarations) -> _Plan:
+    def _plan(self, function: FunctionLike, declared: Declarations) -> _Plan:
         """Steps 1 to 5, on a copy: a function that gets no dispatch stays exactly as it is."""
         bound = set(declared.names.values())
         for name in declared.symbols if not function.is_declaration else ():
@@ -117,7 +117,12 @@ class SplitSymDim(Pass, name="split-sym-dim", anchor="builtin.module"):
         return _Plan(function, graph, blocks)
 
     def _build(
-        self, function: Func, graph: Graph, blocks: list[Node], table: ir.Symbols, rw: Rewriter
+        self,
+        function: FunctionLike,
+        graph: Graph,
+        blocks: list[Node],
+        table: ir.Symbols,
+        rw: Rewriter,
     ) -> list[Clone]:
         """Steps 6 to 8."""
         holder, following = function.parent_op, function.next
@@ -140,7 +145,7 @@ class SplitSymDim(Pass, name="split-sym-dim", anchor="builtin.module"):
         rw.modified(function)
         return [clone for clones in dispatches for clone in clones]
 
-    def _explain(self, function: Func, graph: Graph, blocks: list[Node]) -> None:
+    def _explain(self, function: FunctionLike, graph: Graph, blocks: list[Node]) -> None:
         for name, kept in graph.shapes.joined.items():
             symbol = graph.shapes.symbols[kept]
             text = (
@@ -165,7 +170,7 @@ class SplitSymDim(Pass, name="split-sym-dim", anchor="builtin.module"):
             emit(Diagnostic(loc, text, "remark"))
 
 
-def _warn(function: Func, text: str, graph: Graph | None = None) -> None:
+def _warn(function: FunctionLike, text: str, graph: Graph | None = None) -> None:
     """With a graph, point at its first barrier."""
     warning = Diagnostic(function.loc, text, "warning")
     for op, reason in list(graph.barriers.items())[:1] if graph else ():

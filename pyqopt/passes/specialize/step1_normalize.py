@@ -10,7 +10,8 @@ from __future__ import annotations
 from collections import defaultdict, deque
 from collections.abc import Callable
 
-from pyqopt.dialects import func, linalg, tensor
+from pyqopt.dialects import linalg, tensor
+from pyqopt.dialects.functions import FunctionLike
 from pyqopt.ir import ConstantLike, Diagnostic, Op, TensorType, Value
 from pyqopt.passes.specialize.declarations import Axis, Declarations, Symbol
 from pyqopt.passes.specialize.extents import Extent
@@ -22,7 +23,7 @@ from pyqopt.rewrite import Rewriter
 class Shapes:
     """The extents and formulas of the tensors of a single-block function."""
 
-    def __init__(self, function: func.Func, declared: Declarations) -> None:
+    def __init__(self, function: FunctionLike, declared: Declarations) -> None:
         self.facts = facts = Facts(function.body.block)
         self.symbols: dict[str, Symbol] = {}
         self.joined: dict[str, str] = {}
@@ -91,7 +92,7 @@ class Shapes:
                 formula = definition and self._formula(definition)
                 self._formulas[variable] = formula or Extent.of(variable)
 
-    def _place_symbols(self, function: func.Func, declared: Declarations) -> None:
+    def _place_symbols(self, function: FunctionLike, declared: Declarations) -> None:
         classes: dict[str, list[str]] = defaultdict(list)
         first_axes: dict[str, Axis] = {}
         for axis, name in declared.names.items():
@@ -139,7 +140,7 @@ def _over_classes(size: Extent, table: dict[str, Extent], facts: Facts) -> Exten
     return size.substitute(lambda each: table.get(facts.root(each))) if size.variables else size
 
 
-def _join(symbols: list[Symbol], function: func.Func) -> Symbol:
+def _join(symbols: list[Symbol], function: FunctionLike) -> Symbol:
     low, high = max(each.min for each in symbols), min(each.max for each in symbols)
     if low > high:
         listed = " and ".join(f"'{each.name}' ({each.min}..{each.max})" for each in symbols)
@@ -148,7 +149,7 @@ def _join(symbols: list[Symbol], function: func.Func) -> Symbol:
     return Symbol(symbols[0].name, low, high, tuple(optimal))
 
 
-def normalize(function: func.Func, declared: Declarations) -> Shapes:
+def normalize(function: FunctionLike, declared: Declarations) -> Shapes:
     """Work out the shapes, and rewrite each `tensor.dim` of a computed tensor to its formula.
 
     Sizes and tables that a linalg body holds move in front of the op, where later steps see them.

@@ -1,9 +1,16 @@
-"""Evaluates the builtin dialect."""
+"""Evaluates the builtin dialect, and calls in any dialect. A function as a value is its op."""
 
 from typing import Any
 
 from pyqopt import ir
 from pyqopt.dialects import builtin
+from pyqopt.dialects.functions import (
+    CallLike,
+    DirectCall,
+    FunctionAddress,
+    FunctionLike,
+    IndirectCall,
+)
 from pyqopt.interp.faults import Unsupported
 from pyqopt.interp.machine import Frame, evaluate
 
@@ -19,3 +26,33 @@ def evaluate_cast(op: builtin.UnrealizedConversionCast, frame: Frame) -> list[An
     if [*map(_representation, op.operand_types)] != [*map(_representation, op.result_types)]:
         raise Unsupported("converts between types in a way that is not defined")
     return frame.all(op.operands)
+
+
+def _named_function(op: DirectCall | FunctionAddress, frame: Frame) -> FunctionLike:
+    function = op.target(frame.machine.symbols)
+    if not isinstance(function, FunctionLike):
+        raise Unsupported("names a function that cannot be run")
+    return function
+
+
+def _call(op: CallLike, function: object, frame: Frame) -> list[Any]:
+    if not isinstance(function, FunctionLike):
+        raise Unsupported("calls an unknown function")
+    if len(function.function_type.results) != len(op.results):
+        raise Unsupported(f"calls @{function.sym_name} with another signature")
+    return frame.call(function, frame.all(op.passed))
+
+
+@evaluate.of(DirectCall)
+def evaluate_call(op: DirectCall, frame: Frame) -> list[Any]:
+    return _call(op, _named_function(op, frame), frame)
+
+
+@evaluate.of(IndirectCall)
+def evaluate_indirect_call(op: IndirectCall, frame: Frame) -> list[Any]:
+    return _call(op, frame[op.callee], frame)
+
+
+@evaluate.of(FunctionAddress)
+def evaluate_function_address(op: FunctionAddress, frame: Frame) -> FunctionLike:
+    return _named_function(op, frame)

@@ -3,7 +3,8 @@
 from pyqopt import ir
 from pyqopt.analysis.bounds import Bounds, Linear, dim_range, value_range
 from pyqopt.analysis.constants import constant_int
-from pyqopt.dialects import func, hal
+from pyqopt.dialects import hal
+from pyqopt.dialects.functions import FunctionLike
 from pyqopt.ir import Op, Value
 
 _MOST_WORKGROUPS = 2**32 - 1
@@ -11,7 +12,7 @@ _MOST_WORKGROUPS = 2**32 - 1
 
 def _static_count(op: Op, dimension: int) -> int | None:
     """The workgroup count that the export of the function around `op` gives, if it is constant."""
-    function, variant = op.enclosing(func.Func), op.enclosing(hal.ExecutableVariant)
+    function, variant = op.enclosing(FunctionLike), op.enclosing(hal.ExecutableVariant)
     if function is None or variant is None:
         return None
     export = ir.Symbols().table(variant).get(function.sym_name)

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable
 from pyqopt import ir
 from pyqopt.dialects import arith, func, memref, scf
 from pyqopt.dialects.bufferization import Dealloc
+from pyqopt.dialects.functions import FunctionLike
 from pyqopt.ir import I1, INDEX, Block, Diagnostic, MemRefType, Op, Region, Type, Value
 from pyqopt.ir.symbols import nearest_symbol_table
 from pyqopt.rewrite import Pass, Rewriter
@@ -100,7 +101,7 @@ def _free_several(op: Dealloc, helper: str, rw: Rewriter) -> list[Value]:
     return results
 
 
-def _helper_function(loc: ir.Location) -> func.Func:
+def _helper_function(loc: ir.Location) -> FunctionLike:
     """Given addresses and conditions, it says which buffers to free, and gives the new flags.
 
     Of several entries for one address, the first whose condition holds is the one to free.

@@ -10,14 +10,14 @@ from collections.abc import Iterable
 from pyqopt import ir
 from pyqopt.analysis.aliases import buffers_among
 from pyqopt.analysis.effects import Allocate, own_effects
-from pyqopt.dialects import arith, bufferization, cf, func, memref, scf
+from pyqopt.dialects import arith, bufferization, cf, memref, scf
+from pyqopt.dialects.functions import CallLike, DirectCall, FunctionAddress, FunctionLike
 from pyqopt.dialects.interfaces import BlockBranch, RegionBranch, ViewLike
 from pyqopt.ir import I1, Block, MemRefType, Op, Region, Value
 from pyqopt.ir.dominance import reverse_post_order
 from pyqopt.passes.buffers.deallocation.edges import edge_conditions, live_in_buffers, negation
 from pyqopt.passes.buffers.deallocation.preconditions import (
     MANUAL,
-    Call,
     check_function,
     freed_buffers,
     may_handle_buffers,
@@ -40,7 +40,7 @@ class OwnershipBasedBufferDeallocation(Pass, name="ownership-based-buffer-deallo
     def run(self, root: Op, rw: Rewriter) -> None:
         functions = [
             function
-            for function in root.walk(func.Func)
+            for function in root.walk(FunctionLike)
             if not function.is_declaration and any(map(may_handle_buffers, function.walk()))
         ]
         for function in functions:
@@ -57,16 +57,16 @@ class _Convention:
         self._is_dynamic = is_dynamic
         self._symbols = ir.Symbols()
         # An indirect call cannot know of the flags.
-        addresses = (root.parent_op or root).walk(func.Constant) if is_dynamic else ()
+        addresses = (root.parent_op or root).walk(FunctionAddress) if is_dynamic else ()
         self._addressed = {self._symbols.lookup(op, op.value) for op in addresses}
 
     def returns_flags(self, op: Op | None) -> bool:
         """For a function, or a call of one."""
         if not self._is_dynamic:
             return False
-        callee = op.resolve(self._symbols) if isinstance(op, func.Call) else op
+        callee = op.resolve(self._symbols) if isinstance(op, DirectCall) else op
         return (
-            isinstance(callee, func.Func)
+            isinstance(callee, FunctionLike)
             and callee.sym_visibility == "private"
             and not callee.is_declaration
             and callee not in self._addressed
@@ -81,7 +81,7 @@ class _Function:
         self.rw = rw
         self.flags: dict[Value, Flag] = {}
 
-    def rewrite(self, function: func.Func) -> None:
+    def rewrite(self, function: FunctionLike) -> None:
         self.visit(function.body)
         if self.convention.returns_flags(function):
             signature = function.function_type
@@ -151,7 +151,7 @@ class _Block:
     # The ops before the terminator.
 
     def _visit_regions(self, op: Op) -> None:
-        if not isinstance(op, func.Func):
+        if not isinstance(op, FunctionLike):
             for region in op.regions:
                 self.function.visit(region)
 
@@ -162,7 +162,7 @@ class _Block:
             _append_operands(op, [self._value(False) for _ in lent])
             self._visit_regions(op)
             self._receive_flags(op, results)
-        elif isinstance(op, Call):
+        elif isinstance(op, CallLike):
             if self.function.convention.returns_flags(op):
                 self._receive_flags(op, results)
             else:
@@ -180,7 +180,7 @@ class _Block:
         for result in results:
             op.results.append(Value(I1, op, len(op.results)))
             self._own(result, op.results[-1])
-        if isinstance(op, func.Call) and op.res_attrs:
+        if isinstance(op, DirectCall) and op.res_attrs:
             op.res_attrs = (*op.res_attrs, *(ir.DictionaryAttr({}) for _ in results))
 
     def _assert_not_owned(self, op: Op) -> None:
@@ -219,7 +219,7 @@ class _Block:
         passes_flags = isinstance(holder, RegionBranch) or self.function.convention.returns_flags(
             holder
         )
-        if not passes_flags and isinstance(holder, func.Func):
+        if not passes_flags and isinstance(holder, FunctionLike):
             handed_over = {
                 v: self._owned_or_copy(v) for v in dict.fromkeys(buffers_among(last.operands))
             }

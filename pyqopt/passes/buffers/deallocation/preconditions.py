@@ -5,14 +5,13 @@ from __future__ import annotations
 from pyqopt.analysis.aliases import buffers_among
 from pyqopt.analysis.cycles import has_cycle
 from pyqopt.analysis.effects import Free, own_effects
-from pyqopt.dialects import bufferization, func
+from pyqopt.dialects import bufferization
+from pyqopt.dialects.functions import CallLike, FunctionLike
 from pyqopt.dialects.interfaces import BlockBranch, LoopLike, RegionBranch
 from pyqopt.ir import Diagnostic, Op, Value
 
 MANUAL = "bufferization.manual_deallocation"
 """Marks allocations and frees that the program manages itself."""
-
-Call = func.Call | func.CallIndirect
 
 
 def may_handle_buffers(op: Op) -> bool:
@@ -24,12 +23,12 @@ def freed_buffers(op: Op) -> list[Value]:
     return buffers_among(e.value for e in own_effects(op) or () if isinstance(e, Free) and e.value)
 
 
-def check_function(function: func.Func) -> None:
+def check_function(function: FunctionLike) -> None:
     """Raise an error for the first thing that stands in the way."""
     for op in function.walk():
         if any(len(region.blocks) > 1 and has_cycle(region) for region in op.regions):
             raise Diagnostic(function.loc, "Only structured control-flow loops are supported.")
-        if not isinstance(op, func.Func | Call) and may_handle_buffers(op):
+        if not isinstance(op, FunctionLike | CallLike) and may_handle_buffers(op):
             _check_op(op)
         if op.successors:
             _check_branch(op)

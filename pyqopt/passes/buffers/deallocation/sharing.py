@@ -10,7 +10,8 @@ from typing import NamedTuple
 
 from pyqopt.analysis.aliases import BufferAliases
 from pyqopt.analysis.effects import is_allocation
-from pyqopt.dialects import bufferization, func, memref
+from pyqopt.dialects import bufferization, memref
+from pyqopt.dialects.functions import FunctionLike, FunctionReturn
 from pyqopt.dialects.interfaces import ViewLike
 from pyqopt.ir import Op, Value
 
@@ -89,8 +90,8 @@ class Sharing:
 def _predates_function(origin: Value) -> bool:
     if origin.op is not None:
         return isinstance(origin.op, memref.GetGlobal)
-    return origin.block.is_entry and isinstance(origin.block.parent_op, func.Func)
+    return origin.block.is_entry and isinstance(origin.block.parent_op, FunctionLike)
 
 
 def _may_hand_back(op: Op) -> bool:
-    return not isinstance(op, bufferization.Dealloc | func.Return)
+    return not isinstance(op, bufferization.Dealloc | FunctionReturn)

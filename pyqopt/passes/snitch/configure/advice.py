@@ -3,7 +3,8 @@
 from itertools import product
 from math import log
 
-from pyqopt.dialects import func, linalg
+from pyqopt.dialects import linalg
+from pyqopt.dialects.functions import FunctionLike
 from pyqopt.dialects.quidditch_snitch import LoweringConfig, compute_cores, lowering_config
 from pyqopt.ir import Diagnostic, Op
 from pyqopt.passes.snitch.compute_ops import by_loop, structured_ops
@@ -21,13 +22,13 @@ class Advisor:
     """Remembers functions as the user configured them, since they are buffers when they fail."""
 
     def __init__(self) -> None:
-        self._originals: dict[Op, tuple[func.Func, Cluster]] = {}
+        self._originals: dict[Op, tuple[FunctionLike, Cluster]] = {}
 
-    def remember(self, function: func.Func, cluster: Cluster) -> None:
+    def remember(self, function: FunctionLike, cluster: Cluster) -> None:
         if any(map(lowering_config, structured_ops(function))):
             self._originals[function] = standalone_copy(function, cluster.cores), cluster
 
-    def advise(self, function: func.Func, need: int, misfit: Diagnostic) -> None:
+    def advise(self, function: FunctionLike, need: int, misfit: Diagnostic) -> None:
         if function in self._originals:
             original, cluster = self._originals.pop(function)
             if not (
@@ -37,14 +38,16 @@ class Advisor:
                 misfit.hint(function.loc, "no other tiles that fit were found")
 
 
-def _try(function: func.Func, cluster: Cluster) -> Trial:
+def _try(function: FunctionLike, cluster: Cluster) -> Trial:
     copy = standalone_copy(function, cluster.cores)
     if "translation_info" not in copy.attributes:
         choose_tiles(copy, cluster)
     return try_compiling(copy, cluster)
 
 
-def _suggest_nearest(function: func.Func, cluster: Cluster, need: int, misfit: Diagnostic) -> bool:
+def _suggest_nearest(
+    function: FunctionLike, cluster: Cluster, need: int, misfit: Diagnostic
+) -> bool:
     """Shrink the tiles of the op that needs the most; its loop order and buffering stay."""
     given = _given(function, cluster)
     if not given:
@@ -71,7 +74,7 @@ def _suggest_nearest(function: func.Func, cluster: Cluster, need: int, misfit: D
 
 
 def _given(
-    function: func.Func, cluster: Cluster
+    function: FunctionLike, cluster: Cluster
 ) -> list[tuple[linalg.Structured, Workload, LoweringConfig]]:
     """The configured ops, seen with the tensors where the search for the other ops puts them."""
     copy, cores = standalone_copy(function, cluster.cores), compute_cores(function) or cluster.cores
@@ -107,7 +110,7 @@ def _neighbours(
     return [(candidate, estimate.l1_bytes) for _, estimate, candidate in sorted(ranked)]
 
 
-def _suggest_search(function: func.Func, cluster: Cluster, misfit: Diagnostic) -> bool:
+def _suggest_search(function: FunctionLike, cluster: Cluster, misfit: Diagnostic) -> bool:
     removed = "'lowering_config'"
     if function.attributes.pop("translation_info", None):
         removed += " and no 'translation_info'"

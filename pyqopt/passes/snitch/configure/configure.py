@@ -3,7 +3,7 @@
 from functools import cached_property
 
 from pyqopt import ir
-from pyqopt.dialects import func
+from pyqopt.dialects.functions import FunctionLike
 from pyqopt.dialects.iree_codegen import TranslationInfo
 from pyqopt.dialects.quidditch_snitch import LoweringConfig, lowering_config
 from pyqopt.ir import Diagnostic, Op
@@ -19,7 +19,7 @@ from pyqopt.rewrite.passes import PipelineError, find_pass
 _TRANSLATION = "translation_info"
 
 
-class ConfigureForSnitch(Pass, name="quidditch-configure-for-snitch", anchor="func.func"):
+class ConfigureForSnitch(Pass, name="quidditch-configure-for-snitch", anchor=FunctionLike):
     """Give a `lowering_config` to the linalg ops that need tiles to fit in L1.
 
     A config in the IR is kept. Otherwise the function's last reduction, or else its last linalg
@@ -46,7 +46,7 @@ class ConfigureForSnitch(Pass, name="quidditch-configure-for-snitch", anchor="fu
         _ = self._from_file
 
     def run(self, root: Op, rw: Rewriter) -> None:
-        assert isinstance(root, func.Func)
+        assert isinstance(root, FunctionLike)
         self._check_names(root)
         is_open = _TRANSLATION not in root.attributes and bool(compute_ops(root))
         if is_open:
@@ -64,7 +64,7 @@ class ConfigureForSnitch(Pass, name="quidditch-configure-for-snitch", anchor="fu
             choose_tiles(root, cluster)
             root.attributes[_TRANSLATION] = TranslationInfo("None")
 
-    def _take_from_file(self, function: func.Func, is_open: bool) -> None:
+    def _take_from_file(self, function: FunctionLike, is_open: bool) -> None:
         config, ops = self._from_file.get(function.sym_name), structured_ops(function)
         if config is None:
             return
@@ -83,12 +83,12 @@ class ConfigureForSnitch(Pass, name="quidditch-configure-for-snitch", anchor="fu
         message = f"the entry for this function in '{self.tiles}' is not used: {reason}"
         ir.emit(Diagnostic(function.loc, message, "warning"))
 
-    def _check_names(self, function: func.Func) -> None:
+    def _check_names(self, function: FunctionLike) -> None:
         """One file may serve many inputs, but one that matches nothing is likely a mistake."""
         top = [function, *function.ancestors()][-1]
         if self._from_file and top is not self._checked_root:
             self._checked_root = top
-            if not any(each.sym_name in self._from_file for each in top.walk(func.Func)):
+            if not any(each.sym_name in self._from_file for each in top.walk(FunctionLike)):
                 near = ir.did_you_mean(function.sym_name, self._from_file)
                 message = f"'{self.tiles}' has no entry for any function of this input{near}"
                 ir.emit(Diagnostic(function.loc, message, "warning"))

@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 from pyqopt import ir
 from pyqopt.analysis.memory_spaces import REARRANGING
-from pyqopt.dialects import func, linalg, tensor
+from pyqopt.dialects import linalg, tensor
+from pyqopt.dialects.functions import FunctionLike
 from pyqopt.dialects.quidditch_snitch import LoweringConfig, compute_cores, lowering_config
 from pyqopt.ir import Op, Value
 from pyqopt.passes.snitch.compute_ops import is_resident, is_tiled, structured_ops
@@ -52,13 +53,13 @@ class _Plan(NamedTuple):
         return any(any(config.l1_tiles) for config in self.configs.values())
 
 
-def choose_tiles(function: func.Func, cluster: Cluster) -> None:
+def choose_tiles(function: FunctionLike, cluster: Cluster) -> None:
     """Configure the ops that have no `lowering_config`. If nothing fits, leave the best try."""
     _Search(function, cluster._replace(cores=compute_cores(function) or cluster.cores)).run()
 
 
 class _Search:
-    def __init__(self, function: func.Func, cluster: Cluster) -> None:
+    def __init__(self, function: FunctionLike, cluster: Cluster) -> None:
         self.function = function
         self.cluster = cluster
         self.ops = [op for op in structured_ops(function) if has_static_tensors(op)]

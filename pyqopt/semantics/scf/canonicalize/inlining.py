@@ -1,9 +1,9 @@
 """Patterns that put a region in the place of its op: `execute_region` and `index_switch`."""
 
 from pyqopt.analysis.constants import constant_int
-from pyqopt.dialects import func, scf
+from pyqopt.dialects import scf
 from pyqopt.rewrite import Rewriter, canonicalize
-from pyqopt.rewrite.splicing import splice_region
+from pyqopt.rewrite.splicing import may_hold_blocks, splice_region
 
 
 @canonicalize.on(scf.ExecuteRegion)
@@ -14,7 +14,7 @@ def inline_execute_region(op: scf.ExecuteRegion, rw: Rewriter) -> None:
     blocks = op.body.blocks
     if len(blocks) == 1 and isinstance(blocks[0].last, scf.Yield):
         rw.replace(op, rw.inline_body(blocks[0], op))
-    elif isinstance(op.parent_op, func.Func | scf.ExecuteRegion) and op.exits_only_by_yield:
+    elif may_hold_blocks(op.parent_op) and op.exits_only_by_yield:
         splice_region(op.body, op.yields, op, rw)
 
 

@@ -10,7 +10,8 @@ from pyqopt.bufferize.buffers import Buffers
 from pyqopt.bufferize.options import INFER_LAYOUT
 from pyqopt.bufferize.rules import TENSOR_TYPES, Alias, Rule, bufferizable, is_tensor
 from pyqopt.bufferize.state import Summary
-from pyqopt.dialects import bufferization, func, memref
+from pyqopt.dialects import bufferization, memref
+from pyqopt.dialects.functions import DirectCall, FunctionLike, FunctionReturn
 from pyqopt.ir import AnyMemRefType, MemRefType, Type, Use, Value
 from pyqopt.ir.memref import layout_rank
 
@@ -18,8 +19,8 @@ _WRITABLE = "bufferization.writable"
 _LAYOUT = "bufferization.buffer_layout"
 
 
-@bufferizable.of(func.Func)
-class Func(BlocksRule[func.Func]):
+@bufferizable.of(FunctionLike)
+class Func(BlocksRule[FunctionLike]):
     def _stated(self, index: int, key: str) -> ir.Attribute | None:
         stored = self.op.arg_attrs
         return stored[index].get(key) if stored else None
@@ -108,20 +109,20 @@ def _before_cast(buffer: Value) -> Value:
     return buffer.owner.source if isinstance(buffer.owner, memref.Cast) else buffer
 
 
-@bufferizable.of(func.Return)
-class Return(Rule[func.Return]):
+@bufferizable.of(FunctionReturn)
+class Return(Rule[FunctionReturn]):
     """The function converts its operands, since all returns must agree."""
 
     def bufferize(self, buffers: Buffers) -> None:
         pass
 
 
-@bufferizable.of(func.Call)
-class Call(Rule[func.Call]):
+@bufferizable.of(DirectCall)
+class Call(Rule[DirectCall]):
     """Goes by the callee's summary, and assumes the worst if there is none."""
 
     @cached_property
-    def callee(self) -> func.Func | None:
+    def callee(self) -> FunctionLike | None:
         return self.op.resolve(self.state.symbols)
 
     @cached_property
