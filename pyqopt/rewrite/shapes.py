@@ -1,29 +1,22 @@
-"""Sizes of tensors and memrefs as values. A dialect's entries are in the module of its name."""
+"""Sizes of tensors and memrefs as values: builds the IR for what `analysis.shapes` states."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from typing import Any
 
-from pyqopt.ir import DYNAMIC, INDEX, Interface, MemRefType, ShapedType, Value, op_class
+from pyqopt.analysis import shapes
+from pyqopt.analysis.shapes import Choice, Dim, Formula, Size
+from pyqopt.ir import DYNAMIC, INDEX, AnyMemRefType, ShapedType, Value, op_class
 from pyqopt.rewrite.rewriter import Rewriter
 
 Shape = list[Value | int]
 
-reify = Interface[Callable[[Any, Rewriter], list[Shape] | None]]("shapes")
-"""The shape of each result, computed from the op's operands at the insertion point.
-
-An entry that gives None has made no ops.
-"""
-
 
 def dim(rw: Rewriter, value: Value, index: int) -> Value | int:
-    """One size of a ranked tensor or memref: an int if the type has it, else a folded `dim` op."""
-    type = value.type
-    assert isinstance(type, ShapedType), f"{type} has no rank"
-    if type.shape[index] != DYNAMIC:
-        return type.shape[index]
-    kind = op_class("memref.dim" if isinstance(type, MemRefType) else "tensor.dim")
+    """One size of a tensor or memref: an int if the type has it, else a folded `dim` op."""
+    if isinstance(static := shapes.dim(value, index), int):
+        return static
+    kind = op_class("memref.dim" if isinstance(value.type, AnyMemRefType) else "tensor.dim")
     position = rw.index(index)
     size = rw.add_folded(kind.create([value, position], [INDEX]))
     if position.op and not position.users and size is not position:
@@ -43,14 +36,46 @@ def dynamic_sizes(rw: Rewriter, value: Value) -> list[Value]:
     return [rw.index(dim(rw, value, index)) for index in value.type.dynamic_dims]
 
 
-def reified_sizes(rw: Rewriter, value: Value) -> Shape | None:
-    """The sizes of an op's result from that op's operands: ints exactly where the type has them."""
-    op, type = value.op, value.type
-    if op is None or not isinstance(type, ShapedType):
+def build(rw: Rewriter, size: Size) -> Value | int:
+    """Compute a size at the insertion point."""
+    if isinstance(size, Dim):
+        return dim(rw, *size)
+    if isinstance(size, Formula):
+        from pyqopt.rewrite.affine import affine_apply  # Loads the affine dialect.
+
+        dims = [build(rw, each) for each in size.dims]
+        return affine_apply(rw, size.expr, dims, [build(rw, each) for each in size.symbols])
+    if isinstance(size, Choice):
+        operands = [rw.index(build(rw, each)) for each in size]
+        return rw.add_folded(op_class("arith.select").create(operands, [INDEX]))
+    return size
+
+
+def total(rw: Rewriter, terms: Shape) -> Value | int:
+    """The sum of index values."""
+    return build(rw, shapes.total(terms))
+
+
+def reify(rw: Rewriter, result: Value) -> Shape | None:
+    """The sizes of an op's result from that op's operands; None, and no ops, if one is unknown."""
+    stated = result.op and shapes.shapes_of(result.op)
+    if not stated or not stated.reifies or not isinstance(result.type, ShapedType):
         return None
-    entry = reify.get(op)
-    shapes = entry(op, rw) if entry else None
-    if shapes is None:
+    pairs = zip(result.type.shape, shapes.stated_shape(result, stated), strict=True)
+    wanted = [size if static == DYNAMIC else static for static, size in pairs]
+    known = [size for size in wanted if size is not None]
+    if len(known) < len(wanted):
         return None
-    pairs = zip(type.shape, shapes[value.index], strict=True)
+    # Formulas come last, which is the order of MLIR's output.
+    order = sorted(range(len(known)), key=lambda index: isinstance(known[index], Formula))
+    built = {index: build(rw, known[index]) for index in order}
+    return [built[index] for index in range(len(known))]
+
+
+def reified_sizes(rw: Rewriter, value: Value[Any]) -> Shape | None:
+    """Like `reify`, with ints exactly where the type has them."""
+    shape = reify(rw, value)
+    if shape is None:
+        return None
+    pairs = zip(value.type.shape, shape, strict=True)
     return [rw.index(size) if static == DYNAMIC else static for static, size in pairs]

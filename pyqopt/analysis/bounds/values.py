@@ -9,6 +9,7 @@ from pyqopt import ir
 from pyqopt.analysis.bounds.linear import Linear
 from pyqopt.analysis.bounds.solver import Solver
 from pyqopt.analysis.constants import constant_int
+from pyqopt.analysis.shapes import Choice, Dim, Formula, Size, shapes_of, stated_shape
 from pyqopt.dialects.interfaces import DestinationStyle, LoopLike, RegionBranch
 from pyqopt.ir import AffineBinary, AffineConstant, AffineExpr, AffineMap, Interface, Op, Value
 
@@ -19,7 +20,7 @@ The answer is built with the methods of the `Bounds`, such as `bounds.between(0,
 """
 
 dim_range = Interface[Callable[[Any, Value, int, "Bounds"], Linear | None]]("bounds")
-"""Likewise, for one dynamic size of a shaped result or region argument."""
+"""Likewise, for one dynamic size of what a loop carries. Other ops have a `shapes` entry."""
 
 _SIZE_LIMITS = range(2**56)
 """No address space is larger, so adding a few sizes does not overflow."""
@@ -65,13 +66,20 @@ class Bounds(Solver):
     def dim(self, value: Value, dim: int) -> Linear:
         return self.of(value, dim)
 
-    def expr(
-        self, expr: AffineExpr, dims: Sequence[Value | int], symbols: Sequence[Value | int] = ()
-    ) -> Linear:
+    def size(self, size: Size) -> Linear:
+        if isinstance(size, Dim):
+            return self.of(*size)
+        if isinstance(size, Formula):
+            return self.expr(*size)
+        if isinstance(size, Choice):
+            return self.one_of([self.size(size.if_true), self.size(size.if_false)])
+        return self.of(size)
+
+    def expr(self, expr: AffineExpr, dims: Sequence[Size], symbols: Sequence[Size] = ()) -> Linear:
         if isinstance(expr, AffineConstant):
             return Linear(expr.value)
         if not isinstance(expr, AffineBinary):
-            return self.of(expr.evaluate(dims, symbols))
+            return self.size(expr.evaluate(dims, symbols))
         combine = {
             "+": Linear.__add__,
             "*": self.product,
@@ -83,10 +91,6 @@ class Bounds(Solver):
 
     def results(self, map: AffineMap, operands: Sequence[Value | int]) -> list[Linear]:
         return [self.expr(each, operands, operands[map.num_dims :]) for each in map.results]
-
-    def dynamic_size(self, value: Value[Any], dim: int, sizes: Sequence[Value]) -> Linear:
-        """A size of `value`, where `sizes` has an entry for each dynamic one."""
-        return self.of(sizes[value.type.dynamic_dims.index(dim)])
 
     def carried(
         self, init: Value, argument: Value, yielded: Value, dim: int | None = None
@@ -127,12 +131,24 @@ class Bounds(Solver):
             ):
                 return self.of(op.tied_init(value).value, dim)
             elif op is not None:
-                found = self._branch_result(value, dim)
+                found = self._stated_size(value, dim) or self._branch_result(value, dim)
         if found is None:
             return self.within([0], limits=_SIZE_LIMITS)
         return (
             found if self.is_at_most(0, found) else self.within([found, 0], [found], _SIZE_LIMITS)
         )
+
+    def _stated_size(self, value: Value, dim: int) -> Linear | None:
+        if value.op is None:
+            return None
+        stated = shapes_of(value.op)
+        size = stated_shape(value, stated)[dim]
+        if size is None:
+            return None
+        # An elementwise op has just one of its operands asked, or chains of them would branch.
+        equal = () if value.op.has(ir.Elementwise) else stated.equal
+        all_sizes = [self.size(size), *(self.size(a) for a, b in equal if b == size)]
+        return self.within(all_sizes, all_sizes) if len(all_sizes) > 1 else all_sizes[0]
 
     def _branch_result(self, value: Value, dim: int | None) -> Linear | None:
         op = value.owner

@@ -13,12 +13,10 @@ resolve_dims = PatternSet()
 def compute_dim_from_operands(op: tensor.Dim | memref.Dim, rw: Rewriter) -> None:
     """dim(f(xs), i) -> an expression of xs and their sizes."""
     source, index = op.operands[0], constant_int(op.index)
-    producer, type = source.op, source.type
-    if producer is None or index is None or not isinstance(type, ShapedType):
+    if index is None or not isinstance(source.type, ShapedType):
         return
-    entry = reify.get(producer) if 0 <= index < type.rank else None
-    if entry and (shapes := entry(producer, rw)) is not None:
-        rw.replace(op, rw.index(shapes[source.index][index]))
+    if 0 <= index < source.type.rank and (shape := reify(rw, source)):
+        rw.replace(op, rw.index(shape[index]))
 
 
 @resolve_dims.on(tensor.Dim)

@@ -8,9 +8,15 @@ from pyqopt.ir import AffineMap, MemRefType, Op, Value
 from pyqopt.rewrite import Pass, PatternSet, Rewriter, apply_patterns, canonicalize
 from pyqopt.rewrite.affine import normalize, plain_value
 from pyqopt.rewrite.block_merging import simplify_regions_aggressively
-from pyqopt.semantics.linalg.shapes import loop_ranges
+from pyqopt.rewrite.shapes import Shape, dim
 
 _patterns = PatternSet()
+
+
+def loop_ranges(rw: Rewriter, op: linalg.Structured) -> Shape:
+    """The trip count of each loop, from the first operand that it indexes."""
+    found = {(i, index): dim(rw, op.operands[i], index) for i, index in sorted(op.loop_sources)}
+    return [found[source] for source in op.loop_sources]
 
 
 @_patterns.on(linalg.Structured)

@@ -1,6 +1,6 @@
 """The ranges of the arith dialect's integers. A result that may wrap around is unknown."""
 
-from pyqopt.analysis.bounds import Bounds, Linear, dim_range, value_range
+from pyqopt.analysis.bounds import Bounds, Linear, value_range
 from pyqopt.analysis.bounds.values import signed_limits
 from pyqopt.analysis.constants import constant_int
 from pyqopt.dialects import arith
@@ -95,9 +95,4 @@ def cast_range(op: Op, value: Value, bounds: Bounds) -> Linear | None:
 
 @value_range.of(arith.Select)
 def select_range(op: arith.Select, value: Value, bounds: Bounds) -> Linear:
-    return select_dim(op, value, None, bounds)
-
-
-@dim_range.of(arith.Select)
-def select_dim(op: arith.Select, value: Value, dim: int | None, bounds: Bounds) -> Linear:
-    return bounds.one_of([bounds.of(choice, dim) for choice in op.operands[1:]])
+    return bounds.one_of([bounds.of(op.true_value), bounds.of(op.false_value)])

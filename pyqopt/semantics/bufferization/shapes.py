@@ -1,22 +1,24 @@
-"""The result shapes of bufferization ops."""
+"""The sizes of bufferization ops."""
 
+from pyqopt.analysis.shapes import (
+    Shapes,
+    cast_shapes,
+    dims,
+    init_shapes,
+    same_sizes,
+    shapes,
+    with_dynamic_sizes,
+)
 from pyqopt.dialects import bufferization
-from pyqopt.ir import TensorType
-from pyqopt.rewrite.rewriter import Rewriter
-from pyqopt.rewrite.shapes import Shape, reify, sizes
-from pyqopt.syntax import join_mixed
+
+shapes.of(bufferization.ToTensor, bufferization.ToBuffer, bufferization.Clone)(cast_shapes)
 
 
-@reify.of(bufferization.AllocTensor)
-def allocated_shape(op: bufferization.AllocTensor, rw: Rewriter) -> list[Shape] | None:
-    type = op.result.type
-    if not isinstance(type, TensorType):
-        return None
-    return [sizes(rw, op.copy) if op.copy else join_mixed(op.dynamic_sizes, type.shape)]
+@shapes.of(bufferization.AllocTensor)
+def allocated_shape(op: bufferization.AllocTensor) -> Shapes:
+    return Shapes([dims(op.copy) if op.copy else with_dynamic_sizes(op.result, op.dynamic_sizes)])
 
 
-@reify.of(bufferization.MaterializeInDestination)
-def destination_shape(
-    op: bufferization.MaterializeInDestination, rw: Rewriter
-) -> list[Shape] | None:
-    return [sizes(rw, op.dest)] if isinstance(op.dest.type, TensorType) else None
+@shapes.of(bufferization.MaterializeInDestination)
+def destination_shape(op: bufferization.MaterializeInDestination) -> Shapes:
+    return Shapes(init_shapes(op), same_sizes(op.source, op.dest))

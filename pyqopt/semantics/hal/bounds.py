@@ -1,7 +1,7 @@
-"""The ranges of workgroup numbers, and the sizes of bindings."""
+"""The ranges of workgroup numbers."""
 
 from pyqopt import ir
-from pyqopt.analysis.bounds import Bounds, Linear, dim_range, value_range
+from pyqopt.analysis.bounds import Bounds, Linear, value_range
 from pyqopt.analysis.constants import constant_int
 from pyqopt.dialects import hal
 from pyqopt.dialects.functions import FunctionLike
@@ -37,8 +37,3 @@ def count_range(op: hal.InterfaceWorkgroupCount, value: Value, bounds: Bounds) -
 @value_range.of(hal.InterfaceWorkgroupSize)
 def size_range(op: hal.InterfaceWorkgroupSize, value: Value, bounds: Bounds) -> Linear:
     return bounds.within([1], [op.upper_bound] if op.upper_bound else [])
-
-
-@dim_range.of(hal.InterfaceBindingSubspan)
-def binding_dim(op: hal.InterfaceBindingSubspan, value: Value, dim: int, bounds: Bounds) -> Linear:
-    return bounds.dynamic_size(value, dim, op.dynamic_dims)

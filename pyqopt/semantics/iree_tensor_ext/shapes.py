@@ -1,10 +1,12 @@
-"""The shapes of loaded tensors. The entry is on a base class, so iree_tensor_ext shares it."""
+"""The sizes of loaded and stored tensors. The entry is on a base class, so flow shares it."""
 
-from pyqopt.dialects.iree_tensor_ext import TensorLoad
-from pyqopt.rewrite.rewriter import Rewriter
-from pyqopt.rewrite.shapes import Shape, reify
+from pyqopt.analysis.shapes import Shapes, dims, shapes
+from pyqopt.dialects.iree_tensor_ext import TensorAccess
 
 
-@reify.of(TensorLoad)
-def loaded_shape(op: TensorLoad, rw: Rewriter) -> list[Shape] | None:
-    return None if op.kept_dims is None else [[op.mixed_sizes[dim] for dim in op.kept_dims]]
+@shapes.of(TensorAccess)
+def accessed_shape(op: TensorAccess) -> Shapes:
+    sizes = [op.mixed_sizes[number] for number in op.kept_dims or ()]
+    if op.results:
+        return Shapes([sizes])
+    return Shapes(equal=list(zip(dims(op.tensor), sizes, strict=False)))

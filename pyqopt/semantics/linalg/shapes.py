@@ -1,41 +1,54 @@
-"""The result shapes of linalg's ops."""
+"""The sizes of linalg's ops."""
 
+from pyqopt.analysis.shapes import (
+    Dim,
+    Equality,
+    Shapes,
+    Size,
+    dim,
+    dims,
+    product,
+    same_sizes,
+    shapes,
+)
 from pyqopt.dialects import linalg
-from pyqopt.ir import DYNAMIC, AffineDim, Value
-from pyqopt.rewrite.rewriter import Rewriter
-from pyqopt.rewrite.shapes import Shape, dim, reify, sizes
+from pyqopt.ir import AffineDim
 
 
-def loop_ranges(rw: Rewriter, op: linalg.Structured) -> Shape:
-    """The trip count of each loop, from the first operand that it indexes."""
-    found = {(i, index): dim(rw, op.operands[i], index) for i, index in sorted(op.loop_sources)}
-    return [found[source] for source in op.loop_sources]
+@shapes.of(linalg.Structured)
+def structured_shapes(op: linalg.Structured) -> Shapes:
+    """Result sizes come from the inputs where they can, which may leave an init unused."""
+    operands, sources = op.operands, op.loop_sources
+    all_sizes: list[list[int | Dim]] = []
+    equal: list[Equality] = []
+    indexed: list[Size] = []
+    for operand, map in zip(operands, op.indexing_maps, strict=True):
+        all_sizes.append(sizes := dims(operand))
+        for number, (size, subscript) in enumerate(zip(sizes, map.results, strict=False)):
+            if not isinstance(subscript, AffineDim):
+                indexed.append(size)
+                continue
+            source, source_number = sources[subscript.position]
+            trips = dim(operands[source], source_number)
+            if trips != size:
+                equal.append((trips, size))
+            if source < op.num_inputs and isinstance(size, Dim):
+                sizes[number] = trips
+    return Shapes([all_sizes[index] for index in op.init_indices], equal, indexed=indexed)
 
 
-@reify.of(linalg.Structured)
-def structured_shapes(op: linalg.Structured, rw: Rewriter) -> list[Shape]:
-    """Sizes come from the inputs where they can, which may leave an init unused."""
-
-    def size(operand: int, index: int) -> Value | int:
-        init, subscript = op.operands[operand], op.indexing_maps[operand].results[index]
-        is_dynamic = linalg.shape_of_operand(init.type)[index] == DYNAMIC
-        if is_dynamic and isinstance(subscript, AffineDim):
-            source, source_index = op.loop_sources[subscript.position]
-            if source < op.num_inputs:
-                return dim(rw, op.operands[source], source_index)
-        return dim(rw, init, index)
-
-    return [
-        [size(operand, index) for index in range(len(op.indexing_maps[operand].results))]
-        for operand in op.init_indices[: len(op.results)]
+@shapes.of(linalg.Relayout)
+def relayout_shapes(op: linalg.Relayout) -> Shapes:
+    unpacked, packed = dims(op.unpacked), dims(op.packed)
+    tiles = dict(zip(op.inner_dims_pos, op.mixed_tiles, strict=True))
+    whole_tiles = [
+        (unpacked[number], product([count, tiles.get(number, 1)]))
+        for number, count in zip(op.outer_order, packed, strict=False)
     ]
+    equal = list(zip(packed[len(unpacked) :], op.mixed_tiles, strict=True))
+    return Shapes([dims(op.dest)], equal, suitable=whole_tiles)
 
 
-@reify.of(linalg.Relayout)
-def relayout_shapes(op: linalg.Relayout, rw: Rewriter) -> list[Shape]:
-    return [sizes(rw, op.dest)]
-
-
-@reify.of(linalg.Softmax)
-def softmax_shapes(op: linalg.Softmax, rw: Rewriter) -> list[Shape]:
-    return [sizes(rw, op.input) for _ in op.results]
+@shapes.of(linalg.Softmax)
+def softmax_shapes(op: linalg.Softmax) -> Shapes:
+    return Shapes([dims(op.input)], same_sizes(op.input, op.output))

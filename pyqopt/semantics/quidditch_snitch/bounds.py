@@ -1,6 +1,6 @@
 """The ranges of a core's number and of a pipeline's counters."""
 
-from pyqopt.analysis.bounds import Bounds, Linear, dim_range, value_range
+from pyqopt.analysis.bounds import Bounds, Linear, value_range
 from pyqopt.dialects import quidditch_snitch as snitch
 from pyqopt.ir import Value
 
@@ -16,8 +16,3 @@ def stage_counter_range(op: snitch.Pipeline, value: Value, bounds: Bounds) -> Li
     if value.op is not None or value.index:
         return None
     return bounds.stepping(*map(bounds.of, (op.lower_bound, op.upper_bound, op.step)))
-
-
-@dim_range.of(snitch.SyncTensor)
-def synced_dim(op: snitch.SyncTensor, value: Value, dim: int, bounds: Bounds) -> Linear:
-    return bounds.dim(op.input, dim)

@@ -1,76 +1,73 @@
-"""The result shapes of tensor ops."""
+"""The sizes of tensor ops."""
 
-from functools import reduce
-from operator import add, mul
-
+from pyqopt.analysis.constants import constant_int
+from pyqopt.analysis.shapes import (
+    Dim,
+    Equality,
+    Shapes,
+    Size,
+    cast_shapes,
+    dims,
+    shapes,
+    total,
+    with_dynamic_sizes,
+)
 from pyqopt.dialects import tensor
-from pyqopt.ir import DYNAMIC, AffineDim, AffineExpr, AffineSymbol, Value
-from pyqopt.rewrite.affine import affine_apply
-from pyqopt.rewrite.rewriter import Rewriter
-from pyqopt.rewrite.shapes import Shape, dim, reify, sizes
-from pyqopt.syntax import join_mixed
+from pyqopt.ir import INDEX
+from pyqopt.semantics.shared import shapes as shared
+
+shapes.of(tensor.Cast, tensor.Bitcast)(cast_shapes)
+shapes.of(tensor.ExtractSlice)(shared.sliced_shape)
+shapes.of(tensor.ExpandShape)(shared.expanded_shape)
+shapes.of(tensor.CollapseShape)(shared.collapsed_shape)
 
 
-def total(rw: Rewriter, terms: Shape) -> Value | int:
-    """The sum of index values."""
-    dims: list[AffineExpr] = [AffineDim(position) for position in range(len(terms))]
-    return affine_apply(rw, reduce(add, dims), terms)
+@shapes.of(tensor.Empty, tensor.Generate)
+def shape_from_operands(op: tensor.Empty | tensor.Generate) -> Shapes:
+    return Shapes([with_dynamic_sizes(op.result, op.operands)])
 
 
-@reify.of(tensor.Empty, tensor.Generate)
-def shape_from_operands(op: tensor.Empty | tensor.Generate, rw: Rewriter) -> list[Shape]:
-    return [join_mixed(op.operands, op.result.type.shape)]
+@shapes.of(tensor.Splat)
+def splat_shape(op: tensor.Splat) -> Shapes:
+    return Shapes([with_dynamic_sizes(op.aggregate, op.dynamic_sizes)])
 
 
-@reify.of(tensor.Splat)
-def splat_shape(op: tensor.Splat, rw: Rewriter) -> list[Shape]:
-    return [join_mixed(op.dynamic_sizes, op.aggregate.type.shape)]
+@shapes.of(tensor.InsertSliceLike)
+def destination_shape(op: tensor.InsertSliceLike) -> Shapes:
+    equal = list(zip(dims(op.source), shared.slice_sizes(op), strict=True))
+    return Shapes([dims(op.dest) for _ in op.results], equal, indexed=dims(op.dest))
 
 
-@reify.of(tensor.ExtractSlice)
-def slice_shape(op: tensor.ExtractSlice, rw: Rewriter) -> list[Shape]:
-    all_sizes = op.mixed_sizes
-    return [[all_sizes[index] for index in op.kept_dims]]
+@shapes.of(tensor.Pad)
+def padded_shape(op: tensor.Pad) -> Shapes:
+    parts = zip(dims(op.source), op.mixed_low, op.mixed_high, strict=True)
+    return Shapes([[total(each) for each in parts]])
 
 
-@reify.of(tensor.InsertSlice)
-def destination_shape(op: tensor.InsertSlice, rw: Rewriter) -> list[Shape]:
-    return [sizes(rw, op.dest)]
-
-
-@reify.of(tensor.Pad)
-def padded_shape(op: tensor.Pad, rw: Rewriter) -> list[Shape]:
-    shape: Shape = list(op.result.type.shape)
-    low, high = op.mixed_low, op.mixed_high
-    for index in op.result.type.dynamic_dims:
-        shape[index] = total(rw, [dim(rw, op.source, index), low[index], high[index]])
-    return [shape]
-
-
-@reify.of(tensor.Concat)
-def joined_shape(op: tensor.Concat, rw: Rewriter) -> list[Shape]:
-    shape: Shape = list(op.result.type.shape)
-    inferred = op.infer_shape(op.dim, [each.type for each in op.inputs])
-    for index in sorted(op.result.type.dynamic_dims, key=lambda index: index == op.dim):
-        if inferred[index] != DYNAMIC:
-            shape[index] = inferred[index]
-        elif index == op.dim:
-            shape[index] = total(rw, [dim(rw, each, index) for each in op.inputs])
+@shapes.of(tensor.Concat)
+def joined_shape(op: tensor.Concat) -> Shapes:
+    shape: list[Size] = []
+    equal: list[Equality] = []
+    for number, sizes in enumerate(zip(*map(dims, op.inputs), strict=True)):
+        if number == op.dim:
+            shape.append(total(sizes))
         else:
-            shape[index] = dim(rw, op.inputs[0], index)
-    return [shape]
+            shape.append(min(sizes, key=lambda size: isinstance(size, Dim)))
+            equal += [(size, shape[-1]) for size in sizes if size != shape[-1]]
+    return Shapes([shape], equal)
 
 
-@reify.of(tensor.ExpandShape)
-def expanded_shape(op: tensor.ExpandShape, rw: Rewriter) -> list[Shape]:
-    return [op.mixed_output_shape]
+@shapes.of(tensor.Reshape)
+def listed_shape(op: tensor.Reshape) -> Shapes:
+    listed = op.shape.op.elements if isinstance(op.shape.op, tensor.FromElements) else ()
+    sizes = [each if each.type is INDEX else constant_int(each) for each in listed]
+    return Shapes([sizes], reifies=False)
 
 
-@reify.of(tensor.CollapseShape)
-def collapsed_shape(op: tensor.CollapseShape, rw: Rewriter) -> list[Shape]:
-    shape: Shape = list(op.result.type.shape)
-    for index in op.result.type.dynamic_dims:
-        factors = [dim(rw, op.src, each) for each in op.reassociation[index]]
-        symbols: list[AffineExpr] = [AffineSymbol(position) for position in range(len(factors))]
-        shape[index] = affine_apply(rw, reduce(mul, symbols), (), factors)
-    return [shape]
+@shapes.of(tensor.Gather)
+def gathered_shape(op: tensor.Gather) -> Shapes:
+    batch, table = dims(op.indices)[:-1], list(enumerate(dims(op.source)))
+    if len(batch) + len(table) != op.result.type.rank:
+        table = [(number, size) for number, size in table if number not in op.gather_dims]
+    kept = [1 if number in op.gather_dims else size for number, size in table]
+    return Shapes([[*batch, *kept]], reifies=False)

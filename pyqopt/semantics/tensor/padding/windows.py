@@ -8,10 +8,9 @@ from pyqopt.dialects import tensor
 from pyqopt.ir import AffineConstant, AffineDim, Value
 from pyqopt.rewrite import Rewriter
 from pyqopt.rewrite.affine import affine_apply, affine_max, affine_min
-from pyqopt.rewrite.shapes import Shape, dim
+from pyqopt.rewrite.shapes import Shape, dim, total
 from pyqopt.semantics.tensor.canonicalize.common import cast_to, most_static
 from pyqopt.semantics.tensor.canonicalize.pads import is_zero
-from pyqopt.semantics.tensor.shapes import total
 from pyqopt.syntax import split_mixed
 
 _A, _B = AffineDim(0), AffineDim(1)
