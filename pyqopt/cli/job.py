@@ -63,6 +63,12 @@ class Job:
 
             self.manager = pass_manager(arguments, self.print_options)
 
+    @property
+    def has_gate(self) -> bool:
+        passes = self.manager.pipeline.passes() if self.manager else []
+        is_strict = self.arguments.text("verify-semantics") == "strict"
+        return is_strict or any(step.is_gate for _, step in passes)
+
     def status(self) -> str:
         step = self.manager.current if self.manager else None
         return step.name if step else self._stage
@@ -74,22 +80,24 @@ class Job:
         )
 
     def process_dump(self, dump: Dump) -> Iterable[str] | None:
-        """As `process`, but a dump that cannot be read is only a warning."""
+        """As `process`, but a dump that cannot be read is skipped."""
         source = dump.source
         start = ir.FileLoc(source.name, source.first_line, 1)
         if dump.flaw:
-            ir.emit(Diagnostic(start, f"{dump.flaw}, and is skipped", "warning"))
+            warning = Diagnostic(start, f"{dump.flaw}, and is skipped", "warning")
+            self._skip(warning, may_be_valid=dump.is_cut)
             return None
         root, diagnostics = self._try_dump(source)
         if root is None:
             from pyqopt.cli.logs import executables_only
 
-            error = diagnostics[-1]
+            error, is_unparsed = diagnostics[-1], self._stage == "parsing"
             error.severity = "warning"
             if rest := executables_only(source):
                 root, diagnostics = self._try_dump(rest)
             if root is None:
-                ir.emit(error.hint(start, "the dump that starts here is skipped"))
+                error.hint(start, "the dump that starts here is skipped")
+                self._skip(error, may_be_valid=is_unparsed)
                 return None
             ir.emit(error.hint(start, "of the dump that starts here, only executables are read"))
         for diagnostic in diagnostics:
@@ -98,6 +106,13 @@ class Job:
         if not self._needs_valid_input:
             return self._guarded(source, lambda: self._verify_and_transform(root))
         return self._guarded(source, lambda: self._transform(root))
+
+    def _skip(self, warning: Diagnostic, may_be_valid: bool) -> None:
+        """A gate fails on code that the compiler may have gone on with, and that it cannot read."""
+        if may_be_valid and self.has_gate:
+            warning.severity = "error"
+            warning.hint(warning.loc, "a gate does not pass a dump that it cannot read")
+        ir.emit(warning)
 
     def _try_dump(self, source: Source) -> tuple[Op | None, list[Diagnostic]]:
         with ir.collect_diagnostics() as diagnostics:
@@ -133,11 +148,12 @@ class Job:
         return None
 
     def _process_in_shards(self, source: Source) -> Iterable[str] | None:
-        """A plug-in may keep state or print, so it stays in one process."""
+        """A plug-in may keep state or print, and a gate looks at all chunks, so both stay here."""
         if (
             len(source.text) < _SMALL_FILE
             or self.arguments.flags.keys() & _ONE_PIECE_FLAGS
             or plugins.loaded
+            or (self.has_gate and "split-input-file" in self.arguments.flags)
         ):
             return None
         from pyqopt.cli.shards import process_in_shards

@@ -39,6 +39,7 @@ class Dump(NamedTuple):
 
     source: Source
     flaw: str = ""
+    is_cut: bool = False
 
 
 class _Piece(NamedTuple):
@@ -77,7 +78,7 @@ class Log:
             lines[piece.start - first : piece.end - first] = self._lines[piece.start : piece.end]
         source = Source("\n".join(lines) + "\n", self._name, first + 1)
         if any(piece.is_cut for piece in pieces):
-            return Dump(source, "this dump is cut short")
+            return Dump(source, "this dump is cut short", is_cut=True)
         if pieces[-1].kind == "fragment":
             return Dump(source, "this dump is one op, without the function around it")
         return Dump(source)

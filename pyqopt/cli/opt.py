@@ -119,16 +119,19 @@ def _process_file(job: Job, arguments: Arguments) -> bool:
     else:
         marker = arguments.text("split-input-file")
         chunks = [(chunk, partial(job.process, chunk)) for chunk in _chunks(source, marker)]
+    if job.manager:
+        job.manager.context.nothing_judged.has_chunks = len(chunks) > 1
     reporter = Reporter(source)
     output_marker = arguments.text("output-split-marker")
     separator = f"{SPLIT_MARKER if output_marker is None else output_marker}\n"
     outputs: list[Iterable[str]] = []
     progress.start(job.status)
-    succeeded = True
+    succeeded, has_errors = True, False
     for chunk, process_chunk in chunks:
         with ir.collect_diagnostics() as diagnostics:
             pieces = process_chunk()
         for diagnostic in diagnostics:
+            has_errors |= diagnostic.severity == "error"
             if isinstance(diagnostic, InternalError):
                 _advise(diagnostic, arguments)
         if checking := arguments.text("verify-diagnostics"):
@@ -140,6 +143,11 @@ def _process_file(job: Job, arguments: Arguments) -> bool:
             succeeded &= diagnostic.severity != "error"
         if pieces or not is_log:
             outputs += [[separator] if outputs else [], pieces or []]
+    for error in (
+        job.manager.context.nothing_judged.errors() if job.manager and not has_errors else ()
+    ):
+        reporter.report(error)
+        succeeded = False
     if is_log:
         succeeded &= _account_for_dumps(job.dumps_read, len(chunks), reporter)
     progress.stop()

@@ -29,9 +29,9 @@ def pass_manager(arguments: Arguments, print_options: PrintOptions) -> PassManag
 
         is_local = arguments.is_on("mlir-pass-pipeline-local-reproducer")
         instruments.append(Reproducer(path, pipeline, verify_each, is_local))
-    if arguments.text("verify-semantics"):
-        instruments.append(_semantics_check(arguments))
     context = PassContext(print_options.version)
+    if arguments.text("verify-semantics"):
+        instruments.append(_semantics_check(arguments, context))
     return PassManager(pipeline, context, verify_each=verify_each, instruments=instruments)
 
 
@@ -50,7 +50,7 @@ def _observers(arguments: Arguments, print_options: PrintOptions) -> list[Instru
     return observers
 
 
-def _semantics_check(arguments: Arguments) -> Instrument:
+def _semantics_check(arguments: Arguments, context: PassContext) -> Instrument:
     from pyqopt.interp import Settings
     from pyqopt.interp.check import SemanticsCheck
 
@@ -60,7 +60,9 @@ def _semantics_check(arguments: Arguments) -> Instrument:
     # Unlike the IR, the memory of a finished run is garbage.
     gc.enable()
     settings = Settings() if cores is None else Settings(compute_cores=cores)
-    return SemanticsCheck(settings, strict=arguments.text("verify-semantics") == "strict")
+    check = SemanticsCheck(settings, strict=arguments.text("verify-semantics") == "strict")
+    check.nothing_judged = context.nothing_judged
+    return check
 
 
 def _pipeline(arguments: Arguments) -> Nested:

@@ -10,7 +10,7 @@ from pyqopt.dialects.functions import FunctionLike
 from pyqopt.ir import Diagnostic, Op
 from pyqopt.ir.diagnostics import InternalError, UsageError
 from pyqopt.ir.verifier import verify_symbols
-from pyqopt.rewrite.passes import Anchor, Pass, PassContext, is_function_anchor
+from pyqopt.rewrite.passes import Pass, PassContext
 from pyqopt.rewrite.pipeline import Nested
 from pyqopt.rewrite.rewriter import Rewriter
 
@@ -51,6 +51,9 @@ class PassManager:
             message = f"can't run '{anchor}' pass manager on '{root.name}' op"
             ir.emit(Diagnostic(root.loc, message))
             return False
+        gates = {step.name: step for _, step in self.pipeline.passes() if step.is_gate}
+        if not all(self._gate_sees_all(gate, root) for gate in gates.values()):
+            return False
         for instrument in self.instruments:
             instrument.before_pipeline(root)
         try:
@@ -75,12 +78,26 @@ class PassManager:
         """The nested pipelines that were reached, and have never found an op to run on."""
         return [nested for nested, has_matched in self._has_matched.items() if not has_matched]
 
+    def _gate_sees_all(self, gate: Pass, root: Op) -> bool:
+        """A gate answers for all that is in the ops where it looks; for `root` if there are none.
+
+        So a pipeline may aim one at the executables of a program, and leave out the host's code.
+        """
+        visits = list(_visits(self.pipeline, gate.name, root, root))
+        reached = {op for _, ops in visits for op in ops}
+        for holder in dict.fromkeys(holder for holder, _ in visits) or [root]:
+            for op in holder.walk(FunctionLike):
+                if gate.runs_on(op) and op not in reached and not op.is_declaration:
+                    ir.emit(_left_out(gate, op))
+                    return False
+        return bool(visits) or _accepts_holder(gate, root, self.context)
+
     def _run_steps(self, steps: list[Pass | Nested], op: Op) -> bool:
         return all(self._run_step(step, op) for step in steps)
 
     def _run_step(self, step: Pass | Nested, op: Op) -> bool:
         """A failure on one function does not stop the others, so that each gets its errors."""
-        if not _accepts_holder(step, op):
+        if not _accepts_holder(step, op, self.context):
             return False
         if isinstance(step, Nested):
             outcomes = [self._run_steps(step.steps, inner) for inner in _children(op, step.anchor)]
@@ -138,28 +155,35 @@ class PassManager:
         return True
 
 
-def _accepts_holder(step: Pass | Nested, op: Op) -> bool:
-    try:
-        for each in step.steps if isinstance(step, Nested) else [step]:
-            if isinstance(each, Pass) and not each.runs_on(op):
-                each.check_holder(op)
-                if each.is_gate:
-                    _refuse_left_out(each, step.anchor, op)
-    except Diagnostic as error:
-        ir.emit(error)
-        return False
-    return True
+def _accepts_holder(step: Pass | Nested, op: Op, context: PassContext) -> bool:
+    with ir.collect_diagnostics() as diagnostics:
+        try:
+            for each in step.steps if isinstance(step, Nested) else [step]:
+                if isinstance(each, Pass) and not each.runs_on(op):
+                    each.within(context).check_holder(op)
+        except Diagnostic as error:
+            ir.emit(error)
+    for diagnostic in diagnostics:
+        ir.emit(diagnostic)
+    return not _has_error(diagnostics)
 
 
-def _refuse_left_out(gate: Pass, anchor: Anchor | None, holder: Op) -> None:
-    """`func.func(gate)` would pass over the functions of other dialects."""
-    if not isinstance(anchor, str) or not is_function_anchor(anchor):
-        return
-    for op in holder.children:
-        if isinstance(op, FunctionLike) and op.name != anchor and not op.is_declaration:
-            raise op.error(f"would not be checked: '{gate.name}' runs only on '{anchor}'").hint(
-                op.loc, f"to run it on every function, take it out of '{anchor}(...)'"
-            )
+def _visits(pipeline: Nested, gate: str, op: Op, holder: Op) -> Iterator[tuple[Op, list[Op]]]:
+    """Each op in which the pipeline, run on `op`, has the gate look, with the ops that it finds."""
+    for step in pipeline.steps:
+        if isinstance(step, Nested):
+            for inner in _children(op, step.anchor):
+                yield from _visits(step, gate, inner, op)
+        elif step.is_gate and step.name == gate:
+            if step.runs_on(op):
+                yield holder, [op]
+            else:
+                yield op, list(_descendants(op, step))
+
+
+def _left_out(gate: Pass, function: Op) -> Diagnostic:
+    error = function.error(f"would not be checked: the pipeline never runs '{gate.name}' on it")
+    return error.hint(function.loc, "to run it on every function, give it as a flag of its own")
 
 
 def _has_error(diagnostics: list[Diagnostic]) -> bool:

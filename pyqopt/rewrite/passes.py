@@ -10,6 +10,7 @@ from pyqopt.ir import Op, did_you_mean
 from pyqopt.ir.diagnostics import UsageError
 from pyqopt.ir.dialect import dialects, load_module
 from pyqopt.ir.registry import find_op
+from pyqopt.rewrite.gates import NothingJudged
 from pyqopt.rewrite.rewriter import Rewriter
 from pyqopt.syntax import LATEST_VERSION
 
@@ -34,6 +35,7 @@ class PassContext:
         self.mlir_version = mlir_version
         self.memory_plans: list[Any] = []
         """The arenas that passes have planned, for --memory-report."""
+        self.nothing_judged = NothingJudged()
 
 
 class Option:

@@ -17,6 +17,7 @@ from pyqopt.interp.check.trial import Mismatch
 from pyqopt.interp.execution import entry_points
 from pyqopt.interp.machine import Settings
 from pyqopt.ir import Diagnostic, Op
+from pyqopt.rewrite.gates import NothingJudged
 from pyqopt.rewrite.manager import Instrument
 from pyqopt.rewrite.passes import Pass
 
@@ -110,6 +111,7 @@ class SemanticsCheck(Instrument):
         self._opaque: list[tuple[ir.Location, str, str]] = []
         """The place, name and kind of each function that is not a `func.func`."""
         self._root: Op
+        self.nothing_judged = NothingJudged()
         self._before: Op
 
     def before_pipeline(self, root: Op) -> None:
@@ -257,9 +259,10 @@ class SemanticsCheck(Instrument):
                     ir.emit(leak.fault)
         for loc, name, kind in self._opaque:
             self._skip(loc, name, f"'{kind}' is a kind of function that cannot be run")
-        if self._strict and not (self._subjects or self._opaque):
+        if self._strict:
             message = "no meaning was checked: there is no public function with a body"
-            ir.emit(Diagnostic(root.loc, message))
+            has_function = bool(self._subjects or self._opaque)
+            self.nothing_judged.unless(has_function, Diagnostic(root.loc, message))
         self._subjects.clear()
         self._users.clear()
         self._visited.clear()

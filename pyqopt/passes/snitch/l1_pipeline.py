@@ -79,7 +79,7 @@ class _PrepareForPlaced(PrepareKernel):
 
     def check_holder(self, holder: Op) -> None:
         refuse_code_outside_functions(holder, L1)
-        refuse_nothing_to_compile(holder)
+        refuse_nothing_to_compile(holder, self.context)
 
     def run(self, root: Op, rw: Rewriter) -> None:
         assert isinstance(root, FunctionLike)

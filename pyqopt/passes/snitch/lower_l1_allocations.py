@@ -10,7 +10,7 @@ from pyqopt.ir.interned import replace_nested
 from pyqopt.passes.snitch.l1 import L1Planner, views_past_limit
 from pyqopt.passes.snitch.placed_views import PlacedViews
 from pyqopt.rewrite import Pass, Rewriter, option
-from pyqopt.rewrite.passes import PipelineError
+from pyqopt.rewrite.passes import PassContext, PipelineError
 
 
 class LowerL1Allocations(Pass, name="quidditch-lower-l1-allocations", anchor=FunctionLike):
@@ -35,12 +35,12 @@ class LowerL1Allocations(Pass, name="quidditch-lower-l1-allocations", anchor=Fun
 
     @property
     def is_gate(self) -> bool:
-        return True
+        return self.assert_compiled
 
     def check_holder(self, holder: Op) -> None:
         refuse_code_outside_functions(holder, L1)
         if self.assert_compiled:
-            refuse_nothing_to_compile(holder)
+            refuse_nothing_to_compile(holder, self.context)
 
     def run(self, root: Op, rw: Rewriter) -> None:
         assert isinstance(root, FunctionLike)
@@ -73,14 +73,16 @@ class LowerL1Allocations(Pass, name="quidditch-lower-l1-allocations", anchor=Fun
         return Diagnostic(function.loc, message, "error" if self.assert_compiled else "warning")
 
 
-def refuse_nothing_to_compile(holder: Op) -> None:
+def refuse_nothing_to_compile(holder: Op, context: PassContext) -> None:
     """For `assert-compiled`: the input has a function with a body, and none that was given up."""
     top = [holder, *holder.ancestors()][-1]
     for function in holder.walk(FunctionLike):
         if COMPILATION_FAILED in function.attributes:
             raise Diagnostic(function.loc, "assert-compiled: an earlier run gave up on this kernel")
-    if all(function.is_declaration for function in top.walk(FunctionLike)):
-        raise Diagnostic(top.loc, "assert-compiled: the input has no function to compile")
+    context.nothing_judged.unless(
+        any(not function.is_declaration for function in top.walk(FunctionLike)),
+        Diagnostic(top.loc, "assert-compiled: the input has no function to compile"),
+    )
 
 
 def _refuse_unplaceable(function: FunctionLike) -> None:

@@ -1,8 +1,8 @@
-// A strict check fails when it had no function to look at, or one that it cannot see into.
+// A strict check fails on a function that it cannot see into, but not on a chunk without one.
 // RUN: not pyqopt %s --split-input-file --allow-unregistered-dialect --cse --verify-semantics=strict -o %t 2>&1 | FileCheck %s --check-prefixes=STRICT,CHECK
 // RUN: pyqopt %s --split-input-file --allow-unregistered-dialect --cse --verify-semantics -o %t 2>&1 | FileCheck %s
 
-// STRICT: error: no meaning was checked: there is no public function with a body
+// STRICT-NOT: no public function
 func.func private @unused() {
   return
 }
