@@ -7,12 +7,10 @@ from enum import Enum
 
 from pyqopt import ir
 from pyqopt.analysis.effects import Effect, Read, Write, is_allocation, own_effects
-from pyqopt.dialects import dma, memref
-from pyqopt.dialects.interfaces import BlockBranch, RegionBranch, ViewLike
-from pyqopt.dialects.quidditch_snitch import CallMicrokernel, MemRefMicrokernel
+from pyqopt.analysis.reachability import reachable
+from pyqopt.dialects.async_work import AsyncLaunch, AsyncStart, AsyncTokenType
+from pyqopt.dialects.interfaces import BlockBranch, CapturesBuffers, RegionBranch, ViewLike
 from pyqopt.ir import AnyMemRefType, Op, Use, Value
-
-Microkernel = MemRefMicrokernel | CallMicrokernel
 
 _PLAIN_DATA = (ir.IntegerType, ir.IndexType, ir.FloatType, ir.ComplexType, ir.VectorType)
 
@@ -50,17 +48,6 @@ def branch_flows(op: BlockBranch, successor: int) -> list[tuple[Use, Value]]:
     return [(Use(op, index), argument) for index, argument in pairs]
 
 
-def _closure(start: Value, step: Callable[[Value], Iterable[Value]]) -> list[Value]:
-    found = [start]
-    seen = set(found)
-    for value in found:
-        for reached in step(value):
-            if reached not in seen:
-                seen.add(reached)
-                found.append(reached)
-    return found
-
-
 class BufferAliases:
     """How buffers flow between the values inside `root`: through views, regions and branches.
 
@@ -85,32 +72,26 @@ class BufferAliases:
 
     def derived(self, value: Value, without: Collection[Value] = ()) -> list[Value]:
         """`value`, and all that may be a view of it or stand for it, not by way of `without`."""
-        return _closure(
-            value, lambda each: [to for _, to in self.flows_from(each) if to not in without]
+        return reachable(
+            [value], lambda each: [to for _, to in self.flows_from(each) if to not in without]
         )
 
     def origins(self, value: Value) -> list[Value]:
         """The allocations, arguments and other unexplained buffers that `value` may be part of."""
-        earlier = _closure(value, lambda each: self._sources.get(each, ()))
+        earlier = reachable([value], lambda each: self._sources.get(each, ()))
         return [v for v in earlier if v not in self._sources or v in self._of_unknown_origin]
 
     def escapes(self, buffer: Value) -> list[Op]:
         """The ops after which `buffer` may be reached in ways that cannot be followed.
 
-        They return it, store it, take its address, have unknown effects, or are unknown ops
-        whose regions use it, which may run after the op has ended.
+        They return it, store it, take its address, have unknown effects, or are unknown or
+        asynchronous ops whose regions use it, which may run after the op has ended.
         """
         return [op for value in self.derived(buffer) for op in self._escapes.get(value, ())]
 
     def leading_to(self, values: Iterable[Value]) -> set[Value]:
         """The given values, and all from which one of them may be derived."""
-        found = set(values)
-        pending = list(found)
-        while pending:
-            new = set(self._sources.get(pending.pop(), ())) - found
-            found |= new
-            pending += new
-        return found
+        return set(reachable(values, lambda each: self._sources.get(each, ())))
 
     def escaping_by(self, counts: Callable[[Op], bool]) -> set[Value]:
         """All buffers with an op among their `escapes` that counts."""
@@ -149,7 +130,9 @@ class BufferAliases:
         if isinstance(op, RegionBranch):
             self._follow(op.flows())
             return
-        if not op.is_registered:
+        if not op.is_registered or (
+            isinstance(op, AsyncStart) and not op.has(ir.IsolatedFromAbove)
+        ):
             for region in op.regions:
                 self._escape(op, buffers_among(region.captured_values()))
         operands = buffers_among(op.operands)
@@ -161,15 +144,15 @@ class BufferAliases:
         if op.has(ir.Terminator):
             uses = [Use(op, index) for index in range(len(op.operands))]
             self._escape(op, buffers_among(use.value for use in uses if use not in self._followed))
-        elif isinstance(op, MemRefMicrokernel):
-            self._follow((Use(op, each.index), each) for each in op.body.arguments)
+        elif isinstance(op, AsyncLaunch):
+            self._follow(op.flows())
         elif (
             isinstance(op, ViewLike)
             and op.view_source in operands
             and buffers_among(op.results[:1])
         ):
             self._link(op, op.view_source, op.results[0])
-        elif not isinstance(op, CallMicrokernel):
+        else:
             self._visit_other(op, operands)
 
     def _visit_other(self, op: Op, operands: list[Value]) -> None:
@@ -189,10 +172,7 @@ class BufferAliases:
                     self._of_unknown_origin.add(target)
                 for operand in operands:
                     self._link(op, operand, target)
-        # A `memref.dma_start` is awaited through its tag, which is not followed.
-        loses_track = effects is None or isinstance(
-            op, memref.ExtractAlignedPointerAsIndex | memref.DmaStart
-        )
+        loses_track = effects is None or op.has(CapturesBuffers)
         if loses_track or any(map(may_hide_buffer, op.result_types)):
             self._escape(op, kept)
         else:
@@ -201,8 +181,4 @@ class BufferAliases:
 
 
 def may_hide_buffer(type: ir.Type) -> bool:
-    return (
-        not isinstance(type, _PLAIN_DATA)
-        and not isinstance(type, AnyMemRefType)
-        and (type is not dma.TOKEN)
-    )
+    return not isinstance(type, (*_PLAIN_DATA, AnyMemRefType, AsyncTokenType))

@@ -1,4 +1,4 @@
-"""What differs between the compute cores of a Snitch cluster, which all run the same code."""
+"""What differs between cores that all run the same code, as those of a Snitch cluster do."""
 
 from __future__ import annotations
 
@@ -6,8 +6,7 @@ from collections.abc import Iterable
 
 from pyqopt import ir
 from pyqopt.analysis.aliases import branch_flows
-from pyqopt.dialects.interfaces import BlockBranch, RegionBranch
-from pyqopt.dialects.quidditch_snitch import ComputeCoreIndex
+from pyqopt.dialects.interfaces import BlockBranch, CoreIndex, RegionBranch
 from pyqopt.ir import Op, Use, Value
 
 
@@ -21,7 +20,7 @@ class Divergence:
         self._root = root
         self._steered: dict[Op, None] = {}
         self._flows: dict[Op, dict[Use, list[Value]]] = {}
-        pending = [*seeds, *(op.result for op in root.walk(ComputeCoreIndex))]
+        pending = [*seeds, *(value for op in root.walk(CoreIndex) for value in op.results)]
         self._varying: set[Value] = set()
         for value in pending:
             if value not in self._varying:

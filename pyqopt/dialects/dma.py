@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from pyqopt import ir
+from pyqopt.dialects.async_work import AsyncJoin, AsyncStart, AsyncTokenType, AsyncWait
 from pyqopt.ir import (
     DYNAMIC,
     Attr,
@@ -19,11 +20,11 @@ from pyqopt.ir import (
     field,
     inferred,
 )
-from pyqopt.syntax import AttrDef, Parser, Printer, TypeDef, join_mixed, split_mixed
+from pyqopt.syntax import AttrDef, Parser, Printer, join_mixed, split_mixed
 from pyqopt.syntax.codecs import FLAG, INTS
 
 
-class TokenType(TypeDef, name="dma.token"):
+class TokenType(AsyncTokenType, name="dma.token"):
     """Stands for transfers that may be in flight."""
 
 
@@ -133,7 +134,11 @@ class WaitForTensorCopy(Op, name="dma.wait_for_tensor_copy", traits=[ir.Pure]):
     )
 
 
-class StartTransfer(Op, name="dma.start_transfer"):
+class Transfer(AsyncStart):
+    """Writes a buffer by the DMA engine."""
+
+
+class StartTransfer(Transfer, name="dma.start_transfer"):
     """Begins to copy one buffer to another, whatever their layouts and memory spaces."""
 
     source: Operand[MemRefType] = field(_WITH_DIMENSIONS)
@@ -148,7 +153,7 @@ class StartTransfer(Op, name="dma.start_transfer"):
             raise self.error("requires the same shape for all operands")
 
 
-class StartZeroMemTransfer(Op, name="dma.start_zero_mem_transfer"):
+class StartZeroMemTransfer(Transfer, name="dma.start_zero_mem_transfer"):
     """Begins to set every bit of a buffer to zero."""
 
     filled: Operand[MemRefType] = field(_WITH_DIMENSIONS)
@@ -156,7 +161,7 @@ class StartZeroMemTransfer(Op, name="dma.start_zero_mem_transfer"):
     syntax = "$filled `:` type($filled) attr-dict"
 
 
-class WaitForTransfer(Op, name="dma.wait_for_transfer"):
+class WaitForTransfer(AsyncWait, name="dma.wait_for_transfer"):
     """Blocks until the transfers that a token stands for are done."""
 
     token: Operand = field(type=TOKEN)
@@ -171,7 +176,7 @@ class CompletedToken(Op, name="dma.completed_token", traits=[ir.Pure, ir.Constan
     syntax = "attr-dict"
 
 
-class CombineTokens(Op, name="dma.combine_tokens", traits=[ir.Pure]):
+class CombineTokens(AsyncJoin, name="dma.combine_tokens", traits=[ir.Pure]):
     """A token that stands for all the given ones."""
 
     tokens: Operands = field(type=TOKEN)

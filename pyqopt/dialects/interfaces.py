@@ -2,15 +2,11 @@
 
 from collections.abc import Sequence
 
-from pyqopt.ir import (
-    AnyMemRefType,
-    AnyTensorType,
-    Diagnostic,
-    Op,
-    Region,
-    Use,
-    Value,
-)
+from pyqopt.ir import AnyMemRefType, AnyTensorType, Diagnostic, Op, Region, Use, Value
+from pyqopt.ir.traits import Trait
+
+CapturesBuffers = Trait("CapturesBuffers")
+"""After it, its memref operands may be reached in ways that no value shows."""
 
 
 class DestinationStyle(Op):
@@ -85,6 +81,15 @@ class LoopLike(Op):
     def is_parallel(self) -> bool:
         """Whether iterations may run at the same time."""
         return False
+
+    @property
+    def overlaps_iterations(self) -> bool:
+        """Whether an iteration may begin before the last has ended, as in a pipeline."""
+        return self.is_parallel
+
+
+class CoreIndex(Op):
+    """Its results differ between cores that all run the same code."""
 
 
 class BlockBranch(Op):

@@ -4,8 +4,8 @@ from pyqopt import ir
 from pyqopt.analysis.aliases import BufferAliases, buffer_effects
 from pyqopt.analysis.constants import constant_int
 from pyqopt.analysis.effects import Read, Write, effects_of
-from pyqopt.analysis.liveness.in_flight import Transfer
 from pyqopt.dialects import dma, memref
+from pyqopt.dialects.dma import Transfer
 from pyqopt.dialects.interfaces import ViewLike
 from pyqopt.dialects.quidditch_snitch import MemRefMicrokernel
 from pyqopt.ir import Op, Value
@@ -28,7 +28,7 @@ def accessors(values: list[Value]) -> list[Op]:
 def erase_access(op: Op, rw: Rewriter) -> None:
     """Erase an op whose results are unused; a transfer leaves nothing to wait for."""
     if isinstance(op, Transfer):
-        for user in list(op.token.users):
+        for user in list(op.results[0].users):
             if isinstance(user, dma.WaitForTransfer):
                 rw.erase(user)
         rw.replace(op, dma.CompletedToken())

@@ -1,7 +1,7 @@
-"""How long a transfer or a microkernel may go on after the op that starts it.
+"""How long asynchronous work, such as a transfer, may go on after the op that starts it.
 
-Every path from the op is followed until it meets a wait that must cover the transfer, or a
-fence. Along a path, `tokens` holds the values that are certain to stand for the transfer.
+Every path from the op is followed until it meets a wait that must cover the work, or its
+fence. Along a path, `tokens` holds the values that are certain to stand for the work.
 """
 
 from __future__ import annotations
@@ -11,14 +11,12 @@ from collections.abc import Iterable, Iterator
 from itertools import accumulate
 from typing import NamedTuple
 
-from pyqopt.analysis.aliases import Microkernel, branch_flows
+from pyqopt.analysis.aliases import branch_flows
 from pyqopt.analysis.liveness.timeline import Span, Timeline, may_repeat
-from pyqopt.dialects import dma, scf
+from pyqopt.dialects import scf
+from pyqopt.dialects.async_work import AsyncFence, AsyncJoin, AsyncStart, AsyncWait
 from pyqopt.dialects.interfaces import BlockBranch, RegionBranch
-from pyqopt.dialects.quidditch_snitch import MicrokernelFence
 from pyqopt.ir import Block, Op, Use, Value
-
-Transfer = dma.StartTransfer | dma.StartZeroMemTransfer
 
 _MOST_PLACES = 4096
 """Paths that differ in their tokens can multiply; past this many, assume that there is no wait."""
@@ -44,24 +42,18 @@ class InFlight:
         self._edges: dict[Op, dict[Op, dict[Op | Block, Flows]]] = {}
         self._by_start: list[tuple[Span, Op]] | None = None
         self._latest_ends: list[int] = []
-        self._fenced: dict[Block, list[Op]] = {}
-        """In each block, the ops that are or hold a fence."""
-        for fence in timeline.root.walk(MicrokernelFence):
-            for op in (fence, *fence.ancestors()):
-                if op is timeline.root:
-                    break
-                self._fenced.setdefault(op.block, []).append(op)
+        self._fenced: dict[type[AsyncFence], dict[Block, list[Op]]] = {}
 
     def spans_after(self, op: Op) -> list[Span]:
         """The times after `op`, round loops too, at which it may not have finished."""
-        if not isinstance(op, Transfer | Microkernel):
+        if not isinstance(op, AsyncStart):
             return []
         if op not in self._found:
             self._found[op] = self._follow(op)
         return self._found[op]
 
     def during(self, span: Span) -> Iterator[Op]:
-        """The earlier transfers and microkernels that may be unfinished at some time in `span`."""
+        """The earlier ops whose work may be unfinished at some time in `span`."""
         if self._by_start is None:
             ops = self._timeline.root.walk()
             pending = [(each, op) for op in ops for each in self.spans_after(op)]
@@ -74,19 +66,18 @@ class InFlight:
             if candidate.meets(span):
                 yield op
 
-    def _follow(self, start: Op) -> list[Span]:
-        is_transfer = isinstance(start, Transfer)
-        places = [_Place(start.block, self._spans[start].end, frozenset(start.results))]
+    def _follow(self, start: AsyncStart) -> list[Span]:
+        fence, token = start.fence, start.completion_token
+        tokens = frozenset([token] if token and not fence else [])
+        places = [_Place(start.block, self._spans[start].end, tokens)]
         seen, passed = set(places), []
         for place in places:
-            stop = self._next_use(place) if is_transfer else self._next_fence(place)
-            if (is_transfer and not place.tokens) or stop is None or len(places) > _MOST_PLACES:
+            stop = self._next_fence(place, fence) if fence else self._next_use(place)
+            if not (fence or place.tokens) or stop is None or len(places) > _MOST_PLACES:
                 return self._forever(start)
             passed.append(Span(place.time, self._spans[stop].start + 1))
-            if is_transfer:
-                if isinstance(stop, dma.WaitForTransfer) and stop.token in place.tokens:
-                    continue
-            elif isinstance(stop, MicrokernelFence):
+            is_wait = isinstance(stop, AsyncWait) and not place.tokens.isdisjoint(stop.operands)
+            if is_wait or (fence and isinstance(stop, fence)):
                 continue
             if stop.next is None and not stop.successors and stop.parent_op is self._timeline.root:
                 passed.append(self._until_end(start))
@@ -109,8 +100,19 @@ class InFlight:
         ahead = [op for op in (*users, place.block.last) if op and self._start(op) >= place.time]
         return min(ahead, key=self._start, default=None)
 
-    def _next_fence(self, place: _Place) -> Op | None:
-        fenced, last = self._fenced.get(place.block, []), place.block.last
+    def _fenced_by(self, kind: type[AsyncFence]) -> dict[Block, list[Op]]:
+        """In each block, the ops that are or hold such a fence."""
+        if kind not in self._fenced:
+            fenced = self._fenced[kind] = {}
+            for fence in self._timeline.root.walk(kind):
+                for op in (fence, *fence.ancestors()):
+                    if op is self._timeline.root:
+                        break
+                    fenced.setdefault(op.block, []).append(op)
+        return self._fenced[kind]
+
+    def _next_fence(self, place: _Place, kind: type[AsyncFence]) -> Op | None:
+        fenced, last = self._fenced_by(kind).get(place.block, []), place.block.last
         index = bisect_left(fenced, place.time, key=self._start)
         if index < len(fenced):
             return fenced[index]
@@ -133,8 +135,8 @@ class InFlight:
         elif isinstance(op, RegionBranch):
             yield from self._cross(op, op, tokens, tokens)
         else:
-            if isinstance(op, dma.CombineTokens):
-                tokens |= {op.result}
+            if isinstance(op, AsyncJoin):
+                tokens |= {op.results[0]}
             yield _Place(op.block, self._spans[op].end, tokens)
 
     def _cross(

@@ -1,7 +1,7 @@
 """The lifetime of a buffer: one span that covers every moment at which its bytes matter.
 
 - It runs from the first access to the last, through any alias. Making a view is no access.
-- A transfer lasts until its wait, and a microkernel until its fence.
+- Asynchronous work lasts until its wait or its fence.
 - A buffer that is carried round a loop, or made outside one and used inside, lives for all of it.
 - A buffer that escapes lives until it is freed, or to the end of the function or its scope.
 

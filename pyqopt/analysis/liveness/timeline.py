@@ -6,7 +6,6 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from pyqopt.dialects.interfaces import LoopLike, RegionBranch
-from pyqopt.dialects.quidditch_snitch import Pipeline
 from pyqopt.ir import Block, Op, Region, Value
 from pyqopt.ir.dominance import reverse_post_order
 
@@ -37,7 +36,7 @@ def may_repeat(op: Op) -> bool:
 def overlaps_iterations(op: Op) -> bool:
     """Whether several runs of the op's regions may be under way at once; an unknown op's may."""
     if isinstance(op, LoopLike):
-        return op.is_parallel or isinstance(op, Pipeline)
+        return op.overlaps_iterations
     return not isinstance(op, RegionBranch)
 
 

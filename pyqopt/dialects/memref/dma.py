@@ -1,6 +1,7 @@
 """Transfers between buffers that run in the background."""
 
 from pyqopt import ir
+from pyqopt.dialects.interfaces import CapturesBuffers
 from pyqopt.dialects.memref.common import RANKED
 from pyqopt.ir import IndexType, MemRefType, Op, Operand, Operands, Value, field
 from pyqopt.syntax import Parser, Printer
@@ -9,7 +10,7 @@ Element = tuple[Value, list[Value]]
 """A buffer and indices into it."""
 
 
-class DmaStart(Op, name="memref.dma_start"):
+class DmaStart(Op, name="memref.dma_start", traits=[CapturesBuffers]):
     """Starts a transfer; `memref.dma_wait` on its tag waits for the end.
 
     The operands are the source, the destination, the element count, the tag, and optionally a

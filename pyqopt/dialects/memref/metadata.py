@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, Self
 
 from pyqopt import ir
-from pyqopt.dialects.interfaces import ViewLike
+from pyqopt.dialects.interfaces import CapturesBuffers, ViewLike
 from pyqopt.dialects.memref.common import ANY_RANK, RANKED, STRIDED, IntWhere, is_power_of_two
 from pyqopt.ir import (
     INDEX,
@@ -50,7 +50,7 @@ class Rank(Op, name="memref.rank", traits=[ir.Pure]):
 
 
 class ExtractAlignedPointerAsIndex(
-    Op, name="memref.extract_aligned_pointer_as_index", traits=[ir.Pure]
+    Op, name="memref.extract_aligned_pointer_as_index", traits=[ir.Pure, CapturesBuffers]
 ):
     """The address of the underlying buffer, before the offset is added."""
 

@@ -1,7 +1,8 @@
 """Microkernels, and the ops that name or synchronise parts of the cluster."""
 
 from pyqopt import ir
-from pyqopt.dialects.interfaces import RegionBranch
+from pyqopt.dialects.async_work import AsyncFence, AsyncLaunch
+from pyqopt.dialects.interfaces import CoreIndex, RegionBranch
 from pyqopt.dialects.regions import verify_one_block
 from pyqopt.ir import (
     Attr,
@@ -79,8 +80,20 @@ class SyncTensor(Op, name="quidditch_snitch.sync_tensor", traits=[ir.Pure]):
     syntax = "$input `:` type($input) attr-dict"
 
 
+class MicrokernelFence(AsyncFence, name="quidditch_snitch.microkernel_fence"):
+    """Waits for the microkernels that this core has started."""
+
+    syntax = "attr-dict"
+
+
+class Microkernel(AsyncLaunch):
+    """Starts code on buffers, on a compute core."""
+
+    fence = MicrokernelFence
+
+
 class MemRefMicrokernel(
-    Op,
+    Microkernel,
     name="quidditch_snitch.memref.microkernel",
     traits=[ir.IsolatedFromAbove, ir.NoTerminator],
 ):
@@ -105,7 +118,7 @@ class MemRefMicrokernel(
         return f"{_print_inputs(self, out)} {out.region(self.body)}{out.attr_dict(self)}"
 
 
-class CallMicrokernel(Op, name="quidditch_snitch.call_microkernel"):
+class CallMicrokernel(Microkernel, name="quidditch_snitch.call_microkernel"):
     """Starts a microkernel that has been compiled to RISC-V assembly."""
 
     kernel_name: Attr[str] = field(STRING, key="name")
@@ -137,12 +150,6 @@ class CallMicrokernel(Op, name="quidditch_snitch.call_microkernel"):
         )
 
 
-class MicrokernelFence(Op, name="quidditch_snitch.microkernel_fence"):
-    """Waits for the microkernels that this core has started."""
-
-    syntax = "attr-dict"
-
-
 class Barrier(Op, name="quidditch_snitch.barrier"):
     """Waits for all cores, the DMA core included."""
 
@@ -162,7 +169,7 @@ class L1MemoryView(Op, name="quidditch_snitch.l1_memory_view", traits=[ir.Pure])
     syntax = "`->` type($result) attr-dict"
 
 
-class ComputeCoreIndex(Op, name="quidditch_snitch.compute_core_index", traits=[ir.Pure]):
+class ComputeCoreIndex(CoreIndex, name="quidditch_snitch.compute_core_index", traits=[ir.Pure]):
     """The number of the compute core that runs it, from 0."""
 
     result: Result[ir.IndexType] = inferred(ir.INDEX)

@@ -38,6 +38,10 @@ class Pipeline(
         carried = [*self.init_args, *(value for stage in self.regions for value in stage.arguments)]
         return any(isinstance(value.type, ir.AnyTensorType) for value in carried)
 
+    @property
+    def overlaps_iterations(self) -> bool:
+        return True
+
     def flows(self) -> list[tuple[Use, Value]]:
         blocks = self.blocks
         flows = [

@@ -1,11 +1,11 @@
 """The `eliminate-redundant-buffers` pass."""
 
-from pyqopt.analysis.aliases import BufferAliases, Microkernel
+from pyqopt.analysis.aliases import BufferAliases
 from pyqopt.analysis.effects import is_trivially_dead
 from pyqopt.analysis.liveness import BufferLiveness
 from pyqopt.dialects import memref
 from pyqopt.dialects.functions import FunctionLike
-from pyqopt.dialects.quidditch_snitch import MemRefMicrokernel, MicrokernelFence
+from pyqopt.dialects.quidditch_snitch import MemRefMicrokernel, Microkernel, MicrokernelFence
 from pyqopt.ir import Op
 from pyqopt.passes.buffers.staging_buffers import forward_staging_buffers
 from pyqopt.rewrite import Pass, Rewriter

@@ -7,6 +7,7 @@ from pyqopt.analysis.effects import is_movable, own_effects
 from pyqopt.analysis.liveness import BufferLiveness, Span
 from pyqopt.dialects import affine, dma, linalg, memref
 from pyqopt.dialects import quidditch_snitch as snitch
+from pyqopt.dialects.async_work import AsyncFence, AsyncWait
 from pyqopt.dialects.interfaces import DestinationStyle
 from pyqopt.ir import MemRefType, Op, Value
 from pyqopt.rewrite import Rewriter
@@ -24,7 +25,7 @@ _TAKES_ANY_LAYOUT = (
     dma.StartTransfer,
     dma.StartZeroMemTransfer,
 )
-_ONLY_SYNCHRONIZES = (dma.WaitForTransfer, snitch.MicrokernelFence, snitch.Barrier)
+_ONLY_SYNCHRONIZES = (AsyncWait, AsyncFence, snitch.Barrier)
 
 
 def forward_staging_buffers(function: Op, rw: Rewriter) -> bool:

@@ -7,16 +7,16 @@ own. So a buffer that one core writes and another reads needs an address that al
 from collections.abc import Callable, Iterable
 
 from pyqopt import ir
-from pyqopt.analysis.aliases import BufferAliases, Microkernel, buffer_effects, buffers_among
+from pyqopt.analysis.aliases import BufferAliases, buffer_effects, buffers_among
 from pyqopt.analysis.bounds import upper_bound
 from pyqopt.analysis.cores import Divergence
 from pyqopt.analysis.effects import Write, is_allocation
 from pyqopt.analysis.liveness import BufferLiveness
-from pyqopt.analysis.liveness.in_flight import Transfer
 from pyqopt.analysis.memory_use import footprint, most_bytes
 from pyqopt.dialects import dma, hal, memref
+from pyqopt.dialects.dma import Transfer
 from pyqopt.dialects.functions import FunctionLike, FunctionReturn
-from pyqopt.dialects.quidditch_snitch import L1
+from pyqopt.dialects.quidditch_snitch import L1, Microkernel
 from pyqopt.ir import Attribute, Diagnostic, MemRefType, Op, Value
 from pyqopt.memory.problem import align_up
 from pyqopt.passes.snitch.calls import Calls

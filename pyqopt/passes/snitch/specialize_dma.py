@@ -3,14 +3,15 @@
 from collections.abc import Callable, Iterator
 
 from pyqopt import ir
-from pyqopt.analysis.aliases import BufferAliases, Microkernel, buffer_effects
+from pyqopt.analysis.aliases import BufferAliases, buffer_effects
 from pyqopt.analysis.cores import Divergence
 from pyqopt.analysis.effects import Free, Read, Write, own_effects
-from pyqopt.analysis.liveness.in_flight import Transfer
 from pyqopt.dialects import arith, bufferization, dma, hal, memref, scf
 from pyqopt.dialects import quidditch_snitch as snitch
+from pyqopt.dialects.dma import Transfer
 from pyqopt.dialects.functions import CallLike, DirectCall, FunctionAddress, FunctionLike
 from pyqopt.dialects.iree_tensor_ext import TensorStore
+from pyqopt.dialects.quidditch_snitch import Microkernel
 from pyqopt.ir import Diagnostic, Op, SymbolRefAttr, Value
 from pyqopt.passes.snitch.calls import Calls
 from pyqopt.passes.snitch.shared_buffers import SharedBuffers
