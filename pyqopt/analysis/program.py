@@ -11,8 +11,7 @@ from pyqopt.analysis.cores import Divergence
 from pyqopt.analysis.effects import own_effects
 from pyqopt.analysis.liveness import BufferLiveness
 from pyqopt.analysis.liveness.timeline import overlaps_iterations
-from pyqopt.dialects import builtin
-from pyqopt.dialects.functions import CallLike, FunctionLike, FunctionReturn, IndirectCall
+from pyqopt.dialects.functions import CallLike, FunctionLike, FunctionReturn
 from pyqopt.ir import Op, Use, Value
 
 
@@ -43,12 +42,15 @@ class Program:
 
     def fate(self, use: Use) -> Fate:
         """What becomes of a buffer that is an operand of an op whose effects are unknown."""
-        callee = self.graph.only_target(use.op) if isinstance(use.op, CallLike) else None
-        if not isinstance(callee, FunctionLike) or callee.is_declaration:
+        call = use.op
+        if not isinstance(call, CallLike):
+            return Fate.KEPT
+        callee = call.resolve(self.symbols)
+        if callee is None or callee.is_declaration:
             return Fate.KEPT
         if callee not in self._fates and not self._is_summarizing:
             self._summarize(callee)
-        argument = callee.body.arguments[use.index - isinstance(use.op, IndirectCall)]
+        argument = callee.body.arguments[use.index - call.first_argument]
         return self._fates.get(callee, {}).get(argument, Fate.KEPT)
 
     def is_seen_to_keep(self, escape: Op) -> bool:
@@ -67,31 +69,9 @@ class Program:
                 self._fates[function] = {each: liveness.fate(each) for each in buffers if liveness}
         self._is_summarizing = False
 
-    @cached_property
+    @property
     def callers(self) -> dict[Op, list[Op]]:
-        """For each function, the calls that may run it, and the unknown code that is given it."""
-        found: dict[Op, list[Op]] = {}
-        for op in self.root.walk():
-            reached: list[Op | None] = [*self.graph.bodies(op)] if isinstance(op, CallLike) else []
-            if self._is_unknown_code(op):
-                reached += self._given_to(op)
-            for function in reached:
-                if function is not None:
-                    found.setdefault(function, []).append(op)
-        return found
-
-    def _is_unknown_code(self, op: Op) -> bool:
-        if isinstance(op, CallLike):
-            return self.graph.only_target(op) not in self.graph.callees
-        return own_effects(op) is None or isinstance(op, builtin.UnrealizedConversionCast)
-
-    def _given_to(self, op: Op) -> list[Op | None]:
-        types = op.operand_types[isinstance(op, IndirectCall) :]
-        pointers = [type for type in types if isinstance(type, ir.FunctionType)]
-        given: list[Op | None] = [f for type in pointers for f in self.graph.address_taken(type)]
-        if not op.is_registered:
-            given += [self.symbols.lookup(op, each) for each in ir.symbol_references(op)]
-        return given
+        return self.graph.callers
 
     @cached_property
     def concurrent(self) -> dict[Op, Op]:
@@ -103,10 +83,7 @@ class Program:
                 caller = op.enclosing(FunctionLike) or self.root
                 if caller not in divergences:
                     divergences[caller] = Divergence(caller)
-                is_plain_call = isinstance(op, CallLike) and not (
-                    self._is_unknown_code(op) and function in self._given_to(op)
-                )
-                if not is_plain_call:
+                if not isinstance(op, CallLike) or function in self.graph.given_to_unknown_code(op):
                     found[function] = op
                 elif cause := _parallel_around(op) or divergences[caller].divergent_around(op):
                     found[function] = cause

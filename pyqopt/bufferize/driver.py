@@ -55,7 +55,7 @@ def analyze(root: Op, state: State) -> list[Unit]:
     _refuse_function_values(root, state)
     members = root.children
     ordered, recursive = callees_first(
-        [op for op in members if isinstance(op, FunctionLike)], state
+        [op for op in members if isinstance(op, FunctionLike)], state.call_graph(root)
     )
     units = []
     for function in ordered:

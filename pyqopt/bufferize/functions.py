@@ -5,28 +5,32 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from pyqopt import ir
+from pyqopt.analysis.call_graph import CallGraph
 from pyqopt.bufferize.alias_sets import AliasSet
 from pyqopt.bufferize.analysis import Analysis
 from pyqopt.bufferize.order import has_tensors
 from pyqopt.bufferize.rules import TENSOR_TYPES
-from pyqopt.bufferize.state import State, Summary
-from pyqopt.dialects.functions import DirectCall, FunctionLike
+from pyqopt.bufferize.state import Summary
+from pyqopt.dialects.functions import FunctionLike
 
 ACCESS = "bufferization.access"
 
 
 def callees_first(
-    functions: Sequence[FunctionLike], state: State
+    functions: Sequence[FunctionLike], graph: CallGraph
 ) -> tuple[list[FunctionLike], list[FunctionLike]]:
-    """The functions that can follow all their callees, in that order; and those that recurse."""
+    """The functions that can follow all their callees, in that order; and those that cannot.
+
+    Only calls with tensors count.
+    """
     callers: dict[FunctionLike, list[FunctionLike]] = {function: [] for function in functions}
     waiting = dict.fromkeys(functions, 0)
     for function in functions:
-        for call in function.walk(DirectCall):
-            callee = call.resolve(state.symbols)
-            if callee in callers and has_tensors(call):
-                callers[callee].append(function)
-                waiting[function] += 1
+        for call in filter(has_tensors, graph.calls_to(function)):
+            caller = function.block.ancestor_of(call)
+            if isinstance(caller, FunctionLike):
+                callers[function].append(caller)
+                waiting[caller] += 1
     ready = [function for function in functions if not waiting[function]]
     ordered = []
     while ready:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from functools import cache
 from typing import Any, NamedTuple
 
+from pyqopt.analysis.call_graph import CallGraph
 from pyqopt.bufferize.buffer_types import BufferTypes
 from pyqopt.bufferize.options import Options
 from pyqopt.bufferize.rules import Alias, Rule, UnknownRule, bufferizable, is_tensor
@@ -49,6 +50,10 @@ class State:
         self.symbols = Symbols()
         self.summaries: dict[Op, Summary] = {}
         self.rule: Callable[[Op], Rule[Any]] = _Rules(self).__getitem__
+        self.call_graph: Callable[[Op], CallGraph] = cache(
+            lambda root: CallGraph(root, self.symbols)
+        )
+        self._makes_read_only = cache(self._has_read_only_result)
         self.may_give_read_only = cache(self._may_give_read_only)
         self._is_read: dict[Value, bool] = {}
         self._definitions: dict[Value, list[Value]] = {}
@@ -105,19 +110,16 @@ class State:
                         views += [alias.value for alias in rule.aliases(index)]
         return views
 
-    def _may_give_read_only(self, function: Op) -> bool:
+    def _may_give_read_only(self, function: FunctionLike) -> bool:
         """For a function with no summary: whether it or a callee makes a read-only tensor."""
-        pending, seen = [function], {function}
-        while pending:
-            for op in pending.pop().walk():
-                if isinstance(op, DirectCall):
-                    callee = op.resolve(self.symbols)
-                    if callee is not None and callee not in seen:
-                        seen.add(callee)
-                        pending.append(callee)
-                elif not all(self.rule(op).is_writable(v) for v in op.results if is_tensor(v)):
-                    return True
-        return False
+        graph = self.call_graph(function.parent_op or function)
+        return any(map(self._makes_read_only, graph.with_callees([function])))
+
+    def _has_read_only_result(self, function: FunctionLike) -> bool:
+        ops = (op for op in function.walk() if not isinstance(op, DirectCall))
+        return not all(
+            self.rule(op).is_writable(v) for op in ops for v in op.results if is_tensor(v)
+        )
 
     def needs_contents(self, rule: Rule[Any], index: int) -> bool:
         """Whether the op reads an operand, or gives a view of it that is read."""

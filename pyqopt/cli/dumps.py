@@ -27,15 +27,9 @@ def self_contained_text(op: Op, options: PrintOptions) -> str:
     if op.parent is None:
         return print_ir(op, options)
     local = options.replace(local_scope=True)
-    symbols = ir.Symbols()
-    named = {
-        symbols.lookup(user, reference.root): None
-        for user in op.walk()
-        for reference in ir.symbol_references(user)
-    }
     texts = [print_ir(op, local)]
-    for symbol in named:
-        if symbol is not None and not op.contains(symbol) and not symbol.contains(op):
+    for symbol in ir.Symbols().named_inside(op, roots=True):
+        if not op.contains(symbol) and not symbol.contains(op):
             is_function = isinstance(symbol, FunctionLike)
             copy = symbol.clone(regions=not is_function)
             if is_function:

@@ -99,6 +99,15 @@ class Symbols:
             found = found and self.table(found).get(name)
         return found
 
+    def named_inside(self, holder: Op, *, roots: bool = False) -> list[Op]:
+        """The symbols that `holder` and the ops in it name. With `roots`, `@a::@b` gives `a`."""
+        found = (
+            self.lookup(op, reference.root if roots else reference)
+            for op in holder.walk()
+            for reference in symbol_references(op)
+        )
+        return list(dict.fromkeys(filter(None, found)))
+
     def insert(self, holder: Op, symbol: Op, before: Op | None = None) -> str:
         """Add a symbol to a table, with a numeric suffix if its name is taken; give its name."""
         table, stem = self.table(holder), symbol_name(symbol)

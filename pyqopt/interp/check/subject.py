@@ -10,6 +10,7 @@ from functools import cached_property
 from typing import Any
 
 from pyqopt import ir
+from pyqopt.analysis.reachability import reachable
 from pyqopt.dialects import memref
 from pyqopt.dialects.functions import FunctionLike
 from pyqopt.interp.calls import qualified_name
@@ -35,15 +36,7 @@ _STATE_ROUNDS = 3
 
 def dependencies(function: Op, symbols: ir.Symbols) -> list[Op]:
     """The function, and the symbols that it names directly or through others."""
-    found, seen = [function], {function}
-    for symbol in found:
-        for op in symbol.walk():
-            for reference in ir.symbol_references(op):
-                named = symbols.lookup(op, reference)
-                if named is not None and named not in seen:
-                    seen.add(named)
-                    found.append(named)
-    return found
+    return reachable([function], symbols.named_inside)
 
 
 def fingerprint(root: Op) -> list[Any]:

@@ -1,9 +1,10 @@
 """Stop returning buffers that the caller passed in."""
 
 from pyqopt import ir
+from pyqopt.analysis.call_graph import CallGraph
 from pyqopt.analysis.casts import without_casts
 from pyqopt.dialects import memref
-from pyqopt.dialects.functions import DirectCall, FunctionAddress, FunctionLike
+from pyqopt.dialects.functions import DirectCall, FunctionLike
 from pyqopt.ir import Op, Value
 from pyqopt.rewrite import Pass, Rewriter, option
 
@@ -20,21 +21,18 @@ class DropEquivalentBufferResults(
     modify_public_functions: bool = option(default=False, help="Change public functions too.")
 
     def run(self, root: Op, rw: Rewriter) -> None:
-        symbols = ir.Symbols()
-        calls: dict[Op | None, list[DirectCall]] = {}
-        for call in root.walk(DirectCall):
-            calls.setdefault(call.resolve(symbols), []).append(call)
-        addressed = {symbols.lookup(op, op.value) for op in root.walk(FunctionAddress)}
+        graph = CallGraph(root, ir.Symbols())
         changes_public = self.modify_public_functions or self.context.mlir_version <= 19
         for function in root.regions[0].block.ops:
             if (
                 isinstance(function, FunctionLike)
-                and function not in addressed
+                and not graph.is_address_taken(function)
                 and (changes_public or not function.is_public)
                 and (passed := _returned_arguments(function))
             ):
-                _drop_from_function(function, passed, rw)
-                for call in calls.get(function, ()):
+                function.erase_results(passed)
+                rw.modified(function)
+                for call in graph.calls_to(function):
                     _drop_from_call(call, passed, rw)
 
 
@@ -48,21 +46,10 @@ def _returned_arguments(function: FunctionLike) -> dict[int, int]:
     return passed
 
 
-def _drop_from_function(function: FunctionLike, passed: dict[int, int], rw: Rewriter) -> None:
-    signature, attributes = function.function_type, function.result_attributes
-    kept = [index for index in range(len(signature.results)) if index not in passed]
-    function.function_type = ir.FunctionType(signature.inputs, [signature.results[i] for i in kept])
-    function.result_attributes = [attributes[index] for index in kept]
-    for each in function.returns:
-        each.set_operands([each.operands[index] for index in kept])
-    rw.modified(function)
-
-
 def _drop_from_call(call: DirectCall, passed: dict[int, int], rw: Rewriter) -> None:
     kept = [result for result in call.results if result.index not in passed]
     rw.before(call)
-    new = rw.insert(call.create(call.operands, [result.type for result in kept], call.properties))
-    new.attributes = call.attributes
+    new = rw.insert(call.with_signature(call.passed, [result.type for result in kept]))
     if call.res_attrs:
         new.res_attrs = tuple(call.res_attrs[result.index] for result in kept) or None
     remaining = iter(new.results)

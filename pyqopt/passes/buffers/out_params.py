@@ -6,7 +6,7 @@ from pyqopt import ir
 from pyqopt.analysis.call_graph import CallGraph
 from pyqopt.analysis.cycles import is_on_cycle
 from pyqopt.dialects import memref
-from pyqopt.dialects.functions import DirectCall, FunctionAddress, FunctionLike, FunctionReturn
+from pyqopt.dialects.functions import DirectCall, FunctionLike, FunctionReturn
 from pyqopt.ir import Diagnostic, MemRefType, Op, Value
 from pyqopt.passes.buffers.result_sizes import ResultSizes
 from pyqopt.rewrite import Pass, Rewriter, option
@@ -40,25 +40,23 @@ class BufferResultsToOutParams(Pass, name="buffer-results-to-out-params", anchor
 
     def _convert(self, module: Op, rw: Rewriter, dynamic_sizes: bool) -> None:
         """With `dynamic_sizes`, callers work out dynamic sizes where they can."""
-        symbols = ir.Symbols()
-        calls: dict[Op | None, list[DirectCall]] = {}
-        for call in module.walk(DirectCall):
-            calls.setdefault(call.resolve(symbols), []).append(call)
-        addressed = {symbols.lookup(op, op.value) for op in module.walk(FunctionAddress)}
+        graph = CallGraph(module, ir.Symbols())
         functions = [
             op
             for op in module.regions[0].block.ops
-            if isinstance(op, FunctionLike) and self._may_change(op) and op not in addressed
+            if isinstance(op, FunctionLike)
+            and self._may_change(op)
+            and not graph.is_address_taken(op)
         ]
         for function in functions:
             _check_layouts(function)
         # A callee goes first, so that what its caller returns has become an allocation.
-        for function in _callees_first(functions, CallGraph(module, symbols)):
+        for function in graph.callees_first(functions):
             types = function.function_type.results
             moved = [index for index, type in enumerate(types) if isinstance(type, MemRefType)]
             if moved:
                 sizes = ResultSizes(function) if dynamic_sizes else None
-                for call in calls.get(function, ()):
+                for call in graph.calls_to(function):
                     _pass_buffers(call, function, moved, sizes, rw)
                 self._take_buffers(function, moved, rw)
 
@@ -70,32 +68,21 @@ class BufferResultsToOutParams(Pass, name="buffer-results-to-out-params", anchor
         )
 
     def _take_buffers(self, function: FunctionLike, moved: list[int], rw: Rewriter) -> None:
-        signature, result_attributes = function.function_type, function.result_attributes
-        kept = [index for index in range(len(signature.results)) if index not in moved]
+        types, attributes = function.function_type.results, function.result_attributes
         marker = {"bufferize.result": ir.UNIT} if self.add_result_attr else {}
-        function.argument_attributes = [
-            *function.argument_attributes,
-            *({**result_attributes[index], **marker} for index in moved),
-        ]
-        function.result_attributes = [result_attributes[index] for index in kept]
-        function.function_type = ir.FunctionType(
-            [*signature.inputs, *(signature.results[index] for index in moved)],
-            [signature.results[index] for index in kept],
-        )
-        rw.modified(function)
-        if function.is_declaration:
-            return
         returns = function.returns
         for index in moved:
-            parameter = function.body.block.add_argument(signature.results[index], function.loc)
+            parameter = function.append_argument(types[index], {**attributes[index], **marker})
+            if parameter is None:
+                continue
             for allocation in self._replaceable_allocations(returns, index):
                 rw.replace(allocation, parameter)
             for each in returns:
                 if each.operands[index] is not parameter:
                     rw.before(each)
                     rw.insert(memref.Copy(each.operands[index], parameter))
-        for each in returns:
-            each.values = [each.operands[index] for index in kept]
+        function.erase_results(moved)
+        rw.modified(function)
 
     def _replaceable_allocations(self, returns: list[FunctionReturn], index: int) -> list[Op]:
         """Those that run at most once in a call, and never together with another of them."""
@@ -121,12 +108,6 @@ def _check_layouts(function: FunctionLike) -> None:
             if type.strided is not ir.StridedLayout.fully_dynamic(type.rank):
                 message = "cannot create out param for result with unsupported layout"
                 raise Diagnostic(function.loc, message)
-
-
-def _callees_first(functions: list[FunctionLike], graph: CallGraph) -> list[FunctionLike]:
-    wanted = set(functions)
-    defined = [each for group in graph.components() for each in group if each in wanted]
-    return [each for each in functions if each.is_declaration] + defined
 
 
 def _pass_buffers(

@@ -59,20 +59,15 @@ class Inline(Pass, name="inline"):
                     return
                 edits = rw.edits
                 for function in group:
-                    is_recursive = len(group) > 1 or function in graph.callees[function]
-                    self._inline_into(function, is_recursive, graph, symbols, rw)
+                    self._inline_into(function, graph, symbols, rw)
                 if rw.edits == edits:
                     break
         _erase_unused_functions(root, graph, symbols, rw)
 
     def _inline_into(
-        self,
-        caller: FunctionLike,
-        is_recursive: bool,
-        graph: CallGraph,
-        symbols: Symbols,
-        rw: Rewriter,
+        self, caller: FunctionLike, graph: CallGraph, symbols: Symbols, rw: Rewriter
     ) -> None:
+        is_recursive = graph.is_recursive(caller)
         # Each call comes with the callees whose inlining brought it, which ends any cycle.
         pending: list[tuple[DirectCall, tuple[Op, ...]]] = [(c, ()) for c in calls_in(caller)]
         # Last first, so that splitting a block at a call moves few ops.

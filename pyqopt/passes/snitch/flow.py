@@ -79,18 +79,13 @@ class Trial(NamedTuple):
 
 def standalone_copy(function: FunctionLike, cores: int) -> FunctionLike:
     """A copy in a module of its own, with declarations of what it refers to."""
-    copy, symbols = function.clone(), ir.Symbols()
-    members: dict[Op, Op] = {function: copy}
-    for op in function.walk():
-        for reference in ir.symbol_references(op):
-            symbol = symbols.lookup(op, reference.root)
-            if symbol is not None and symbol not in members:
-                members[symbol] = _declaration(symbol)
+    copy, named = function.clone(), ir.Symbols().named_inside(function, roots=True)
+    members = [copy, *(_declaration(symbol) for symbol in named if symbol is not function)]
     # The export that counts the workgroups stays behind.
     ids = (each.walk(hal.InterfaceWorkgroupID) for each in (function, copy))
     for original, copied in zip(*ids, strict=True):
         copied.upper_bound = known_workgroups(original)
-    builtin.Module(ir.Region(ir.Block(ops=members.values())))
+    builtin.Module(ir.Region(ir.Block(ops=members)))
     if snitch.compute_cores(copy) is None:
         set_compute_cores(copy, snitch.compute_cores(function) or cores)
     return copy

@@ -8,7 +8,7 @@ from pyqopt.analysis.liveness import BufferLiveness
 from pyqopt.analysis.memory_use import footprint, largest_type, most_bytes, refuse_hidden_buffers
 from pyqopt.analysis.program import Program
 from pyqopt.dialects import memref
-from pyqopt.dialects.functions import FunctionLike, FunctionReturn
+from pyqopt.dialects.functions import CallLike, FunctionLike, FunctionReturn
 from pyqopt.dialects.quidditch_snitch import DMA_SPECIALIZATION, L1, L1MemoryView
 from pyqopt.ir import Diagnostic, Op
 from pyqopt.memory import DEFAULT_SEARCH_STEPS
@@ -95,17 +95,11 @@ class L1Planner:
                 reserved = max(reserved, self._need_of_callees(call, program))
         return reserved
 
-    def _need_of_callees(self, call: Op, program: Program) -> int:
+    def _need_of_callees(self, call: CallLike, program: Program) -> int:
         """The most L1 that the functions which `call` may reach, however deeply, use."""
-        reached = program.graph.bodies(call)
-        seen = set(reached)
-        for callee in reached:
-            if callee in self._active:
-                raise call.error("may recurse into a function whose L1 buffers are still live")
-            for inner in program.graph.callees[callee]:
-                if inner not in seen:
-                    seen.add(inner)
-                    reached.append(inner)
+        reached = program.graph.with_callees(program.graph.bodies(call))
+        if not self._active.keys().isdisjoint(reached):
+            raise call.error("may recurse into a function whose L1 buffers are still live")
         for group in program.graph.components(reached, self._needs):
             for callee in group:
                 planned = self._plan(callee, program).bytes_used

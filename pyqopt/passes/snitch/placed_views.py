@@ -10,11 +10,12 @@ from math import gcd
 from typing import NamedTuple
 
 from pyqopt import ir
+from pyqopt.analysis.call_graph import CallGraph
 from pyqopt.analysis.constants import constant_int
 from pyqopt.analysis.effects import Read, own_effects
 from pyqopt.analysis.memory_use import footprint
 from pyqopt.dialects import memref
-from pyqopt.dialects.functions import CallLike, DirectCall, FunctionAddress, FunctionLike
+from pyqopt.dialects.functions import CallLike, FunctionLike
 from pyqopt.dialects.interfaces import ViewLike
 from pyqopt.dialects.quidditch_snitch import DMA_SPECIALIZATION, L1, Barrier, L1MemoryView
 from pyqopt.ir import MemRefType, Op, Value
@@ -55,7 +56,7 @@ class PlacedViews:
 
     def __init__(self, table: Op | None) -> None:
         self._table = table
-        self._callees: set[str] | None = None
+        self._graph: CallGraph | None = None
 
     def take_up(self, function: FunctionLike, rw: Rewriter) -> bool:
         """Say whether it was done. If the function's types had lost the memory space already,
@@ -76,11 +77,9 @@ class PlacedViews:
             return True
         if any(isinstance(op, CallLike) for op in function.walk()):
             return True
-        if self._callees is None:
-            ops = list(self._table.walk()) if self._table else []
-            self._callees = {op.callee for op in ops if isinstance(op, DirectCall)}
-            self._callees |= {op.value.root for op in ops if isinstance(op, FunctionAddress)}
-        return function.sym_name in self._callees
+        if self._graph is None:
+            self._graph = CallGraph(self._table or function, ir.Symbols())
+        return bool(self._graph.calls_to(function)) or self._graph.is_address_taken(function)
 
 
 def _is_only_read(buffer: Value[MemRefType]) -> bool:

@@ -13,13 +13,13 @@ from pyqopt.analysis.cores import Divergence
 from pyqopt.analysis.effects import Write, is_allocation
 from pyqopt.analysis.liveness import BufferLiveness
 from pyqopt.analysis.memory_use import footprint, most_bytes
+from pyqopt.analysis.program import Program
 from pyqopt.dialects import dma, hal, memref
 from pyqopt.dialects.dma import Transfer
 from pyqopt.dialects.functions import FunctionLike, FunctionReturn
 from pyqopt.dialects.quidditch_snitch import L1, Microkernel
 from pyqopt.ir import Attribute, Diagnostic, MemRefType, Op, Value
 from pyqopt.memory.problem import align_up
-from pyqopt.passes.snitch.calls import Calls
 from pyqopt.rewrite import Rewriter
 from pyqopt.rewrite.affine import affine_apply
 from pyqopt.rewrite.arena import Arena, Slot, is_isolated_from, unremovable_free
@@ -45,16 +45,16 @@ class SharedBuffers:
     """Gives each function one global for each memory space, in which lifetimes share bytes."""
 
     def __init__(
-        self, calls: Calls, divergence_in: Callable[[FunctionLike], Divergence], rw: Rewriter
+        self, program: Program, divergence_in: Callable[[FunctionLike], Divergence], rw: Rewriter
     ) -> None:
-        self.calls = calls
+        self.program = program
         self.divergence_in = divergence_in
         self.rw = rw
         self.symbols = ir.Symbols()
 
     def place(self, functions: Iterable[FunctionLike]) -> None:
         """Callees come first, as each buffer that they return adds one to their callers."""
-        for function in self.calls.callees_first(functions):
+        for function in self.program.graph.callees_first(functions):
             self._forward_arguments(function)
             if shared := self._find(function):
                 self._place(function, shared)
@@ -68,7 +68,7 @@ class SharedBuffers:
                 and first.owner is function.body.blocks[0]
                 and (set(values) == {first})
             ):
-                for call in self.calls.calls_to(function):
+                for call in self.program.graph.calls_to(function):
                     self.rw.replace_uses(call.results[index], call.operands[first.index])
 
     def _find(self, function: FunctionLike) -> list[Op]:
@@ -84,19 +84,19 @@ class SharedBuffers:
         return [each.op for each in made if each.op and _is_shared(each, aliases, divergence)]
 
     def _place(self, function: FunctionLike, shared: list[Op]) -> None:
-        if self.calls.is_recursive(function):
+        if self.program.graph.is_recursive(function):
             raise _refusal(shared[0], f"@{function.sym_name} may call itself")
-        if cause := self.calls.concurrent.get(function):
+        if cause := self.program.concurrent.get(function):
             reason = f"several calls of @{function.sym_name} may run at once"
             raise _refusal(shared[0], reason).note(cause.loc, "they may start here")
         buffers = {op.results[0] for op in shared}
-        liveness = self.calls.liveness(function)
+        liveness = self.program.liveness(function)
         divergence = self.divergence_in(function)
         by_space: dict[Attribute | None, list[Slot]] = {}
         for op in shared:
             slot = _slot(op, buffers, liveness).until_cores_meet(divergence, liveness)
             by_space.setdefault(slot.op.result.type.space, []).append(slot)
-        if self.calls.is_called(function):
+        if self.program.graph.is_called(function):
             _refuse_work_left_running(function, buffers, liveness)
             _refuse_kept([slot for slots in by_space.values() for slot in slots], liveness)
             self._copy_results_out(function, buffers, liveness.aliases)
@@ -135,7 +135,7 @@ class SharedBuffers:
     def _workgroup_counts(self, function: FunctionLike, allocation: Op) -> dict[int, int]:
         """By dimension. Workgroups that never ask for their number would all do the same."""
         counts: dict[int, int] = {}
-        for each in self.calls.with_callees(self.calls.with_callers([function])):
+        for each in self.program.graph.with_callees(self.program.graph.with_callers([function])):
             for op in each.walk(hal.InterfaceWorkgroupID):
                 count = known_workgroups(op)
                 if count is None:
@@ -158,8 +158,9 @@ class SharedBuffers:
             made = [each.op for each in origins & buffers if each.op]
             if not made:
                 continue
-            first, calls = min(made, key=list(function.walk()).index), self.calls.calls_to(function)
-            if self.calls.has_other_callers(function):
+            first = min(made, key=list(function.walk()).index)
+            calls = self.program.graph.calls_to(function)
+            if self.program.graph.has_other_callers(function):
                 raise _refusal(first, "it is returned to a caller that cannot be seen")
             if not origins <= buffers or origins & seen:
                 raise _refusal(

@@ -4,8 +4,10 @@ from collections.abc import Callable, Iterator
 
 from pyqopt import ir
 from pyqopt.analysis.aliases import BufferAliases, buffer_effects
+from pyqopt.analysis.call_graph import CallGraph, calls_in
 from pyqopt.analysis.cores import Divergence
 from pyqopt.analysis.effects import Free, Read, Write, own_effects
+from pyqopt.analysis.program import Program
 from pyqopt.dialects import arith, bufferization, dma, hal, memref, scf
 from pyqopt.dialects import quidditch_snitch as snitch
 from pyqopt.dialects.dma import Transfer
@@ -13,7 +15,6 @@ from pyqopt.dialects.functions import CallLike, DirectCall, FunctionAddress, Fun
 from pyqopt.dialects.iree_tensor_ext import TensorStore
 from pyqopt.dialects.quidditch_snitch import Microkernel
 from pyqopt.ir import Diagnostic, Op, SymbolRefAttr, Value
-from pyqopt.passes.snitch.calls import Calls
 from pyqopt.passes.snitch.shared_buffers import SharedBuffers
 from pyqopt.rewrite import Pass, Rewriter
 
@@ -33,26 +34,26 @@ class SpecializeDmaCode(Pass, name="quidditch-specialize-dma-code"):
     """
 
     def run(self, root: Op, rw: Rewriter) -> None:
-        calls = Calls(root)
+        program = Program(root)
         for table in root.walk(post_order=True):
             if table.has(ir.SymbolTable) and table.regions[0].blocks:
-                _specialize_module(table, calls, rw)
+                _specialize_module(table, program, rw)
 
 
-def _specialize_module(module: Op, calls: Calls, rw: Rewriter) -> None:
+def _specialize_module(module: Op, program: Program, rw: Rewriter) -> None:
     functions = [op for op in module.regions[0].block.ops if isinstance(op, FunctionLike)]
     twins = {
         function.sym_name: twin.root
         for function in functions
         if isinstance(twin := function.attributes.get(snitch.DMA_SPECIALIZATION), SymbolRefAttr)
     }
-    kernel_parts = _called_from_microkernels(functions)
+    kernel_parts = _called_from_microkernels(module, functions)
     functions = [function for function in functions if function.sym_name not in kernel_parts]
     done = {*twins, *twins.values()}
     pending = [each for each in functions if not each.is_declaration and each.sym_name not in done]
-    SharedBuffers(calls, _Callees(functions, calls).divergence_in, rw).place(pending)
-    _refuse_heap_in_dispatches(pending, calls)
-    callees = _Callees(functions, calls)
+    SharedBuffers(program, _Callees(functions, program).divergence_in, rw).place(pending)
+    _refuse_heap_in_dispatches(pending, program)
+    callees = _Callees(functions, program)
     for function in pending:
         _Synchronizer(function, callees, rw).run()
     symbols, clones = ir.Symbols(), []
@@ -67,20 +68,16 @@ def _specialize_module(module: Op, calls: Calls, rw: Rewriter) -> None:
         _keep_dma(clone, twins, rw)
 
 
-def _called_from_microkernels(functions: list[FunctionLike]) -> set[str]:
+def _called_from_microkernels(module: Op, functions: list[FunctionLike]) -> set[str]:
     """These functions run on one compute core, as part of a microkernel, and get no twin."""
-    by_name = {function.sym_name: function for function in functions}
-    pending: list[Op] = [op for each in functions for op in each.walk(snitch.MemRefMicrokernel)]
-    names: set[str] = set()
-    for caller in pending:
-        for call in caller.walk(DirectCall):
-            if call.callee in by_name and call.callee not in names:
-                names.add(call.callee)
-                pending.append(by_name[call.callee])
-    return names
+    symbols = ir.Symbols()
+    kernels = [op for each in functions for op in each.walk(snitch.MemRefMicrokernel)]
+    called = (call.resolve(symbols) for kernel in kernels for call in calls_in(kernel))
+    graph = CallGraph(module, symbols)
+    return {each.sym_name for each in graph.with_callees(filter(None, called))}
 
 
-def _refuse_heap_in_dispatches(functions: list[FunctionLike], calls: Calls) -> None:
+def _refuse_heap_in_dispatches(functions: list[FunctionLike], program: Program) -> None:
     """Quidditch's loader gives a dispatch no `malloc`, even for a buffer that one core keeps."""
     dispatches = [
         function
@@ -88,7 +85,7 @@ def _refuse_heap_in_dispatches(functions: list[FunctionLike], calls: Calls) -> N
         if function.enclosing(hal.ExecutableVariant)
         or any(function.walk(hal.InterfaceBindingSubspan))
     ]
-    for function in calls.with_callees(dispatches):
+    for function in program.graph.with_callees(dispatches):
         for op in function.walk():
             if isinstance(op, memref.Alloc | memref.Realloc | bufferization.Clone):
                 raise op.error("needs a heap, and a dispatch has none").hint(
@@ -113,19 +110,19 @@ def _is_collective(op: Op) -> bool:
 class _Callees:
     """What calls may do, by way of the functions of one module."""
 
-    def __init__(self, functions: list[FunctionLike], calls: Calls) -> None:
-        self._calls = calls
+    def __init__(self, functions: list[FunctionLike], program: Program) -> None:
+        self._program = program
         self._defined = {each.sym_name: each for each in functions if not each.is_declaration}
         self._synchronizing = self._reaching(_is_collective)
         self._per_core = self._reaching(lambda op: isinstance(op, snitch.ComputeCoreIndex))
         self._uniform_results: dict[str, set[int]] = {}
-        for function in calls.callees_first(self._defined.values()):
-            if function.sym_name in self._per_core and calls.is_called(function):
+        for function in program.graph.callees_first(self._defined.values()):
+            if function.sym_name in self._per_core and program.graph.is_called(function):
                 self._uniform_results[function.sym_name] = self._find_uniform_results(function)
 
     def _reaching(self, is_wanted: Callable[[Op], bool]) -> set[str]:
         found = [each for each in self._defined.values() if any(map(is_wanted, each.walk()))]
-        return {each.sym_name for each in self._calls.with_callers(found)}
+        return {each.sym_name for each in self._program.graph.with_callers(found)}
 
     def _find_uniform_results(self, function: FunctionLike) -> set[int]:
         """Those that are the same on all cores, if the arguments are."""

@@ -9,9 +9,10 @@ from collections.abc import Iterable
 
 from pyqopt import ir
 from pyqopt.analysis.aliases import buffers_among
+from pyqopt.analysis.call_graph import CallGraph
 from pyqopt.analysis.effects import Allocate, own_effects
 from pyqopt.dialects import arith, bufferization, cf, memref, scf
-from pyqopt.dialects.functions import CallLike, DirectCall, FunctionAddress, FunctionLike
+from pyqopt.dialects.functions import CallLike, DirectCall, FunctionLike
 from pyqopt.dialects.interfaces import BlockBranch, RegionBranch, ViewLike
 from pyqopt.ir import I1, Block, MemRefType, Op, Region, Value
 from pyqopt.ir.dominance import reverse_post_order
@@ -54,22 +55,19 @@ class _Convention:
     """Which functions return a flag for each buffer that they return."""
 
     def __init__(self, root: Op, is_dynamic: bool) -> None:
-        self._is_dynamic = is_dynamic
         self._symbols = ir.Symbols()
-        # An indirect call cannot know of the flags.
-        addresses = (root.parent_op or root).walk(FunctionAddress) if is_dynamic else ()
-        self._addressed = {self._symbols.lookup(op, op.value) for op in addresses}
+        self._graph = CallGraph(root.parent_op or root, self._symbols) if is_dynamic else None
 
     def returns_flags(self, op: Op | None) -> bool:
-        """For a function, or a call of one."""
-        if not self._is_dynamic:
+        """For a function, or a call of one. An indirect call cannot know of the flags."""
+        if self._graph is None:
             return False
         callee = op.resolve(self._symbols) if isinstance(op, DirectCall) else op
         return (
             isinstance(callee, FunctionLike)
             and callee.sym_visibility == "private"
             and not callee.is_declaration
-            and callee not in self._addressed
+            and not self._graph.is_address_taken(callee)
         )
 
 
