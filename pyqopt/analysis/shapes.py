@@ -34,6 +34,9 @@ class Formula(NamedTuple):
     def operands(self) -> tuple[Size, ...]:
         return self.dims + self.symbols
 
+    def evaluate(self, operands: Sequence[int]) -> int:
+        return int(self.expr.evaluate(operands, operands[len(self.dims) :]))
+
     @property
     def is_product(self) -> bool:
         """Whether it is just its symbols, multiplied."""
@@ -87,11 +90,16 @@ An op that is destination-style or `Elementwise` needs no entry.
 
 
 def shapes_of(op: Op) -> Shapes:
-    if entry := shapes.get(op):
-        return entry(op)
-    if isinstance(op, DestinationStyle):
-        return Shapes(init_shapes(op), reifies=False)
-    return elementwise_shapes(op) if op.has(ir.Elementwise) else Shapes()
+    entry = shapes.get(op)
+    if not isinstance(op, DestinationStyle):
+        if entry:
+            return entry(op)
+        return elementwise_shapes(op) if op.has(ir.Elementwise) else Shapes()
+    inits = init_shapes(op)
+    stated = entry(op) if entry else Shapes(inits, reifies=False)
+    pairs = zip(inits, op.results, strict=False)
+    tied = [pair for init, result in pairs for pair in zip(init, dims(result), strict=False)]
+    return stated._replace(equal=[*stated.equal, *tied])
 
 
 def stated_shape(value: Value, stated: Shapes) -> list[Size | None]:
@@ -99,6 +107,12 @@ def stated_shape(value: Value, stated: Shapes) -> list[Size | None]:
     rank = len(dims(value))
     shape = stated.results[value.index] if value.index < len(stated.results) else ()
     return list(shape) if len(shape) == rank else [None] * rank
+
+
+def definitions(op: Op, stated: Shapes) -> list[tuple[int | Dim, Size]]:
+    """Each size of the op's results that its statement gives, with what it is."""
+    pairs = (zip(dims(each), stated_shape(each, stated), strict=True) for each in op.results)
+    return [(own, size) for shape in pairs for own, size in shape if size is not None]
 
 
 def dim(value: Value, number: int) -> int | Dim:

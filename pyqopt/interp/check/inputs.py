@@ -268,8 +268,8 @@ class _Draw:
             return max(root, 0)
         if root not in self._sizes:
             self._sizes[root] = self._free_size(root)
-            if root in self._classes.products:
-                self._sizes[root] = math.prod(map(self.size, self._classes.products[root]))
+            if formula := self._classes.formulas.get(root):
+                self._sizes[root] = max(formula.evaluate(list(map(self.size, formula.operands))), 0)
         return self._sizes[root]
 
     def _free_size(self, root: Size) -> int:
@@ -277,7 +277,7 @@ class _Draw:
         size = self._between((taming or style).sizes)
         if taming and root in classes.indexed and root not in classes.counts:
             size = taming.indexed + style.long_size
-        elif root not in classes.products:
+        elif root not in classes.formulas:
             self.free_sizes += 1
             if style.long_size and style.long_axis in (None, self.free_sizes - 1):
                 return style.long_size

@@ -2,47 +2,24 @@
 
 from __future__ import annotations
 
-import math
+from bisect import bisect_left
 from collections.abc import Hashable, Iterable, Sequence
-from typing import Any
 
 from pyqopt import ir
+from pyqopt.analysis import shapes
 from pyqopt.analysis.constants import constant_int
-from pyqopt.dialects import affine, bufferization, dma, linalg, memref, tensor
+from pyqopt.analysis.shapes import Choice, Formula, dims
+from pyqopt.dialects import memref, tensor
 from pyqopt.dialects.functions import DirectCall, FunctionLike
-from pyqopt.dialects.interfaces import DestinationStyle, RegionBranch
-from pyqopt.dialects.reshapes import Collapse, Expand
+from pyqopt.dialects.interfaces import RegionBranch
 from pyqopt.dialects.scf.common import CountedLoop
 from pyqopt.dialects.slices import SliceLike
-from pyqopt.dialects.tensor.slices import InsertSliceLike
-from pyqopt.ir import DYNAMIC, Op, Value
+from pyqopt.ir import Op, Value
 
 Size = Hashable
 """An axis as `(value, number)`, an index value, a constant, or the name of a `sym.shape` symbol."""
 
-_SAME_SHAPE = (
-    tensor.Cast,
-    tensor.Bitcast,
-    memref.Cast,
-    memref.MemorySpaceCast,
-    memref.Copy,
-    memref.AssumeAlignment,
-    bufferization.ToTensor,
-    bufferization.ToBuffer,
-    bufferization.Clone,
-    bufferization.AllocTensor,
-    bufferization.MaterializeInDestination,
-    dma.StartTransfer,
-    dma.WaitForTensorCopy,
-    linalg.Softmax,
-)
-_ALLOCATIONS = (tensor.Empty, tensor.Splat, tensor.Generate, memref.Alloc, memref.Alloca)
-
-
-def _axes(value: Value) -> list[Size]:
-    type = value.type
-    shape = type.shape if isinstance(type, ir.ShapedType) else ()
-    return [(value, axis) if size == DYNAMIC else size for axis, size in enumerate(shape)]
+_SOLUTIONS = range(2**32)
 
 
 class SizeClasses:
@@ -54,7 +31,7 @@ class SizeClasses:
         self._indexed: list[Size] = []
         self._counts: list[Size] = []
         self._steps: list[Size] = []
-        self._products: list[tuple[Size, list[Size]]] = []
+        self._formulas: list[tuple[Size, Formula]] = []
         for function in functions:
             for op in function.walk():
                 self._learn(op)
@@ -63,8 +40,8 @@ class SizeClasses:
         self.counts = set(map(self.find, self._counts))
         """Index values that are sizes or upper bounds."""
         self.steps = set(map(self.find, self._steps))
-        self.products = {self.find(size): factors for size, factors in self._products}
-        """Axes that a reshape splits or makes, with their factors."""
+        self.formulas = {self.find(size): formula for size, formula in self._formulas}
+        """Axes that follow from other sizes, as those that a reshape splits or makes do."""
 
     def find(self, size: Size) -> Size:
         """What stands for the class: its constant if it has one, else its symbol if it has one."""
@@ -89,12 +66,17 @@ class SizeClasses:
 
     def _join_values(self, firsts: Iterable[Value], seconds: Iterable[Value]) -> None:
         for first, second in zip(firsts, seconds, strict=False):
-            self._join_all(_axes(first), _axes(second))
+            self._join_all(dims(first), dims(second))
 
     def _learn(self, op: Op) -> None:
-        if isinstance(op, DestinationStyle):
-            inits = [use.value for use in op.init_uses]
-            self._join_values([v for v in inits if isinstance(v.type, ir.TensorType)], op.results)
+        stated = shapes.shapes_of(op)
+        for first, second in (*shapes.definitions(op, stated), *stated.equal, *stated.suitable):
+            self._equate(first, second)
+            self._counts += [size for size in (first, second) if isinstance(size, Value)]
+        self._counts += stated.counts
+        self._indexed += stated.indexed
+        if hasattr(op, "indices"):
+            self._indexed += [axis for operand in op.operands for axis in dims(operand)]
         if isinstance(op, RegionBranch) and not op.runs_one_region:
             for use, value in op.flows():
                 if use.op is op:
@@ -102,17 +84,8 @@ class SizeClasses:
         if isinstance(op, CountedLoop):
             self._counts += op.mixed_upper_bounds
             self._steps += op.mixed_steps
-        if isinstance(op, _SAME_SHAPE) or op.has(ir.Elementwise):
-            shaped = [value for value in (*op.operands, *op.results) if _axes(value)]
-            self._join_values(shaped, shaped[1:])
-        if isinstance(op, (*_ALLOCATIONS, bufferization.AllocTensor)):
-            dynamic = [axis for axis in _axes(op.results[0]) if not isinstance(axis, int)]
-            sizes = op.operands[isinstance(op, tensor.Splat) :]
-            self._join_all(dynamic, [size for size in sizes if size.type is ir.INDEX])
-            self._counts += sizes
-        self._learn_particulars(op)
-
-    def _learn_particulars(self, op: Op) -> None:
+        if isinstance(op, SliceLike):
+            self._steps += op.mixed_strides
         match op:
             case FunctionLike():
                 self._learn_symbols(op)
@@ -123,90 +96,50 @@ class SizeClasses:
                     if operand.type is ir.INDEX:
                         self._join(operand, argument)
             case tensor.Dim() | memref.Dim():
-                axes, number = _axes(op.source), constant_int(op.index)
+                axes, number = dims(op.source), constant_int(op.index)
                 if number is not None and 0 <= number < len(axes):
                     self._join(op.result, axes[number])
-            case linalg.Structured():
-                self._learn_loops(op)
-            case linalg.Pack() | linalg.UnPack():
-                self._learn_tiles(op)
-            case SliceLike():
-                self._learn_slice(op)
-            case Collapse() | Expand():
-                self._learn_reshape(op)
-            case tensor.Concat():
-                for part in op.inputs:
-                    self._join_all(_axes(part)[: op.dim], _axes(op.result))
-                    self._join_all(_axes(part)[: op.dim : -1], _axes(op.result)[::-1])
-            case tensor.Pad():
-                self._learn_pad(op)
-            case affine.DelinearizeIndex() | affine.LinearizeIndex():
-                self._counts += op.mixed_basis
-            case _ if hasattr(op, "indices"):
-                self._indexed += [axis for operand in op.operands for axis in _axes(operand)]
 
     def _learn_symbols(self, op: FunctionLike) -> None:
         for argument, attributes in zip(op.body.arguments, op.argument_attributes, strict=False):
             names = getattr(attributes.get("sym.shape"), "items", ())
-            for axis, name in zip(_axes(argument), names, strict=False):
+            for axis, name in zip(dims(argument), names, strict=False):
                 if isinstance(name, ir.StringAttr) and name.value != "_":
                     self._join(axis, name.value)
 
-    def _learn_loops(self, op: linalg.Structured) -> None:
-        for operand, map in zip(op.operands, op.indexing_maps, strict=True):
-            for axis, expr in zip(_axes(operand), map.results, strict=False):
-                if isinstance(expr, ir.AffineDim):
-                    self._join(axis, (op, expr.position))
-                else:
-                    self._indexed.append(axis)
-
-    def _learn_tiles(self, op: linalg.Pack | linalg.UnPack) -> None:
-        unpacked, packed = _axes(op.unpacked), _axes(op.packed)
-        self._counts += op.mixed_tiles
-        self._join_all(packed[len(unpacked) :], op.mixed_tiles)
-        tiles = dict(zip(op.inner_dims_pos, op.mixed_tiles, strict=True))
-        for dim, count in zip(op.outer_order, packed, strict=False):
-            self._learn_product(unpacked[dim], [count, tiles.get(dim, 1)])
-
-    def _learn_pad(self, op: tensor.Pad) -> None:
-        sides = zip(op.static_low, op.static_high, strict=True)
-        for source, result, (low, high) in zip(
-            _axes(op.source), _axes(op.result), sides, strict=True
-        ):
-            if low == high == 0:
-                self._join(source, result)
-            elif isinstance(result, int) and DYNAMIC not in (low, high):
-                self._join(source, max(result - low - high, 0))
-
-    def _learn_slice(self, op: SliceLike) -> None:
-        sizes = op.mixed_sizes
-        self._counts += sizes
-        self._steps += op.mixed_strides
-        is_insert = isinstance(op, InsertSliceLike)
-        self._indexed += _axes(op.operands[is_insert])
-        part = op.operands[0] if is_insert or not op.results else op.results[0]
-        dynamic = [axis for axis in _axes(part) if not isinstance(axis, int)]
-        self._join_all(dynamic, [size for size in sizes if not isinstance(size, int)])
-
-    def _learn_reshape(self, op: Any) -> None:
-        merged, split = _axes(op.src), _axes(op.result)
-        if isinstance(op, Expand):
-            self._join_all(split, op.mixed_output_shape)
-            self._counts += op.mixed_output_shape
+    def _equate(self, first: Size, second: shapes.Size) -> None:
+        if isinstance(second, Choice):
+            self._equate(first, second.if_true)
+            self._equate(first, second.if_false)
+        elif isinstance(second, Formula):
+            self._learn_formula(first, second)
         else:
-            merged, split = split, merged
-        for axis, group in zip(merged, op.reassociation, strict=True):
-            self._learn_product(axis, [split[dim] for dim in group])
+            self._join(first, second)
 
-    def _learn_product(self, whole: Size, factors: Sequence[Size]) -> None:
-        whole, roots = self.find(whole), list(map(self.find, factors))
-        dynamic = [root for root in roots if not isinstance(root, int)]
-        known = math.prod(root for root in roots if isinstance(root, int))
-        if not dynamic:
-            self._join(whole, known)
-        elif isinstance(whole, int):
-            self._join_all(dynamic, [-(-whole // max(known, 1)), *[1] * len(dynamic)])
-        elif known == 1 and len(dynamic) == 1:
-            self._join(whole, dynamic[0])
-        else:
-            self._products.append((whole, roots))
+    def _learn_formula(self, size: Size, formula: Formula) -> None:
+        for operand in formula.operands:
+            if isinstance(operand, Formula | Choice):
+                self._equate(operand, operand)
+        size, roots = self.find(size), list(map(self.find, formula.operands))
+        unknowns = [root for root in roots if not isinstance(root, int)]
+        # An amount of padding is often computed from the sizes, and so cannot be chosen.
+        pairs = zip(formula.operands, roots, strict=True)
+        has_amounts = any(isinstance(each, Value) and root in unknowns for each, root in pairs)
+        if formula.can_divide_by_zero or (has_amounts and not formula.is_product):
+            return
+
+        def value(first: int) -> int:
+            """The formula, when its first unknown is `first` and the others are 1."""
+            trial = iter([first])
+            return formula.evaluate([r if isinstance(r, int) else next(trial, 1) for r in roots])
+
+        if not unknowns:
+            self._join(size, value(0))
+        elif len(unknowns) == 1 and all(value(n) == n for n in (0, 1, _SOLUTIONS[-1])):
+            self._join(size, unknowns[0])
+        elif not isinstance(size, int):
+            self._formulas.append((size, formula))
+        elif formula.is_product or len(unknowns) == 1:
+            least = bisect_left(_SOLUTIONS, size, key=value)
+            if least in _SOLUTIONS:
+                self._join_all(unknowns, [least, *[1] * len(unknowns)])

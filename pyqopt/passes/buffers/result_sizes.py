@@ -9,14 +9,12 @@ from typing import Any
 from pyqopt import ir
 from pyqopt.analysis.constants import constant_int
 from pyqopt.analysis.effects import is_effect_free, is_speculatable
-from pyqopt.dialects import arith, bufferization, memref, scf
+from pyqopt.analysis.shapes import Choice, Dim, Formula, Size, dims, shapes_of, stated_shape
+from pyqopt.dialects import arith, memref, scf
 from pyqopt.dialects.functions import FunctionLike
 from pyqopt.dialects.interfaces import RegionBranch
 from pyqopt.ir import Op, Value
-from pyqopt.rewrite import Rewriter
-
-Size = int | Value | tuple[Value, int]
-"""A constant, an index value of the callee, or a dimension of one of its buffers."""
+from pyqopt.rewrite import Rewriter, shapes
 
 
 class ResultSizes:
@@ -32,7 +30,7 @@ class ResultSizes:
         if not isinstance(type, ir.MemRefType):
             return None
         returned = [each.operands[index] for each in self.function.returns]
-        sizes = [self._common_size((each, dim) for each in returned) for dim in type.dynamic_dims]
+        sizes = [self._common_size(Dim(each, n) for each in returned) for n in type.dynamic_dims]
         known = [size for size in sizes if size is not None]
         return known if len(known) == len(sizes) else None
 
@@ -61,9 +59,11 @@ class ResultSizes:
 
     def _sources(self, size: Size) -> Sequence[Size] | None:
         """The sizes of which this one is a mere copy."""
-        if isinstance(size, tuple):
+        if isinstance(size, Dim):
             return _dimension_sources(*size)
-        if isinstance(size, int):
+        if isinstance(size, Choice):
+            return [size.if_true, size.if_false]
+        if isinstance(size, int | Formula):
             return None
         if size.type is ir.INDEX and (source := constant_int(size)) is not None:
             return [source]
@@ -76,11 +76,13 @@ class ResultSizes:
         return self._repeatable[size]
 
     def _follows_from_arguments(self, size: Size) -> bool:
-        if parts := _choice(size) or _factors(size):
+        if isinstance(size, Formula) and size.can_divide_by_zero:
+            return False
+        if parts := size.operands if isinstance(size, Formula) else _choice(size):
             return all(self._common_size([part]) is not None for part in parts)
-        if isinstance(size, tuple):
-            return size[0] in self.function.body.arguments
-        return isinstance(size, int) or (size.op is not None and self._can_repeat(size.op))
+        if isinstance(size, Dim):
+            return size.value in self.function.body.arguments
+        return not isinstance(size, Value) or (size.op is not None and self._can_repeat(size.op))
 
     def _can_repeat(self, op: Op) -> bool:
         if dimension := _dimension_read_by(op):
@@ -102,13 +104,12 @@ class ResultSizes:
         if size not in mapping:
             if choice := _choice(size):
                 mapping[size] = rw.add(arith.Select(*self._traced(choice, mapping, rw)))
-            elif factors := _factors(size):
-                mapping[size] = reduce(
-                    lambda a, b: rw.add_folded(arith.MulI(a, b)), self._traced(factors, mapping, rw)
-                )
-            elif isinstance(size, tuple):
-                mapping[size] = rw.add_folded(memref.Dim(mapping[size[0]], rw.index(size[1])))
+            elif isinstance(size, Formula):
+                mapping[size] = _build(size, self._traced(size.operands, mapping, rw), rw)
+            elif isinstance(size, Dim):
+                mapping[size] = rw.index(shapes.dim(rw, mapping[size.value], size.number))
             else:
+                assert isinstance(size, Value)
                 op = size.owner
                 assert isinstance(op, Op)
                 if dimension := _dimension_read_by(op):
@@ -129,59 +130,43 @@ class ResultSizes:
         return values
 
 
-def _choice(size: Size) -> Sequence[Size] | None:
-    """The condition, and the two sizes between which it chooses."""
-    if isinstance(size, int):
-        return None
-    value = size[0] if isinstance(size, tuple) else size
-    op = value.op
-    if isinstance(op, scf.If) and (isinstance(size, tuple) or value.type is ir.INDEX):
-        arms = [region.block.terminator.operands[value.index] for region in op.regions]
-    elif isinstance(op, arith.Select) and isinstance(size, tuple):
-        arms = [op.true_value, op.false_value]
-    else:
-        return None
-    return [op.condition, *((arm, size[1]) if isinstance(size, tuple) else arm for arm in arms)]
+def _build(formula: Formula, operands: list[Value], rw: Rewriter) -> Value:
+    if formula.is_product:
+        return reduce(lambda a, b: rw.add_folded(arith.MulI(a, b)), operands)
+    count = len(formula.dims)
+    bound = Formula(formula.expr, tuple(operands[:count]), tuple(operands[count:]))
+    return rw.index(shapes.build(rw, bound))
 
 
-def _factors(size: Size) -> Sequence[Size] | None:
-    """The dimensions that a collapse has merged into this one."""
-    if isinstance(size, tuple) and isinstance(op := size[0].owner, memref.CollapseShape):
-        return [(op.src, dim) for dim in op.reassociation[size[1]]]
+def _choice(size: Size) -> Choice | None:
+    """The size as a choice between two, if it is one."""
+    if isinstance(size, Choice):
+        return size
+    value = size.value if isinstance(size, Dim) else size
+    if not isinstance(value, Value) or not isinstance(op := value.op, scf.If):
+        return None
+    arms = [region.block.terminator.operands[value.index] for region in op.regions]
+    if isinstance(size, Dim):
+        return Choice(op.condition, *(Dim(arm, size.number) for arm in arms))
+    return Choice(op.condition, *arms) if value.type is ir.INDEX else None
+
+
+def _dimension_read_by(op: Op | None) -> Dim | None:
+    if isinstance(op, memref.Dim) and (number := constant_int(op.index)) is not None:
+        return Dim(op.source, number)
     return None
 
 
-def _dimension_read_by(op: Op | None) -> tuple[Value, int] | None:
-    if isinstance(op, memref.Dim) and (dim := constant_int(op.index)) is not None:
-        return op.source, dim
-    return None
-
-
-def _dimension_sources(buffer: Value, dim: int) -> Sequence[Size] | None:
-    type, op = buffer.type, buffer.owner
-    if not isinstance(type, ir.MemRefType) or not 0 <= dim < type.rank:
+def _dimension_sources(buffer: Value, number: int) -> Sequence[Size] | None:
+    own = dims(buffer)
+    if not 0 <= number < len(own):
         return None
-    if type.shape[dim] != ir.DYNAMIC:
-        return [type.shape[dim]]
-    if isinstance(op, memref.AllocLike):
-        return [op.dynamic_sizes[type.dynamic_dims.index(dim)]]
-    if isinstance(op, memref.SubView | memref.View):
-        return [op.sizes[type.dynamic_dims.index(dim)]]
-    if isinstance(op, memref.ReinterpretCast):
-        return [op.mixed_sizes[dim]]
-    if isinstance(op, memref.ExpandShape):
-        return [op.mixed_output_shape[dim]]
-    if isinstance(op, memref.Realloc) and op.dynamic_result_size:
-        return [op.dynamic_result_size]
-    if isinstance(op, memref.Transpose):
-        return [(op.source, op.source_dims[dim])]
-    if isinstance(
-        op, memref.Cast | memref.MemorySpaceCast | memref.AssumeAlignment | bufferization.Clone
-    ):
-        return [(op.operands[0], dim)]
-    if isinstance(op, arith.Select):
-        return [(op.true_value, dim), (op.false_value, dim)]
-    holder = buffer.op or buffer.block.parent_op
-    if isinstance(holder, RegionBranch):
-        return [(use.value, dim) for use, target in holder.flows() if target is buffer] or None
+    if isinstance(own[number], int):
+        return [own[number]]
+    if buffer.op and (size := stated_shape(buffer, shapes_of(buffer.op))[number]) is not None:
+        return [size]
+    parent = buffer.op or buffer.block.parent_op
+    if isinstance(parent, RegionBranch):
+        sources = [use.value for use, target in parent.flows() if target is buffer]
+        return [Dim(source, number) for source in sources] or None
     return None

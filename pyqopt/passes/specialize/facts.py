@@ -2,17 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-
 from pyqopt.analysis.constants import constant_int
-from pyqopt.dialects import affine, arith, linalg, tensor
-from pyqopt.dialects.interfaces import DestinationStyle
-from pyqopt.ir import DYNAMIC, INDEX, AffineDim, Block, Op, TensorType, Value
+from pyqopt.analysis.shapes import Choice, Dim, Formula, Size, definitions, product, shapes_of
+from pyqopt.dialects import affine, arith, tensor
+from pyqopt.ir import DYNAMIC, INDEX, Block, Op, TensorType, Value
 from pyqopt.passes.specialize import extents
 from pyqopt.passes.specialize.declarations import Axis
 from pyqopt.passes.specialize.extents import Extent
-
-Sizes = Sequence[Extent | None]
 
 
 def axis_read_by(op: Op) -> Axis | None:
@@ -91,15 +87,21 @@ class Facts:
         elif b:
             self.equations.append((b, first))
 
-    def _equate_all(self, first: Sizes, second: Sizes) -> None:
-        for a, b in zip(first, second, strict=False):
-            self._equate(a, b)
+    def _define(self, axis: Extent | None, size: Extent | None) -> None:
+        self._equate(axis, size)
+        if axis and axis.variable and size:
+            self.definitions.setdefault(axis.variable, size)
 
-    def _define(self, result: Value, sizes: Sizes) -> None:
-        self._equate_all(self.shape(result), sizes)
-        for axis, size in zip(self.shape(result), sizes, strict=False):
-            if axis.variable and size:
-                self.definitions.setdefault(axis.variable, size)
+    def _extent(self, size: Size) -> Extent | None:
+        match size:
+            case Dim(value, number):
+                return self._shapes[value][number] if value in self._shapes else None
+            case Formula(expr, dims, symbols):
+                known = [list(map(self._extent, each)) for each in (dims, symbols)]
+                return extents.from_affine(expr, *known)
+            case Choice():
+                return None
+        return self.index(size)
 
     def _index_computed_by(self, op: Op) -> Extent | None:
         if axis := axis_read_by(op):
@@ -118,70 +120,20 @@ class Facts:
         return None
 
     def _learn(self, op: Op) -> None:
-        shape, index = self.shape, self.index
-        match op:
-            case DestinationStyle() if op.dialect == "linalg":
-                self._learn_linalg(op)
-            case tensor.Cast():
-                self._equate_all(shape(op.source), shape(op.result))
-            case tensor.Empty():
-                given = iter(op.dynamic_sizes)
-                sizes = [next(given) if size == DYNAMIC else size for size in op.result.type.shape]
-                self._define(op.result, [index(size) for size in sizes])
-            case tensor.Pad():
-                lows, highs = map(index, op.mixed_low), map(index, op.mixed_high)
-                amounts = zip(shape(op.source), lows, highs, strict=True)
-                self._define(op.result, [a and b and size + a + b for size, a, b in amounts])
-            case tensor.Concat():
-                joined = list(shape(op.inputs[0]))
-                joined[op.dim] = extents.total(shape(each)[op.dim] for each in op.inputs)
-                self._define(op.result, joined)
-                joined_aside = [None if n == op.dim else size for n, size in enumerate(joined)]
-                for each in op.inputs:
-                    self._equate_all(shape(each), joined_aside)
-            case tensor.ExtractSlice():
-                self._define(op.result, [index(op.mixed_sizes[axis]) for axis in op.kept_dims])
-            case tensor.InsertSlice():
-                self._equate_all(shape(op.dest), shape(op.result))
-                self._equate_all(shape(op.source), [index(op.mixed_sizes[n]) for n in op.kept_dims])
-            case tensor.CollapseShape():
-                self._define(op.result, _grouped(shape(op.src), op.reassociation))
-            case tensor.ExpandShape():
-                self._learn_expansion(op)
-            case tensor.Reshape() if isinstance(listed := op.shape.op, tensor.FromElements):
-                self._define(op.result, [index(size) for size in listed.elements])
-            case tensor.Gather():
-                batch, table = shape(op.indices)[:-1], shape(op.source)
-                kept = [None if n in op.gather_dims else size for n, size in enumerate(table)]
-                if len(batch) + len(kept) != op.result.type.rank:
-                    kept = [size for size in kept if size]
-                self._equate_all(shape(op.result), [*batch, *kept])
+        stated, extent = shapes_of(op), self._extent
+        for axis, size in definitions(op, stated):
+            self._define(extent(axis), extent(size))
+        for whole, parts in stated.equal:
+            if isinstance(parts, Formula) and parts.is_product:
+                self._learn_factors(op, whole, parts.symbols)
+        for first, second in stated.equal:
+            self._equate(extent(first), extent(second))
 
-    def _learn_linalg(self, op: DestinationStyle) -> None:
-        for number, result in zip(op.init_indices, op.results, strict=False):
-            self._equate_all(self.shape(op.operands[number]), self.shape(result))
-        if isinstance(op, linalg.Structured):
-            loops: dict[int, Extent] = {}
-            for operand, map in zip(op.operands, op.indexing_maps, strict=True):
-                for size, subscript in zip(self.shape(operand), map.results, strict=False):
-                    if isinstance(subscript, AffineDim):
-                        self._equate(loops.setdefault(subscript.position, size), size)
-        elif isinstance(op, linalg.Softmax):
-            self._equate_all(self.shape(op.input), self.shape(op.output))
-
-    def _learn_expansion(self, op: tensor.ExpandShape) -> None:
-        source, result = self.shape(op.src), self.shape(op.result)
-        given = iter(op.output_shape)
-        sizes = [self.index(next(given) if n == DYNAMIC else n) for n in op.static_output_shape]
-        self._define(op.result, sizes)
-        quotients: list[Extent | None] = []
-        for whole, group in zip(source, op.reassociation, strict=True):
-            for axis in group:
-                rest = extents.product(result[other] for other in group if other != axis)
-                quotients.append(extents.apply("floordiv", whole, rest))
-        self._define(op.result, quotients)
-        self._equate_all(source, _grouped(result, op.reassociation))
-
-
-def _grouped(shape: Sequence[Extent], groups: Sequence[Sequence[int]]) -> list[Extent]:
-    return [extents.product(shape[axis] for axis in group) for group in groups]
+    def _learn_factors(self, op: Op, whole: Size, factors: tuple[Size, ...]) -> None:
+        """A size of a result that is a factor of `whole` is what the other factors leave."""
+        for number, factor in enumerate(factors):
+            if isinstance(factor, Dim) and factor.value.op is op:
+                others = product(factors[:number] + factors[number + 1 :])
+                total, rest = self._extent(whole), self._extent(others)
+                quotient = total and rest and extents.apply("floordiv", total, rest)
+                self._define(self._extent(factor), quotient)
