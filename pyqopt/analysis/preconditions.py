@@ -12,14 +12,16 @@ from typing import Any
 from pyqopt import ir
 from pyqopt.analysis.bounds import Bounds, Linear
 from pyqopt.analysis.poison import is_never_poison
+from pyqopt.analysis.shapes import Choice, Dim, Formula, Size, definitions, shapes, shapes_of
 from pyqopt.dialects.slices import SliceLike
 from pyqopt.ir import AffineBinary, AffineExpr, Interface, Op, Value
 
 Number = Value | int | Linear
 
 precondition = Interface[Callable[[Any, "Prover"], bool]]("preconditions")
-"""Whether the op's operands are proved to suit it. An op with no entry takes any.
+"""Whether the op's operands are proved to suit it.
 
+An op with no entry takes any whose sizes agree as its `shapes` entry demands.
 An entry must not ask about the op's results: what is known of those supposes that it has run.
 """
 
@@ -29,7 +31,7 @@ def meets_precondition(op: Op) -> bool:
     if check := precondition.get(op):
         return check(op, Prover())
     if ir.Elementwise not in op.traits:
-        return True
+        return shapes.get(op) is None or Prover().sizes_agree(op)
     tensors = [each for each in op.operands if isinstance(each.type, ir.AnyTensorType)]
     prover = Prover()
     return all(prover.has_shape(each, prover.shape(tensors[0])) for each in tensors[1:]) and all(
@@ -97,6 +99,28 @@ class Prover:
             return False
         pairs = zip(sizes, type.shape, strict=True)
         return all(stated == ir.DYNAMIC or self.is_equal(size, stated) for size, stated in pairs)
+
+    def sizes_agree(self, op: Op) -> bool:
+        """Whether the equalities that the op states hold, and its results fit their types."""
+        stated = shapes_of(op)
+        given = definitions(op, stated)
+        of_results = {own: size for own, size in given if isinstance(own, Dim)}
+
+        def number(size: Size) -> Linear:
+            if isinstance(size, Dim) and size.value.op is op:
+                return number(of_results[size]) if size in of_results else self.bounds.within()
+            if isinstance(size, Dim):
+                return self.bounds.size(size)
+            if isinstance(size, Choice):
+                return self.bounds.one_of([number(size.if_true), number(size.if_false)])
+            if not isinstance(size, Formula):
+                return self.number(size)
+            if size.can_divide_by_zero:
+                return self.bounds.within()
+            return self.bounds.expr(size.expr, *([*map(number, each)] for each in size[1:]))
+
+        static = [pair for pair in given if isinstance(pair[0], int)]
+        return all(self.is_equal(number(a), number(b)) for a, b in (*stated.equal, *static))
 
     def is_within(self, slice: SliceLike, extents: Sequence[Number]) -> bool:
         lists = slice.mixed_offsets, slice.mixed_sizes, slice.mixed_strides

@@ -85,7 +85,7 @@ class Shapes(NamedTuple):
 shapes = ir.Interface[Callable[[Any], Shapes]]("shapes")
 """MLIR's `ReifyRankedShapedTypeOpInterface`, and the sizes of its `ValueBoundsOpInterface`.
 
-An op that is destination-style or `Elementwise` needs no entry.
+An op that is destination-style or `Elementwise` needs no entry, except for `split-sym-dim`.
 """
 
 

@@ -66,7 +66,9 @@ class Bounds(Solver):
     def dim(self, value: Value, dim: int) -> Linear:
         return self.of(value, dim)
 
-    def size(self, size: Size) -> Linear:
+    def size(self, size: Size | Linear) -> Linear:
+        if isinstance(size, Linear):
+            return size
         if isinstance(size, Dim):
             return self.of(*size)
         if isinstance(size, Formula):
@@ -75,7 +77,9 @@ class Bounds(Solver):
             return self.one_of([self.size(size.if_true), self.size(size.if_false)])
         return self.of(size)
 
-    def expr(self, expr: AffineExpr, dims: Sequence[Size], symbols: Sequence[Size] = ()) -> Linear:
+    def expr(
+        self, expr: AffineExpr, dims: Sequence[Size | Linear], symbols: Sequence[Size | Linear] = ()
+    ) -> Linear:
         if isinstance(expr, AffineConstant):
             return Linear(expr.value)
         if not isinstance(expr, AffineBinary):

@@ -3,7 +3,16 @@
 from __future__ import annotations
 
 from pyqopt.analysis.constants import constant_int
-from pyqopt.analysis.shapes import Choice, Dim, Formula, Size, definitions, product, shapes_of
+from pyqopt.analysis.shapes import (
+    Choice,
+    Dim,
+    Formula,
+    Size,
+    definitions,
+    product,
+    shapes,
+    shapes_of,
+)
 from pyqopt.dialects import affine, arith, tensor
 from pyqopt.ir import DYNAMIC, INDEX, Block, Op, TensorType, Value
 from pyqopt.passes.specialize import extents
@@ -41,7 +50,7 @@ class Facts:
                 index = self._index_computed_by(op)
                 if index is not None and index.is_manageable:
                     self.indices[op.results[0]] = index
-            else:
+            elif shapes.get(op):  # The pass takes the results of any other op as unknown.
                 self._learn(op)
 
     def shape(self, value: Value) -> list[Extent]:

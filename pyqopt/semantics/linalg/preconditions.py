@@ -14,13 +14,8 @@ def has_static_shapes(op: Op, prover: Prover) -> bool:
 def sizes_agree_with_loops(op: linalg.Structured, prover: Prover) -> bool:
     if has_static_shapes(op, prover):
         return True
-    ranges = [prover.bounds.dim(op.operands[index], dim) for index, dim in op.loop_sources]
-    return all(
-        isinstance(subscript, AffineDim)
-        and prover.is_equal(prover.bounds.dim(operand, dim), ranges[subscript.position])
-        for operand, map in zip(op.operands, op.indexing_maps, strict=True)
-        for dim, subscript in enumerate(map.results)
-    )
+    subscripts = (subscript for map in op.indexing_maps for subscript in map.results)
+    return all(isinstance(each, AffineDim) for each in subscripts) and prover.sizes_agree(op)
 
 
 @precondition.of(linalg.Relayout)

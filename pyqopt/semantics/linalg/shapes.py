@@ -7,11 +7,13 @@ from pyqopt.analysis.shapes import (
     Size,
     dim,
     dims,
+    init_shapes,
     product,
     same_sizes,
     shapes,
 )
 from pyqopt.dialects import linalg
+from pyqopt.dialects.interfaces import DestinationStyle
 from pyqopt.ir import AffineDim
 
 
@@ -52,3 +54,10 @@ def relayout_shapes(op: linalg.Relayout) -> Shapes:
 @shapes.of(linalg.Softmax)
 def softmax_shapes(op: linalg.Softmax) -> Shapes:
     return Shapes([dims(op.input)], same_sizes(op.input, op.output))
+
+
+@shapes.of(
+    linalg.WinogradFilterTransform, linalg.WinogradInputTransform, linalg.WinogradOutputTransform
+)
+def winograd_shapes(op: DestinationStyle) -> Shapes:
+    return Shapes(init_shapes(op), reifies=False)

@@ -21,18 +21,10 @@ def slice_is_within_source(op: Any, prover: Prover) -> bool:
 
 def groups_multiply_to_source(op: Any, prover: Prover) -> bool:
     sizes = op.mixed_output_shape
-    groups = [prover.product(sizes[dim] for dim in group) for group in op.reassociation]
-    return (
-        prover.are_sizes(sizes)
-        and prover.has_shape(op.src, groups)
-        and prover.fits_type(sizes, op.result.type)
-        and (bool(groups) or prover.is_equal(prover.product(sizes), 1))
-    )
+    fills_groups = op.reassociation or prover.is_equal(prover.product(sizes), 1)
+    return bool(fills_groups) and prover.are_sizes(sizes) and prover.sizes_agree(op)
 
 
 def groups_multiply_to_result(op: Any, prover: Prover) -> bool:
-    sizes = prover.sizes(op.src)
-    groups = [prover.product(sizes[dim] for dim in group) for group in op.reassociation]
-    return prover.fits_type(groups, op.result.type) and (
-        bool(groups) or prover.is_equal(prover.product(sizes), 1)
-    )
+    fills_groups = op.reassociation or prover.is_equal(prover.product(prover.sizes(op.src)), 1)
+    return bool(fills_groups) and prover.sizes_agree(op)

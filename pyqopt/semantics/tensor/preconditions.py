@@ -1,6 +1,5 @@
 """The preconditions of the tensor dialect."""
 
-from pyqopt.analysis.bounds import Linear
 from pyqopt.analysis.constants import constant_of
 from pyqopt.analysis.preconditions import Number, Prover, never_proved, precondition
 from pyqopt.dialects import tensor
@@ -28,26 +27,12 @@ def element_exists(op: tensor.Extract | tensor.Insert, prover: Prover) -> bool:
 
 @precondition.of(tensor.InsertSliceLike)
 def source_fills_slice_of_dest(op: tensor.InsertSliceLike, prover: Prover) -> bool:
-    sizes = [op.mixed_sizes[dim] for dim in op.kept_dims]
-    return prover.is_within(op, prover.sizes(op.dest)) and prover.has_shape(op.source, sizes)
+    return prover.is_within(op, prover.sizes(op.dest)) and prover.sizes_agree(op)
 
 
 @precondition.of(tensor.Pad)
 def padding_fits_result(op: tensor.Pad, prover: Prover) -> bool:
-    low, high = op.mixed_low, op.mixed_high
-    parts = zip(low, prover.sizes(op.source), high, strict=True)
-    sizes = [prover.number(before) + size + prover.number(after) for before, size, after in parts]
-    return prover.are_sizes([*low, *high]) and prover.fits_type(sizes, op.result.type)
-
-
-@precondition.of(tensor.Concat)
-def other_sizes_agree(op: tensor.Concat, prover: Prover) -> bool:
-    shapes = [prover.sizes(each) for each in op.inputs]
-    sizes = list(shapes[0])
-    sizes[op.dim] = sum((shape[op.dim] for shape in shapes), Linear())
-    others = [dim for dim in range(len(sizes)) if dim != op.dim]
-    agree = all(prover.is_equal(shape[dim], sizes[dim]) for shape in shapes for dim in others)
-    return agree and prover.fits_type(sizes, op.result.type)
+    return prover.are_sizes([*op.mixed_low, *op.mixed_high]) and prover.sizes_agree(op)
 
 
 @precondition.of(tensor.Reshape)
