@@ -42,7 +42,7 @@ _ours("gpu", is_open=True)
 _ours("linalg")
 _ours("memref", renumbered=["memref.atomic_rmw"])
 _ours("tensor")
-_ours("vector", is_open=True)
+_ours("vector")
 
 # Quidditch.
 _ours("dma", constants=["dma.completed_token"])

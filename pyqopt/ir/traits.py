@@ -60,6 +60,8 @@ RecursiveEffects = Trait("RecursiveEffects")
 """Has the effects of the ops in its regions, and none of its own unless it declares them."""
 DependsOnParent = Trait("DependsOnParent")
 """Its results depend on the op directly around it, as those of `linalg.index` do."""
+Masking = Trait("Masking")
+"""The op in its region runs under a mask, and so does not give what it would elsewhere."""
 Commutative = Trait("Commutative")
 ConstantLike = Trait("ConstantLike")
 """No operands and one result, whose value is the `value` field."""

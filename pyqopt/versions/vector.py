@@ -1,22 +1,132 @@
 """The vector dialect in other versions."""
 
+from collections.abc import Sequence
+
 from pyqopt import ir
 from pyqopt.dialects import arith, vector
-from pyqopt.dialects.vector.values import POISON_INDEX
-from pyqopt.ir import Op, Operand, OptOperand, Result, Value, VectorType, field, inferred
+from pyqopt.dialects.arith.flags import FASTMATH
+from pyqopt.dialects.vector.arithmetic import iterators_from_strings
+from pyqopt.ir import (
+    Attr,
+    Attribute,
+    Op,
+    Operand,
+    OptOperand,
+    Result,
+    Value,
+    VectorType,
+    field,
+    inferred,
+)
 from pyqopt.syntax import Parser, split_mixed
-from pyqopt.syntax.codecs import BOOL, INT, INTS
+from pyqopt.syntax.codecs import BOOL, INT, INTS, ArrayOf
 from pyqopt.syntax.version_rules import clauses, downgrades, forms, not_in_19, synonyms, upgrades
-from pyqopt.versions.changes import former, keyword_clauses, properties_after_19
-from pyqopt.versions.edits import insert_before, integers_in, replace
+from pyqopt.versions.changes import (
+    dense_arrays_since_16,
+    former,
+    kept_as_written,
+    keyword_clauses,
+    lacking_in_19,
+    properties_after_19,
+)
+from pyqopt.versions.edits import insert_before, integers_in, recast, replace
 from pyqopt.versions.reduction_kinds import OLD_WORDS
 
-_ACCESSES = [vector.Load.name, vector.Store.name]
+_ACCESSES = [
+    f"vector.{name}"
+    for name in "load store maskedload maskedstore gather scatter expandload compressstore".split()
+]
+_COMBINING = [
+    f"vector.{name}" for name in "reduction multi_reduction scan contract outerproduct".split()
+]
 _POSITION = "`[` ($position^ `:` type($position))? `]` attr-dict"
 
-synonyms.of(vector.Reduction.name, "vector.kind")(OLD_WORDS)
+synonyms.of(*_COMBINING, "vector.kind")(OLD_WORDS)
 clauses.of(*_ACCESSES)(keyword_clauses("=", alignment=INT, nontemporal=BOOL))
 properties_after_19(_ACCESSES, "alignment")
+dense_arrays_since_16(vector.Shuffle.name, vector.ConstantMask.name, vector.MultiReduction.name)
+lacking_in_19(vector.ToElements.name)
+
+
+@clauses.of(
+    vector.ExtractStridedSlice.name, vector.InsertStridedSlice.name, vector.Scan.name, newer=True
+)
+def read_assignments(p: Parser) -> dict[str, Attribute]:
+    """`offsets = [1], strides = [1]`."""
+
+    def assignment() -> tuple[str, Attribute]:
+        key = p.keyword("offsets", "sizes", "strides", "reduction_dim", "inclusive")
+        p.expect("=")
+        codec = {"reduction_dim": INT, "inclusive": BOOL}.get(key)
+        return key, codec.encode(codec.parse(p)) if codec else p.attribute()
+
+    return dict(p.separated(assignment))
+
+
+@clauses.of(vector.MultiReduction.name, newer=True)
+def read_fastmath(p: Parser) -> dict[str, Attribute]:
+    p.expect("fastmath")
+    return {"fastmath": FASTMATH.encode(FASTMATH.parse(p))}
+
+
+@upgrades.of(vector.Contract.name, vector.MultiReduction.name, newer=True)
+def keep_fastmath(op: Op) -> bool:
+    """MLIR 22 has no such property, but keeps an attribute of that name."""
+    flags = op.properties.pop("fastmath", None)
+    if flags is not None and flags is not FASTMATH.encode([]):
+        op.attributes["fastmath"] = flags
+    return flags is not None
+
+
+@upgrades.of(vector.Contract.name)
+def parse_iterator_strings(op: Op) -> bool:
+    written = op.properties.get("iterator_types")
+    iterators = iterators_from_strings(written)
+    if iterators is None or iterators is written:
+        return False
+    op.properties["iterator_types"] = iterators
+    return True
+
+
+@downgrades.of(vector.Scatter.name)
+def refuse_new_scatter(op: vector.Scatter) -> None:
+    if op.result is not None or op.indices.type.rank > 1:
+        raise not_in_19(op, "a tensor, or indices of several dimensions")
+
+
+class _Shuffle19(vector.Shuffle):
+    mask: Attr[Sequence[int]] = field(ArrayOf(INT))
+
+
+class _ConstantMask19(vector.ConstantMask):
+    mask_dim_sizes: Attr[Sequence[int]] = field(ArrayOf(INT))
+
+
+class _MultiReduction19(vector.MultiReduction):
+    reduction_dims: Attr[Sequence[int]] = field(ArrayOf(INT))
+
+
+_WITH_PLAIN_ARRAYS: dict[str, type[Op]] = {
+    each.name: each for each in (_Shuffle19, _ConstantMask19, _MultiReduction19)
+}
+
+
+@downgrades.of(*_WITH_PLAIN_ARRAYS)
+def use_plain_array(op: Op) -> None:
+    """`array<i64: 1, 2>` -> `[1, 2]`."""
+    if isinstance(op, vector.Shuffle) and vector.POISON_INDEX in op.mask:
+        raise not_in_19(op, "a poison index")
+    for key, held in op.properties.items():
+        if isinstance(held, ir.DenseArrayAttr):
+            op.properties[key] = ArrayOf(INT).encode(held.values)
+    recast(op, _WITH_PLAIN_ARRAYS[op.name])
+
+
+@downgrades.of(vector.Mask.name)
+def refuse_bare_yield(op: vector.Mask) -> None:
+    """MLIR 19 would yield nothing from the region."""
+    if op.masked_op is None and op.results:
+        raise not_in_19(op, "results but no masked op")
 
 
 @forms.of(vector.Extract.name)
@@ -32,20 +142,22 @@ def parse_extract_without_result_type(p: Parser) -> Op:
     return op.with_attributes(attributes)
 
 
-@upgrades.of(vector.Extract.name, vector.Insert.name)
-def rename_position(op: Op) -> bool:
-    position = integers_in(op.get_attr("position"))
-    if position is None or "static_position" in op.properties:
+@upgrades.of(vector.Extract.name, vector.Insert.name, vector.Transpose.name)
+def rename_list(op: Op) -> bool:
+    is_transpose = isinstance(op, vector.Transpose)
+    old, new = ("transp", "permutation") if is_transpose else ("position", "static_position")
+    numbers = integers_in(op.get_attr(old))
+    if numbers is None or new in op.properties:
         return False
-    op.attributes.pop("position", None)
-    op.properties.pop("position", None)
-    op.properties["static_position"] = INTS.encode(position)
+    op.attributes.pop(old, None)
+    op.properties.pop(old, None)
+    op.properties[new] = INTS.encode(numbers)
     return True
 
 
 @downgrades.of(vector.Extract.name, vector.Insert.name)
 def refuse_poison(op: vector.Extract | vector.Insert) -> None:
-    if POISON_INDEX in op.static_position:
+    if vector.POISON_INDEX in op.static_position:
         raise not_in_19(op, "a poison index")
 
 
@@ -107,3 +219,25 @@ def to_extract(op: _ExtractElement) -> None:
 @former("vector.insertelement", _InsertElement)
 def to_insert(op: _InsertElement) -> None:
     replace(op, vector.Insert(op.source, op.dest, *_as_indices(op)))
+
+
+# MLIR 22 has nothing like these ops, so they pass as unknown ones.
+_DROPPED = "flat_transpose matrix_multiply reshape extract_map insert_map warp_execute_on_lane_0"
+upgrades.of(*(f"vector.{name}" for name in _DROPPED.split()))(lambda op: False)
+
+
+class _FlatTranspose(Op):
+    matrix: Operand[VectorType]
+    result: Result[VectorType]
+    syntax = "$matrix attr-dict `:` type($matrix) `->` type($result)"
+
+
+class _MatrixMultiply(Op):
+    lhs: Operand[VectorType]
+    rhs: Operand[VectorType]
+    result: Result[VectorType]
+    syntax = "$lhs `,` $rhs attr-dict `:` functional-type(operands, results)"
+
+
+kept_as_written(_FlatTranspose, "vector.flat_transpose")
+kept_as_written(_MatrixMultiply, "vector.matrix_multiply")

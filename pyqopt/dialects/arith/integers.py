@@ -40,6 +40,15 @@ class SubI(WrappingBinary, name="arith.subi"):
 class MulI(WrappingBinary, name="arith.muli", traits=[ir.Commutative]):
     """Integer multiplication."""
 
+    def result_names(self) -> Sequence[str]:
+        """`%c4_vscale`, for the length of a scalable dimension."""
+        lhs, rhs = (operand.op for operand in self.operands)
+        for scale, factor in ((lhs, rhs), (rhs, lhs)):
+            if scale and scale.name == "vector.vscale" and factor and factor.has(ir.ConstantLike):
+                if isinstance(number := factor.properties.get("value"), ir.IntegerAttr):
+                    return (f"c{number.value}_vscale",)
+        return ()
+
 
 class ShLI(WrappingBinary, name="arith.shli"):
     """Shift left."""

@@ -1,11 +1,12 @@
 """Ops that move vectors to and from buffers and tensors."""
 
-import math
 from collections.abc import Sequence
 from typing import Any, Self
 
 from pyqopt import ir
 from pyqopt.dialects.interfaces import DestinationStyle
+from pyqopt.dialects.vector.common import Dim, row_bits, vector_dims
+from pyqopt.dialects.vector.masks import Maskable
 from pyqopt.ir import (
     AffineConstant,
     AffineDim,
@@ -60,11 +61,6 @@ def mask_type(vector: VectorType, permutation: AffineMap) -> VectorType:
     return VectorType(shape or [1], ir.I1, [vector.scalable[i] for _, i in pairs])
 
 
-def _row_bits(type: ir.Type) -> int | None:
-    width = ir.bit_width(ir.element_type(type))
-    return width and width * (math.prod(type.shape[-1:]) if isinstance(type, VectorType) else 1)
-
-
 class _TransferFields:
     """Each transfer declares these itself, since the order of the operands differs."""
 
@@ -75,7 +71,7 @@ class _TransferFields:
     in_bounds: Any
 
 
-class Transfer(Op, _TransferFields):
+class Transfer(Maskable, _TransferFields):
     """The base of `vector.transfer_read` and `vector.transfer_write`."""
 
     @property
@@ -94,9 +90,18 @@ class Transfer(Op, _TransferFields):
         return results <= dims and permutation is minor_identity(dims, results)
 
     @property
+    def has_mask(self) -> bool:
+        """Whether it has a mask operand, or is inside `vector.mask`."""
+        return self.mask is not None or self.is_masked
+
+    @property
     def is_plain(self) -> bool:
         """Whether every lane is transferred: no mask, and known to be in bounds."""
-        return self.mask is None and all(self.in_bounds)
+        return not self.has_mask and all(self.in_bounds)
+
+    @property
+    def mask_dims(self) -> list[Dim]:
+        return vector_dims(mask_type(self.vector_type, self.permutation_map))
 
     @property
     def chunk_shape(self) -> list[int]:
@@ -138,7 +143,7 @@ class Transfer(Op, _TransferFields):
 
     def _verify_element(self, base: ShapedType, vector: VectorType) -> None:
         of_vectors = isinstance(base.element, VectorType)
-        row, unit = _row_bits(vector), _row_bits(base.element)
+        row, unit = row_bits(vector), row_bits(base.element)
         if row and unit and row % unit:
             what = "minor 1-D vector of the source" if of_vectors else "source element type"
             raise self.error(
@@ -226,6 +231,7 @@ class TransferRead(Transfer, name="vector.transfer_read"):
     permutation_map: Attr[AffineMap]
     in_bounds: Attr[Sequence[bool]] = field(_BOOLS)
     mask: OptOperand[VectorType] = field(default=None)
+    supports_passthru = True
 
     @classmethod
     def build(

@@ -7,7 +7,7 @@ from pyqopt.analysis.effects import Allocate, Read, effects, own_effects, would_
 from pyqopt.analysis.equivalence import regions_key, shallow_key
 from pyqopt.ir import Block, Op, Region
 from pyqopt.ir.dominance import DominatorTree, reverse_post_order
-from pyqopt.ir.traits import DependsOnParent
+from pyqopt.ir.traits import DependsOnParent, Masking
 from pyqopt.rewrite import Pass, Rewriter
 
 # What running an op may do, as bits.
@@ -75,7 +75,7 @@ class _Eliminator:
         for op in block.ops:
             does = 0 if type(op) in self._pure_classes else self._own_effects(op)
             if op.regions:
-                inner = self.visit_regions(op, known)
+                inner = self.visit_regions(op, {} if Masking in op.traits else known)
                 if ir.RecursiveEffects in op.traits:
                     does |= inner
             found |= does

@@ -163,7 +163,7 @@ def fold_view_into_vector_access(op: vector.Load | vector.Store, rw: Rewriter) -
 def fold_view_into_transfer(op: vector.Transfer, rw: Rewriter) -> None:
     """view(x)[i] -> x[j], for a transfer that does not rely on the bounds of the view."""
     view = _view_behind(op.base)
-    if view is None or not all(op.in_bounds):
+    if view is None or not all(op.in_bounds) or op.is_masked:
         return
     results = list(op.permutation_map.results)
     for number, dim in enumerate(op.source_dims):

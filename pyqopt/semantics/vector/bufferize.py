@@ -4,10 +4,10 @@ from pyqopt.analysis.constants import constant_int
 from pyqopt.bufferize.buffers import Buffers
 from pyqopt.bufferize.rules import DestinationRule, Rule, bufferizable
 from pyqopt.dialects import vector
-from pyqopt.ir import Op, op_class
+from pyqopt.ir import Op
 
 
-@bufferizable.of(vector.TransferRead, op_class("vector.gather"))
+@bufferizable.of(vector.TransferRead, vector.Gather)
 class Read(Rule[Op]):
     def bufferize(self, buffers: Buffers) -> None:
         buffers.convert_operands(self.op)
@@ -18,8 +18,7 @@ class TransferWrite(DestinationRule[vector.TransferWrite]):
     def reads(self, index: int) -> bool:
         """False if the vector covers the whole tensor."""
         op, type = self.op, self.op.base.type
-        parent = op.parent_op
-        if op.mask is not None or (parent is not None and parent.name == "vector.mask"):
+        if op.has_mask:
             return True
         if not type.is_static or any(constant_int(start) != 0 for start in op.indices):
             return True

@@ -6,19 +6,22 @@ from pyqopt.analysis.effects import Effect, Read, Write, effects, speculatable
 from pyqopt.dialects import vector
 from pyqopt.ir import MemRefType
 
+_Reader = vector.TransferRead | vector.Load | vector.MaskedRead | vector.Gather
+_Writer = vector.TransferWrite | vector.Store | vector.MaskedWrite | vector.Scatter
 
-@effects.of(vector.TransferRead, vector.Load)
-def read_effects(op: vector.TransferRead | vector.Load) -> Iterable[Effect]:
+
+@effects.of(vector.TransferRead, vector.Load, vector.MaskedRead, vector.Gather)
+def read_effects(op: _Reader) -> Iterable[Effect]:
     return (Read(op.base),) if isinstance(op.base.type, MemRefType) else ()
 
 
-@effects.of(vector.TransferWrite, vector.Store)
-def write_effects(op: vector.TransferWrite | vector.Store) -> Iterable[Effect]:
+@effects.of(vector.TransferWrite, vector.Store, vector.MaskedWrite, vector.Scatter)
+def write_effects(op: _Writer) -> Iterable[Effect]:
     return (Write(op.base),) if isinstance(op.base.type, MemRefType) else ()
 
 
-@speculatable.of(vector.Transfer)
-def is_on_tensor(op: vector.Transfer) -> bool:
+@speculatable.of(vector.Transfer, vector.Gather, vector.Scatter)
+def is_on_tensor(op: vector.Transfer | vector.Gather | vector.Scatter) -> bool:
     return not isinstance(op.base.type, MemRefType)
 
 

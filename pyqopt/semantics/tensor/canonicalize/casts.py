@@ -4,6 +4,7 @@ from pyqopt.dialects import tensor
 from pyqopt.dialects.interfaces import DestinationStyle, LoopLike
 from pyqopt.ir import DYNAMIC, Diagnostic, Op, ShapedType, TensorType, compatible_shapes
 from pyqopt.ir.field_checks import verify_fields
+from pyqopt.ir.traits import Masking
 from pyqopt.rewrite import Folded, Rewriter, canonicalize, fold
 from pyqopt.semantics.tensor.canonicalize.common import before_cast, most_static, replace_casting
 from pyqopt.syntax import join_mixed
@@ -59,6 +60,8 @@ def absorb_operand_casts(op: DestinationStyle, rw: Rewriter) -> None:
     """op(cast(x)) -> cast(op(x)), for casts that only hide static sizes."""
     operands = [before_cast(operand) for operand in op.operands]
     if operands == op.operands or isinstance(op, LoopLike) or op.name in _OWN_CAST_RULES:
+        return
+    if op.parent_op is not None and op.parent_op.has(Masking):
         return
     new = op.clone()
     new.set_operands(operands)

@@ -105,7 +105,7 @@ def broadcast_repeated_element(op: vector.FromElements, rw: Rewriter) -> None:
 def extract_only_element(op: vector.Reduction, rw: Rewriter) -> None:
     """The reduction of one element is that element, combined with the accumulator."""
     type, kind = op.vector.type, op.kind
-    if type.num_elements != 1 or any(type.scalable):
+    if type.num_elements != 1 or any(type.scalable) or op.is_masked:
         return
     value = rw.add(vector.Extract.build(op.vector, [0] * type.rank))
     if op.acc is not None:

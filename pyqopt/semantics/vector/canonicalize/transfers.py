@@ -59,7 +59,7 @@ def fold_transfer_read(op: vector.TransferRead) -> Folded:
     """read(write(v, t)) -> v at the same place; casts, full masks and bounds checks go."""
     write = op.base.owner
     while isinstance(write, vector.TransferWrite) and write.base is not write.result:
-        if write.is_plain and op.mask is None and _same_place(write, op):
+        if write.is_plain and not op.has_mask and _same_place(write, op):
             return write.value_to_store
         write = write.base.owner if _are_disjoint(write, op) else op
     folded, cast = _simplify_in_place(op), op.base.owner
@@ -96,7 +96,7 @@ def fold_transfer_write(op: vector.TransferWrite) -> Folded:
 def broadcast_written_vector(op: vector.TransferRead, rw: Rewriter) -> None:
     """read(write(v, t)) -> broadcast(v), when the read only adds leading broadcast dimensions."""
     write = op.base.owner
-    if not (isinstance(write, vector.TransferWrite) and write.is_plain and op.mask is None):
+    if not (isinstance(write, vector.TransferWrite) and write.is_plain and not op.has_mask):
         return
     written, added = write.value_to_store, op.vector_type.rank - write.vector_type.rank
     if (
@@ -111,6 +111,8 @@ def broadcast_written_vector(op: vector.TransferRead, rw: Rewriter) -> None:
 @canonicalize.on(vector.TransferWrite)
 def skip_overwritten_write(op: vector.TransferWrite, rw: Rewriter) -> None:
     """write(b, write(a, t)) -> write(b, t) at the same place, past writes to other places."""
+    if op.is_masked:
+        return
     later = op
     while isinstance(earlier := later.base.owner, vector.TransferWrite) and earlier is not op:
         if _same_place(earlier, op) and op.mask in (None, earlier.mask):
