@@ -11,12 +11,11 @@ from typing import TYPE_CHECKING, Any, NoReturn, TypeVar
 import numpy as np
 
 from pyqopt import ir
-from pyqopt.analysis.effects import is_pure
 from pyqopt.dialects.interfaces import BlockBranch
 from pyqopt.dialects.slices import SliceLike
 from pyqopt.interp import elements
 from pyqopt.interp.bindings import Bindings
-from pyqopt.interp.faults import Fault, OutOfBudget, Stop, Unsupported
+from pyqopt.interp.faults import OutOfBudget, Stop, Unsupported
 from pyqopt.interp.memory import Arena, Buffer, Memory
 from pyqopt.interp.races import RaceDetector
 from pyqopt.interp.rounding import Rounding
@@ -54,7 +53,7 @@ class Settings:
     gives_up_early: bool = False
     """Whether a forecast that a loop will exceed the budget is enough to stop."""
     allows_speculation: bool = False
-    """Whether a pure op's fault counts only once its result is used."""
+    """Whether parallel writes to an argument may conflict, as long as nothing reads it again."""
 
 
 class Indirect:
@@ -330,15 +329,9 @@ class Frame:
                 self.values[op.results[0]] = results
                 machine.hold(results)
         except Stop as stop:
-            stop.at(op)
-            if not (isinstance(stop, Fault) and self._is_speculative(op)):
-                raise
-            self.values.update(dict.fromkeys(op.results, Trap(stop)))
+            raise stop.at(op) from None
         except (MemoryError, RecursionError):
             raise OutOfBudget("needs more memory than this machine has").at(op) from None
-
-    def _is_speculative(self, op: Op) -> bool:
-        return self.machine.settings.allows_speculation and is_pure(op)
 
     def call(self, function: Op, arguments: Sequence[Any]) -> list[Any]:
         body = function.regions[0]
