@@ -20,8 +20,6 @@ from pyqopt.memory.problem import align_up
 from pyqopt.rewrite import Pass, Rewriter
 
 _DEFAULT_LIMIT = 65536
-_PACKED_WIDTHS = (2, 4)
-"""IREE packs scalars of these widths into bytes before it lowers them."""
 _TARGET_KEYS = ("hal.executable.target", "target", "iree.gpu.target", "iree_codegen.target_info")
 
 
@@ -87,14 +85,13 @@ def _bytes_of(buffer: Demand) -> int:
     count = None if type is None else element_count(type)
     if type is None or count is None:
         raise op.error("has unsupported dynamic shared memory allocations")
-    size, width = ir.byte_size(type.element), ir.bit_width(type.element)
+    size = ir.byte_size(type.element)
     if size is None:
         raise op.error(f"has elements of type '{type.element}', whose size is unknown")
-    bits = count * (width if width in _PACKED_WIDTHS else 8 * size)
-    bits = align_up(bits, 8 * (getattr(buffer.symbol or op, "alignment", None) or 1))
-    if bits >= 2**63:
+    total = align_up(count * size, getattr(buffer.symbol or op, "alignment", None) or 1)
+    if 8 * total >= 2**63:
         raise op.error("shared memory allocation size overflows 64 bits")
-    return bits // 8
+    return total
 
 
 def _limit_of(function: Op) -> int:

@@ -2,7 +2,7 @@
 
 func.func @just_fits() {
   %a = memref.alloc() : memref<8192xf32, #gpu.address_space<workgroup>>
-  %b = memref.alloc() : memref<65536xi4, #gpu.address_space<workgroup>>
+  %b = memref.alloc() : memref<32768xi4, #gpu.address_space<workgroup>>
   %c = memref.alloc() : memref<8192xf32, #gpu.address_space<private>>
   return
 }
@@ -77,5 +77,13 @@ func.func @on_tensors() {
 func.func @recursion_adds_nothing() {
   %a = memref.alloc() : memref<65536xi8, #gpu.address_space<workgroup>>
   call @recursion_adds_nothing() : () -> ()
+  return
+}
+
+// -----
+
+// expected-error @below {{uses 65537 bytes of shared memory}}
+func.func @narrow_elements_take_a_byte() {
+  %a = memref.alloc() : memref<65537xi4, #gpu.address_space<workgroup>>
   return
 }
