@@ -45,11 +45,14 @@ class L1Planner:
         self._program: Program | None = None
         self._needs: dict[FunctionLike, int] = {}
         self._promised: dict[FunctionLike, int] = {}
+        self._held_by_callers: dict[FunctionLike, int] = {}
         self._active: dict[FunctionLike, None] = {}
 
     def plan(self, function: FunctionLike) -> Arena:
-        self._program = Program.around(function, self._program)
-        return self._plan(function, self._program)
+        program = Program.around(function, self._program)
+        if program is not self._program:
+            self._program, self._held_by_callers = program, _held_by_callers(program)
+        return self._plan(function, program)
 
     def _plan(self, function: FunctionLike, program: Program) -> Arena:
         refuse_hidden_buffers(function, L1, program)
@@ -63,7 +66,8 @@ class L1Planner:
             self._active[function] = None
             try:
                 for_calls = self._for_calls(function, slots, liveness, program)
-                reserved = max(_viewed_bytes(function), for_calls)
+                for_callers = self._held_by_callers.get(function, 0)
+                reserved = max(_viewed_bytes(function), for_calls, for_callers)
             finally:
                 del self._active[function]
         arena = Arena(
@@ -114,6 +118,17 @@ def views_past_limit(function: FunctionLike, limit: int) -> str | None:
     """Why the views of L1 that stay where they are do not fit, if they do not."""
     reach = _viewed_bytes(function)
     return f"its views may reach {reach} bytes, but the limit is {limit}" if reach > limit else None
+
+
+def _held_by_callers(program: Program) -> dict[FunctionLike, int]:
+    """How far the views reach that each function's callers, however distant, have before a plan."""
+    held: dict[FunctionLike, int] = {}
+    if any(program.root.walk(L1MemoryView)):
+        for group in reversed(list(program.graph.components())):
+            top = max(max(_viewed_bytes(each), held.get(each, 0)) for each in group)
+            for callee in (callee for each in group for callee in program.graph.callees[each]):
+                held[callee] = max(top, held.get(callee, 0))
+    return held
 
 
 def _viewed_bytes(function: FunctionLike) -> int:
