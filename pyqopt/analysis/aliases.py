@@ -8,6 +8,7 @@ from enum import Enum
 from pyqopt import ir
 from pyqopt.analysis.effects import Effect, Read, Write, is_allocation, own_effects
 from pyqopt.analysis.reachability import reachable
+from pyqopt.dialects import builtin
 from pyqopt.dialects.async_work import AsyncLaunch, AsyncStart, AsyncTokenType
 from pyqopt.dialects.interfaces import BlockBranch, CapturesBuffers, RegionBranch, ViewLike
 from pyqopt.ir import AnyMemRefType, Op, Use, Value
@@ -173,6 +174,9 @@ class BufferAliases:
                 for operand in operands:
                     self._link(op, operand, target)
         loses_track = effects is None or op.has(CapturesBuffers)
+        if isinstance(op, builtin.UnrealizedConversionCast):
+            # Even an integer may be the buffer's address.
+            loses_track = len(buffers_among(op.results)) < len(op.results)
         if loses_track or any(map(may_hide_buffer, op.result_types)):
             self._escape(op, kept)
         else:

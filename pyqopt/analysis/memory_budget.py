@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import NamedTuple
 
 from pyqopt import ir
-from pyqopt.analysis.call_graph import all_calls_in
+from pyqopt.analysis.call_graph import all_calls_in, own_ops
 from pyqopt.analysis.memory_use import most_runs, uncounted
 from pyqopt.analysis.program import Program
 from pyqopt.dialects import gpu
@@ -60,6 +60,11 @@ class Budget:
 
     def of_calls(self, function: FunctionLike) -> Need:
         """Calls run one after the other, so only what they leave behind adds up."""
+        for op in own_ops(function):
+            for callee in self.program.graph.given_to_unknown_code(op):
+                if isinstance(callee, FunctionLike) and not callee.is_declaration:
+                    if self._need(callee).total:
+                        raise uncounted(op, f"it may run @{callee.sym_name} any number of times")
         needs, lasting = [], 0
         for call in all_calls_in(function):
             need = _most(map(self._need, self.program.graph.bodies(call)))

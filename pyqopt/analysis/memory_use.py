@@ -221,12 +221,26 @@ def refuse_hidden_buffers(
                 raise uncounted(op, f"its callee is a '{target.name}', which the pass cannot read")
             is_opaque = not program.graph.bodies(op)
         given = [*op.results, *(a for r in op.regions for b in r.blocks for a in b.arguments)]
-        if (
-            is_opaque
-            and any(_is_in(value, space) for value in given)
-            and not any(_is_in(value, space) for value in op.operands)
-        ):
-            raise uncounted(op, "it gives a buffer that code out of sight may have allocated")
+        for value in given if is_opaque else ():
+            if _is_in(value, space) and not any(_may_hold(each, value) for each in op.operands):
+                raise uncounted(op, "it gives a buffer that code out of sight may have allocated")
+            if (
+                space is None
+                and isinstance(op, CallLike)
+                and isinstance(value.type, ir.AnyTensorType)
+            ):
+                raise uncounted(op, "its tensor has no buffer yet").hint(op.loc, "bufferize first")
+
+
+def _may_hold(whole: Value, part: Value) -> bool:
+    """Whether the buffer `part` may be a view of `whole`, as far as their types tell."""
+    assert isinstance(part.type, ir.AnyMemRefType)
+    if not _is_in(whole, part.type.space):
+        return False
+    room, size = (
+        footprint(t) if isinstance(t, MemRefType) else None for t in (whole.type, part.type)
+    )
+    return room is None or size is None or size <= room
 
 
 def refuse_code_outside_functions(holder: Op, space: Attribute | None) -> None:

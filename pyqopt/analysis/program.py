@@ -5,7 +5,7 @@ from __future__ import annotations
 from functools import cached_property
 
 from pyqopt import ir
-from pyqopt.analysis.aliases import Fate, buffers_among
+from pyqopt.analysis.aliases import Fate, buffers_among, may_hide_buffer
 from pyqopt.analysis.call_graph import CallGraph
 from pyqopt.analysis.cores import Divergence
 from pyqopt.analysis.effects import own_effects
@@ -54,10 +54,16 @@ class Program:
         return self._fates.get(callee, {}).get(argument, Fate.KEPT)
 
     def is_seen_to_keep(self, escape: Op) -> bool:
-        """Whether an op by which a buffer escapes holds on to it by code that is in sight."""
+        """Whether an op by which a buffer escapes shows that it may hold on to it.
+
+        An unknown op does if its regions use buffers, or if it gives a token or the like.
+        """
         if isinstance(escape, CallLike):
             return self.graph.only_target(escape) in self.graph.callees
-        return own_effects(escape) is not None and not isinstance(escape, FunctionReturn)
+        if own_effects(escape) is None:
+            captured = [value for region in escape.regions for value in region.captured_values()]
+            return bool(buffers_among(captured)) or any(map(may_hide_buffer, escape.result_types))
+        return not isinstance(escape, FunctionReturn)
 
     def _summarize(self, start: FunctionLike) -> None:
         """A recursive call finds no summary yet, and so keeps its buffers."""

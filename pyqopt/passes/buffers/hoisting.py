@@ -3,13 +3,14 @@
 from functools import cache
 
 from pyqopt.analysis.aliases import BufferAliases
+from pyqopt.analysis.constants import constant_int
 from pyqopt.analysis.control import Control
 from pyqopt.analysis.cycles import has_cycle, is_on_cycle
 from pyqopt.analysis.liveness import BufferLiveness
 from pyqopt.analysis.liveness.timeline import may_repeat, overlaps_iterations
 from pyqopt.analysis.preconditions import Prover, meets_precondition
 from pyqopt.analysis.program import Program
-from pyqopt.dialects import memref
+from pyqopt.dialects import affine, arith, memref, scf
 from pyqopt.dialects.functions import FunctionLike
 from pyqopt.dialects.interfaces import LoopLike, RegionBranch
 from pyqopt.ir import Block, Op, Value
@@ -41,9 +42,23 @@ class BufferHoisting(Pass, name="buffer-hoisting", anchor=FunctionLike):
 
 
 def _has_usable_sizes(alloc: memref.Alloc, function: Op) -> bool:
-    """As in mlir-opt, an argument that is used as a size is trusted to be one on every path."""
+    """As in mlir-opt, an argument that is used as a size is trusted to be one on every path.
+
+    That ends where the function itself doubts it.
+    """
     entry = function.regions[0].block
-    return Prover().are_sizes(size for size in alloc.dynamic_sizes if size.owner is not entry)
+    return Prover().are_sizes(
+        size
+        for size in alloc.dynamic_sizes
+        if size.owner is not entry or any(map(_tests_range, size.users))
+    )
+
+
+def _tests_range(op: Op) -> bool:
+    if isinstance(op, arith.CmpI):
+        has_constant = any(constant_int(each) is not None for each in op.operands)
+        return has_constant or op.predicate not in ("eq", "ne")
+    return isinstance(op, affine.If | scf.IndexSwitch)
 
 
 class _Ladder:

@@ -98,3 +98,18 @@ func.func @transfer_outlasts_the_iteration(%n: index, %m: memref<4xf32>) {
   dma.wait_for_transfer %last
   return
 }
+
+// CHECK-LABEL: @size_is_tested
+// CHECK: scf.if
+// CHECK-NEXT: memref.alloc(
+func.func @size_is_tested(%n: index, %other: memref<?xf32>) -> memref<?xf32> {
+  %c0 = arith.constant 0 : index
+  %is_size = arith.cmpi sge, %n, %c0 : index
+  %r = scf.if %is_size -> memref<?xf32> {
+    %a = memref.alloc(%n) : memref<?xf32>
+    scf.yield %a : memref<?xf32>
+  } else {
+    scf.yield %other : memref<?xf32>
+  }
+  return %r : memref<?xf32>
+}

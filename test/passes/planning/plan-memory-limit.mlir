@@ -142,3 +142,48 @@ func.func @unknown_allocator() {
 "other.func"() <{function_type = () -> (), sym_name = "main"}> ({
   "other.return"() : () -> ()
 }) : () -> ()
+
+// -----
+
+func.func private @needs_memory() {
+  %a = memref.alloca() : memref<60xi8>
+  return
+}
+func.func @unknown_call() {
+  // expected-error @below {{it may run @needs_memory any number of times}}
+  "other.call"() {callee = @needs_memory} : () -> ()
+  return
+}
+
+// -----
+
+func.func private @grow(memref<4xi8>) -> memref<5000xi8>
+func.func @result_is_no_view(%a: memref<4xi8>) {
+  // expected-error @below {{code out of sight may have allocated}}
+  %b = call @grow(%a) : (memref<4xi8>) -> memref<5000xi8>
+  return
+}
+
+// -----
+
+func.func private @make() -> tensor<5000xi8>
+func.func @tensor_from_a_declaration() {
+  // expected-error @below {{its tensor has no buffer yet}}
+  %t = call @make() : () -> tensor<5000xi8>
+  return
+}
+
+// -----
+
+// CHECK-LABEL: @cast_to_an_address
+// CHECK: memref.alloca() {alignment = 4 : i64} : memref<8xi8>
+func.func @cast_to_an_address(%x: i32) -> i32 {
+  %a = memref.alloca() : memref<i32>
+  %b = memref.alloca() : memref<i32>
+  memref.store %x, %a[] : memref<i32>
+  %address = builtin.unrealized_conversion_cast %a : memref<i32> to i64
+  memref.store %x, %b[] : memref<i32>
+  %again = builtin.unrealized_conversion_cast %address : i64 to memref<i32>
+  %y = memref.load %again[] : memref<i32>
+  return %y : i32
+}
