@@ -16,7 +16,7 @@ from setuptools.command.build_py import build_py
 HOT_MODULES = {
     "ir": "core asm_printer schema accessors verifier field_checks",
     "syntax": "lexer reader scope parser build_ops build_types build_attributes formats "
-    "format_elements naming aliases printer",
+    "format_elements format_custom naming aliases printer",
     "analysis": "constants",
     "rewrite": "rewriter greedy folding",
 }

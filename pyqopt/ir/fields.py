@@ -165,7 +165,9 @@ class FieldOptions:
         default: Any = REQUIRED,
         stored: bool = False,
         in_constructor: bool = True,
+        implied: TypeRule | Type | None = None,
     ) -> None:
+        self.implied = implied
         self.check = check
         self.type = type
         self.key = key
@@ -178,6 +180,7 @@ def field(
     check: Constraint | Codec | None = None,
     *,
     type: TypeRule | Type | None = None,
+    implied: TypeRule | Type | None = None,
     key: str = "",
     default: Any = REQUIRED,
     stored: bool = False,
@@ -186,14 +189,13 @@ def field(
     """Say more about a field than its annotation can.
 
     `check` is a constraint for a value, or a codec for a property. `type` fixes a value's type
-    or derives it from another field, so that the syntax can leave it out. `key` is a property's
-    name in the IR, where that differs. A property with a `default` may be absent; if `stored`,
-    the default is written into the op, and so shows in generic form. A `kw_only` field is
-    skipped when positional arguments are matched.
+    or derives it from another field, so that the syntax can leave it out. `implied` does so only
+    for the syntax, where the op's own `verify` checks the type. `key` is a property's name in
+    the IR, where that differs. A property with a `default` may be absent; if `stored`, the
+    default is written into the op, and so shows in generic form. A `kw_only` field is skipped
+    when positional arguments are matched.
     """
-    options = FieldOptions(check, type, key, default, stored)
-    options.in_constructor = not kw_only
-    return options
+    return FieldOptions(check, type, key, default, stored, not kw_only, implied)
 
 
 def inferred(

@@ -72,7 +72,9 @@ class _Bool(IntCodec):
         return "true" if value else "false"
 
 
-class _Flag(Codec):
+class FlagCodec(Codec):
+    """A bool that the syntax shows only by a keyword beside it."""
+
     description = "unit attribute"
 
     def accepts(self, attribute: Attribute) -> bool:
@@ -208,7 +210,7 @@ class IntEnum(IntCodec):
 INT, INT32, INDEX_INT = IntCodec(ir.I64), IntCodec(ir.I32), IntCodec(ir.INDEX)
 INTS, INT32S = IntsCodec(ir.I64), IntsCodec(ir.I32)
 BOOL = _Bool(ir.I1)
-FLAG = _Flag()
+FLAG = FlagCodec()
 """A unit attribute as a bool; declare it with `default=False`."""
 STRING = _String()
 SYMBOL_NAME = _SymbolName()

@@ -7,9 +7,8 @@ from typing import TYPE_CHECKING, Any, cast, get_args
 
 from pyqopt import ir
 from pyqopt.ir import Op, Value
-from pyqopt.ir.schema import Field, as_list, store_property
-from pyqopt.syntax.codecs import FLAG, SyntaxCodec, ValueSyntax
-from pyqopt.syntax.format_language import Directive
+from pyqopt.ir.schema import Field, as_list
+from pyqopt.syntax.codecs import FlagCodec, SyntaxCodec, ValueSyntax
 from pyqopt.syntax.value_syntax import Nested
 
 if TYPE_CHECKING:
@@ -66,6 +65,11 @@ class Literal(Element):
 
     def is_next(self, p: Parser) -> bool:
         return p.tokens[p.pos] == self.text
+
+
+class Newline(Literal):
+    def print(self, op: Op, out: Printer) -> str:
+        return out.newline
 
 
 class FieldElement(Element):
@@ -180,6 +184,30 @@ class TypeElement(FieldElement):
         return p.at_type if self.declared is None else self.declared.is_next(p)
 
 
+class CheckedType(TypeElement):
+    """`checked(type($field))`: the parser refuses a type of another class than the field's."""
+
+    def parse(self, p: Parser, parsed: Parsed) -> None:
+        parsed.types[self.field] = [p.type_of(self.field.classes)]
+
+
+class ArrowTypes(FieldElement):
+    """`arrow-types($field)`: ` -> type`, ` -> (type, type)`, or nothing."""
+
+    def __init__(self, field: Field, brackets_one: bool) -> None:
+        super().__init__(field)
+        self.brackets_one = brackets_one
+
+    def parse(self, p: Parser, parsed: Parsed) -> None:
+        parsed.types[self.field] = p.arrow_types()
+
+    def print(self, op: Op, out: Printer) -> str:
+        values = self.held(op)
+        if values and self.brackets_one:
+            return f" -> ({out.types_of(values)})"
+        return out.arrow_types([value.type for value in values])
+
+
 class AllTypes(Element):
     """`type(operands)` or `type(results)`."""
 
@@ -221,7 +249,8 @@ class PropertyElement(FieldElement):
     def __init__(self, field: Field, is_qualified: bool) -> None:
         super().__init__(field)
         self.key = field.key
-        self.default = field.default_attribute if field.codec is not FLAG else None
+        self.is_flag = isinstance(field.codec, FlagCodec)
+        self.default = field.default_attribute
         codec = field.codec
         self.syntax: ValueSyntax | None = _declared_syntax(field, is_qualified)
         if isinstance(codec, SyntaxCodec):
@@ -231,16 +260,18 @@ class PropertyElement(FieldElement):
         if self.syntax is not None:
             parsed.properties[self.key] = self.field.codec.encode(self.syntax.parse(p))
         else:
-            parsed.properties[self.key] = ir.UNIT if self.field.codec is FLAG else p.attribute()
+            parsed.properties[self.key] = ir.UNIT if self.is_flag else p.attribute()
 
     def print(self, op: Op, out: Printer) -> str:
         if self.syntax is not None:
             return self.syntax.print(getattr(op, self.name), out)
-        if self.field.codec is FLAG:
+        if self.is_flag:
             return ""
         return out.attribute(op.properties.get(self.key) or self.default or ir.UNIT)
 
     def is_present(self, op: Op) -> bool:
+        if self.is_flag:
+            return bool(getattr(op, self.name))
         return op.properties.get(self.key, self.default) is not self.default
 
     def is_next(self, p: Parser) -> bool:
@@ -323,6 +354,19 @@ class RegionElement(FieldElement):
         return p.token == "{"
 
 
+class NonemptyRegion(RegionElement):
+    """`nonempty($region)`: `{}` holds a block. A `terminator` may be left out, but is printed."""
+
+    def parse(self, p: Parser, parsed: Parsed) -> None:
+        super().parse(p, parsed)
+        for region in parsed.entries.get(self.field, ()):
+            if not region.blocks:
+                region.add_block(ir.Block())
+
+    def _shows_terminator(self, region: ir.Region) -> bool:
+        return True
+
+
 class SuccessorElement(FieldElement):
     def parse(self, p: Parser, parsed: Parsed) -> None:
         many = self.arity == "many"
@@ -339,6 +383,8 @@ class AttrDict(Element):
         self.keyword = keyword
         self.shown: set[str] = set()
         self.defaults: dict[str, ir.Attribute] = {}
+        self.branches: list[tuple[Element, set[str], set[str]]] = []
+        """For each group with two branches, its anchor and the keys that each branch shows."""
 
     def parse(self, p: Parser, parsed: Parsed) -> None:
         if self.keyword:
@@ -352,7 +398,10 @@ class AttrDict(Element):
         at_default = [
             key for key, value in self.defaults.items() if op.properties.get(key) is value
         ]
-        return out.attr_dict(op, self.shown.union(at_default), keyword=self.keyword)
+        elided = self.shown.union(at_default)
+        for anchor, then, otherwise in self.branches:
+            elided |= then if anchor.is_present(op) else otherwise
+        return out.attr_dict(op, elided, keyword=self.keyword)
 
 
 class OptionalGroup(Element):
@@ -394,71 +443,6 @@ class Clauses(Element):
             if any(element.is_present(op) for element in clause):
                 text += print_elements(clause, op, out)
         return text
-
-
-class Slot:
-    """An argument of a custom directive: a field's "value", "type" or entry "arguments"."""
-
-    def __init__(self, field: Field, part: str, is_ref: bool) -> None:
-        self.field = field
-        self.part = part
-        self.is_ref = is_ref
-
-    def _by_arity(self, items: list[Any]) -> object:
-        return items if self.field.arity == "many" else items[0] if items else None
-
-    def held_by(self, op: Op) -> object:
-        held = getattr(op, self.field.name)
-        if self.part == "type":
-            return self._by_arity([value.type for value in as_list(self.field, held)])
-        return held.arguments if self.part == "arguments" else held
-
-    def load(self, parsed: Parsed) -> object:
-        field = self.field
-        if self.part == "arguments":
-            return (parsed.arguments or {}).get(field, [])
-        if field.kind == "attr":
-            attribute = parsed.properties.get(field.key)
-            return field.default if attribute is None else field.codec.decode(attribute)
-        if self.part == "type":
-            return self._by_arity(parsed.types.get(field, []))
-        return self._by_arity(parsed.entries.get(field, []))
-
-    def store(self, parsed: Parsed, value: Any) -> None:
-        field = self.field
-        if self.part == "arguments":
-            parsed.arguments = parsed.arguments or {}
-            parsed.arguments.setdefault(field, []).extend(value)
-        elif field.kind == "attr":
-            store_property(field, parsed.properties, value)
-        elif self.part == "type":
-            parsed.types[field] = as_list(field, value)
-        else:
-            parsed.entries[field] = as_list(field, value)
-
-
-class Custom(Element):
-    """`custom<Name>(...)`; see `Directive`."""
-
-    def __init__(self, helper: Directive, slots: list[Slot]) -> None:
-        self.helper = helper
-        self.slots = slots
-        self.refs = [slot for slot in slots if slot.is_ref]
-        self.own = [slot for slot in slots if not slot.is_ref]
-
-    def parse(self, p: Parser, parsed: Parsed) -> None:
-        values: Any = self.helper.parse(p, *[slot.load(parsed) for slot in self.refs])
-        for slot, value in zip(self.own, values if len(self.own) > 1 else [values], strict=False):
-            slot.store(parsed, value)
-
-    def print(self, op: Op, out: Printer) -> str:
-        return self.helper.print(out, *[slot.held_by(op) for slot in self.slots])
-
-    def is_next(self, p: Parser) -> bool:
-        return self.helper.is_next(p)
-
-    def is_present(self, op: Op) -> bool:
-        return any(slot.held_by(op) not in (None, [], slot.field.default) for slot in self.own)
 
 
 def print_elements(elements: list[Element], op: Op, out: Printer) -> str:

@@ -30,11 +30,13 @@ class Node(NamedTuple):
 
 
 class Directive(Protocol):
-    """What `custom<Name>(...)` names: an object in the module that has the `syntax` line.
+    """What `custom<Name>(...)` names: an object in the module that has the `syntax` line, or a
+    class or an instance of it in the `directives` beside that line.
 
-    `parse(p, *refs)` is given the `ref(...)` arguments, and returns a value for the other
-    argument, or a tuple if there are several. `print(out, *values)` is given them all.
-    `is_next(p)` is needed only at the head of an optional group.
+    `parse(p, *refs)` is given the `ref(...)` arguments and literals, and returns a value for the
+    other argument, or a tuple if there are several. `print(out, *values)` is given them all.
+    `is_next(p)` is needed only at the head of an optional group. With `is_optional = True`, no
+    space is printed before an empty text.
     """
 
     def parse(self, *arguments: object) -> object: ...
@@ -67,13 +69,16 @@ class SyntaxString:
         return [part[0] for part in node.parts]
 
     def helper(self, node: Node) -> Directive:
+        for each in getattr(self._owner, "directives", ()):
+            if getattr(each, "__name__", type(each).__name__) == node.helper:
+                return cast(Directive, each)
         for base in self._owner.__mro__:
             found = getattr(sys.modules.get(base.__module__), node.helper, None)
             if hasattr(found, "parse") and hasattr(found, "print"):
                 return cast(Directive, found)
         raise self.error(
             f"custom<{node.helper}> needs an object of that name, with `parse` and `print`, "
-            f"in {self._owner.__module__}"
+            f"in {self._owner.__module__} or in the class's `directives`"
         )
 
     # Spacing. Ask for each element in the order in which they are printed.
@@ -92,6 +97,9 @@ class SyntaxString:
         space = " " if self._wants_space or not self._after_mark else ""
         self._wants_space, self._after_mark = True, False
         return space
+
+    def pass_newline(self) -> None:
+        self._wants_space, self._after_mark = False, True
 
     def pass_dictionary(self) -> None:
         """`attr-dict` prints its own space."""

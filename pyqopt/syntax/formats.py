@@ -10,9 +10,11 @@ from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any
 
 from pyqopt.ir import ImplicitTerminator, Op, Region, Type
+from pyqopt.ir.constraints import TypeRule
 from pyqopt.ir.schema import Field
 from pyqopt.syntax import format_elements as parts
 from pyqopt.syntax.codecs import FLAG
+from pyqopt.syntax.format_custom import Custom, FieldSlot, Slot
 from pyqopt.syntax.format_elements import Element, Parsed
 from pyqopt.syntax.format_language import Node, SyntaxString
 
@@ -21,7 +23,8 @@ if TYPE_CHECKING:
     from pyqopt.syntax.printer import Printer
 
 _DIRECTIVES = (
-    "attr-dict attr-dict-with-keyword custom functional-type mixed oilist operands qualified type"
+    "arrow-types attr-dict attr-dict-with-keyword checked custom functional-type mixed nonempty "
+    "oilist operands qualified type"
 ).split()
 
 
@@ -31,14 +34,19 @@ class Format:
     def __init__(self, op_class: type[Op], syntax: str) -> None:
         self.op_class = op_class
         self.schema = op_class.schema
-        self.elements = _Compiler(op_class, syntax).compile()
+        compiler = _Compiler(op_class, syntax)
+        self.elements = compiler.compile()
+        self._checked = compiler.checked
+        # Operands get their types before the regions are read, so that errors come in order.
+        self._head = self.elements[: compiler.head_length]
+        self._tail = self.elements[compiler.head_length :]
 
     def print(self, op: Op, out: Printer) -> str:
         return parts.print_elements(self.elements, op, out)
 
     def parse(self, p: Parser) -> Any:
         parsed = Parsed()
-        for element in self.elements:
+        for element in self._head:
             element.parse(p, parsed)
         schema, entries = self.schema, parsed.entries
         operands, sizes = [], []
@@ -48,7 +56,11 @@ class Format:
                 operands += p.resolve_all(values, self._types(p, parsed, field, len(values)))
             elif parsed.types.get(field):
                 p.resolve_all([], parsed.types[field])
+            elif field.options.implied and field.arity == "many":
+                p.resolve_all([], self._types(p, parsed, field, 0))
             sizes.append(len(values) if values else 0)
+        for element in self._tail:
+            element.parse(p, parsed)
         types: list[Type] = []
         for field in schema.results:
             types += self._types(p, parsed, field, None)
@@ -67,25 +79,27 @@ class Format:
         written = parsed.types.get(field)
         if written is not None:
             return written
-        if field.fixed_type is not None:
-            return [field.fixed_type] * (count or field.arity == "one")
+        rule = field.options.implied or field.fixed_type or field.rule
+        if isinstance(rule, Type):
+            return [rule] * (count or field.arity == "one")
         if field.kind == "attr":
             attribute = parsed.properties.get(field.key) or parsed.attributes.get(field.key)
             type = getattr(attribute, "type", None)
             if type is None:
                 raise p.error(f"expected an attribute with a type for '{field.key}'", p.pos - 1)
             return [type]
-        if field.rule is None:
+        if rule is None:
             return []
-        source = self.schema.fields[field.rule.source]
+        source = self.schema.fields[rule.source]
         types = self._types(p, parsed, source, None)
-        if field.rule.derive:
-            if not all(map(source.accepts, types)):
+        if rule.derive:
+            is_trusted = rule is not field.rule or source in self._checked
+            if not is_trusted and not all(map(source.accepts, types)):
                 raise p.error(
                     f"'{source.name}' must be {source.description}, but got '{types[0]}'", p.pos - 1
                 )
-            types = [field.rule.derive(type) for type in types]
-        return types * count if count and source.arity == "one" else types
+            types = [rule.derive(type) for type in types]
+        return types * count if count is not None and source.arity == "one" else types
 
 
 _formats: dict[type[Op], Format] = {}
@@ -120,21 +134,43 @@ class _Compiler:
         self.named_arguments: set[Field] = set()
         """The regions whose entry arguments a directive shows."""
         self.dictionary: parts.AttrDict | None = None
+        self.branches: list[tuple[Element, set[str], set[str]]] = []
+        self.checked: set[Field] = set()
+        self.head_length = 0
+        """How many elements it takes to know the operands and their types."""
+        self._kinds: set[str] = set()
+        """The kinds of field that the current top-level element reads."""
 
     def compile(self) -> list[Element]:
-        elements = self._sequence(self.syntax.nodes)
+        elements: list[Element] = []
+        first_region, last_typed = len(self.syntax.nodes), -1
+        for index, node in enumerate(self.syntax.nodes):
+            self._kinds.clear()
+            elements.append(self._element(node))
+            if "region" in self._kinds:
+                first_region = min(first_region, index)
+            if self._kinds & {"operand", "result"}:
+                last_typed = index
+        is_early = last_typed < first_region and not any(
+            map(self._follows_attr, self.schema.fields.values())
+        )
+        self.head_length = first_region if is_early else len(elements)
         if self.dictionary is None:
             raise self.syntax.error("attr-dict is missing")
-        self.dictionary.shown = self.shown
+        self.dictionary.shown, self.dictionary.branches = self.shown, self.branches
         for key, field in self.schema.properties.items():
             if field.codec is not FLAG and (default := field.default_attribute) is not None:
                 self.dictionary.defaults[key] = default
         return elements
 
+    def _follows_attr(self, field: Field) -> bool:
+        rule = field.options.implied or field.rule
+        return isinstance(rule, TypeRule) and self.schema.fields[rule.source].kind == "attr"
+
     def _sequence(self, nodes: Sequence[Node]) -> list[Element]:
         return [self._element(node) for node in nodes]
 
-    def _field(self, node: Node) -> Field:
+    def _field(self, node: Node, is_read: bool = True) -> Field:
         if node.kind == "directive":
             raise self.syntax.unknown_directive(node, _DIRECTIVES)
         field = self.schema.fields.get(node.text) if node.kind == "variable" else None
@@ -142,10 +178,13 @@ class _Compiler:
             raise self.syntax.error(f"'{node.text}' is not a field")
         if field.kind == "attr":
             self.shown.add(field.key)
+        if is_read:
+            self._kinds.add(field.kind)
         return field
 
     def _fields(self, node: Node) -> list[Field]:
         """One field, or all of the `operands` or `results`."""
+        self._kinds.add("operand")
         if node.is_directive("operands"):
             return self.schema.operands
         return self.schema.results if node.is_directive("results") else [self._field(node)]
@@ -153,9 +192,10 @@ class _Compiler:
     def _element(self, node: Node) -> Element:
         element: Element
         if node.kind == "group":
-            then, otherwise = self._sequence(node.parts[0]), self._sequence(node.parts[1])
-            anchor = [part.is_anchor for part in node.parts[0]].index(True)
-            return parts.OptionalGroup(then[anchor], then, otherwise)
+            return self._group(node)
+        if node.kind == "literal" and node.text in ("\n", "\\n"):
+            self.syntax.pass_newline()
+            return parts.Newline("")
         if node.kind == "literal":
             element = parts.Literal(node.text.strip())
             element.space = self.syntax.space_before_literal(node.text)
@@ -170,9 +210,25 @@ class _Compiler:
         element = self._value(
             self.syntax.arguments(node)[0] if is_qualified else node, is_qualified
         )
-        if not (isinstance(element, parts.PropertyElement) and element.field.codec is FLAG):
-            element.space = self.syntax.space_before_value()
+        if isinstance(element, parts.PropertyElement) and element.is_flag:
+            return element
+        space = self.syntax.space_before_value()
+        is_optional = isinstance(element, Custom) and element.is_optional
+        if not (is_optional or isinstance(element, parts.ArrowTypes)):
+            element.space = space
         return element
+
+    def _group(self, node: Node) -> Element:
+        """A property that only the branch not taken would show goes in `attr-dict`."""
+        outside, self.shown = self.shown, set()
+        then = self._sequence(node.parts[0])
+        then_keys, self.shown = self.shown, set()
+        otherwise = self._sequence(node.parts[1])
+        anchor = then[[part.is_anchor for part in node.parts[0]].index(True)]
+        if self.shown:
+            self.branches.append((anchor, then_keys, self.shown))
+        self.shown = outside | (then_keys & self.shown if self.shown else then_keys)
+        return parts.OptionalGroup(anchor, then, otherwise)
 
     def _clauses(self, node: Node) -> Element:
         clauses = []
@@ -191,7 +247,21 @@ class _Compiler:
                 return parts.TypeElement(self._field(argument), is_qualified)
             return parts.AllTypes(self._fields(argument))
         if node.is_directive("operands"):
-            return parts.AllOperands(self.schema.operands)
+            return parts.AllOperands(self._fields(node))
+        if node.is_directive("checked"):
+            (argument,) = self.syntax.arguments(node)
+            if not argument.is_directive("type"):
+                raise self.syntax.error("write checked(type($field))")
+            field = self._field(self.syntax.arguments(argument)[0])
+            self.checked.add(field)
+            return parts.CheckedType(field, is_qualified)
+        if node.is_directive("arrow-types"):
+            argument, *rest = self.syntax.arguments(node, 1, 2)
+            return parts.ArrowTypes(self._field(argument), brackets_one=bool(rest))
+        if node.is_directive("nonempty"):
+            argument, *rest = self.syntax.arguments(node, 1, 2)
+            field, terminator = self._field(argument), rest[0].text if rest else None
+            return parts.NonemptyRegion(field, terminator, field in self.named_arguments)
         if node.is_directive("functional-type"):
             inputs, results = self.syntax.arguments(node, 2, 2)
             return parts.FunctionalType(self._fields(inputs), self._fields(results))
@@ -201,18 +271,20 @@ class _Compiler:
             return parts.MixedList(self._field(values), self._field(statics), brackets)
         if node.is_directive("custom"):
             arguments = self.syntax.arguments(node, 0, len(node.parts))
-            return parts.Custom(self.syntax.helper(node), [self._slot(each) for each in arguments])
+            return Custom(self.syntax.helper(node), [self._slot(each) for each in arguments])
         return self._variable(self._field(node), is_qualified)
 
-    def _slot(self, node: Node) -> parts.Slot:
+    def _slot(self, node: Node) -> Slot:
+        if node.kind == "literal":
+            return Slot(node.text)
         is_ref = node.is_directive("ref")
         node = self.syntax.arguments(node)[0] if is_ref else node
         if not (node.is_directive("type") or node.is_directive("arguments")):
-            return parts.Slot(self._field(node), "value", is_ref)
-        field = self._field(self.syntax.arguments(node)[0])
+            return FieldSlot(self._field(node, not is_ref), "value", is_ref)
+        field = self._field(self.syntax.arguments(node)[0], node.text == "type" and not is_ref)
         if node.text == "arguments":
             self.named_arguments.add(field)
-        return parts.Slot(field, node.text, is_ref)
+        return FieldSlot(field, node.text, is_ref)
 
     def _variable(self, field: Field, is_qualified: bool) -> Element:
         if field.kind == "region":

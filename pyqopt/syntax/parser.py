@@ -22,6 +22,11 @@ SortedAttributes = tuple[dict[str, Attribute], dict[str, Attribute], tuple[int, 
 
 _TYPE_STARTS = frozenset(TABLES["moves"][TABLES["starts"]["type"][0]])
 """The kinds of token that a type can begin with."""
+_KIND_NAMES: dict[object, str] = {
+    ir.TensorType: "builtin.tensor",
+    ir.MemRefType: "builtin.memref",
+    ir.VectorType: "builtin.vector",
+}
 
 
 class Argument:
@@ -196,7 +201,7 @@ class Parser(ScopedReader):
 
     def _checked(self, found: Attribute, kind: builtins.type[Kind], noun: str, start: int) -> Kind:
         if not isinstance(found, kind):
-            name = getattr(kind, "__name__", noun)
+            name = _KIND_NAMES.get(kind) or getattr(kind, "__name__", noun)
             raise self.error(
                 f"invalid kind of {noun} specified: expected {name}, but found '{found}'", start
             )
