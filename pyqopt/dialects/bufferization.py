@@ -6,7 +6,6 @@ from pyqopt import ir
 from pyqopt.dialects.interfaces import DestinationStyle
 from pyqopt.ir import (
     I1,
-    INDEX,
     AnyMemRefType,
     AnyTensorType,
     Attr,
@@ -26,10 +25,9 @@ from pyqopt.ir import (
     Type,
     field,
 )
+from pyqopt.ir.constraints import TypeRule
 from pyqopt.ir.dialect import dialects
-from pyqopt.syntax import Parser, Printer
 from pyqopt.syntax.codecs import FLAG
-from pyqopt.syntax.formats import declared_format
 
 _TENSOR = Constraint("tensor of any type values", lambda t: isinstance(t, AnyTensorType))
 _MEMREF = Constraint(
@@ -89,9 +87,13 @@ class AllocTensor(Op, name="bufferization.alloc_tensor"):
 
     dynamic_sizes: Operands[IndexType]
     result: Result[AnyTensorType] = field(_TENSOR)
-    copy: OptOperand[AnyTensorType] = field(_TENSOR, default=None)
+    copy: OptOperand[AnyTensorType] = field(_TENSOR, implied=ir.like("result"), default=None)
     size_hint: OptOperand[IndexType] = field(default=None)
     memory_space: Attr[Attribute | None] = field(default=None)
+    syntax = """
+        `(` $dynamic_sizes `)` (`copy` `(` $copy^ `)`)? (`size_hint` `` `=` `` $size_hint^)?
+        attr-dict `:` type($result)
+    """
 
     def verify(self) -> None:
         type, count = self.result.type, len(self.dynamic_sizes)
@@ -103,31 +105,6 @@ class AllocTensor(Op, name="bufferization.alloc_tensor"):
             raise Diagnostic(self.loc, "dynamic sizes not needed when copying a tensor")
         elif self.copy.type is not type:
             raise Diagnostic(self.loc, "expected that `copy` and return type match")
-
-    @classmethod
-    def parse(cls, p: Parser) -> Op:
-        sizes, copy, size_hint = p.operands_in("()", INDEX), None, None
-        if p.accept("copy"):
-            p.expect("(")
-            copy = p.operand()
-            p.expect(")")
-        if p.accept("size_hint"):
-            p.expect("=")
-            size_hint = p.resolve(p.operand(), INDEX)
-        attributes = p.attr_dict()
-        p.expect(":")
-        type = p.type()
-        return cls(sizes, type, copy and p.resolve(copy, type), size_hint).with_attributes(
-            attributes
-        )
-
-    def print(self, out: Printer) -> str:
-        text = f"({out.values(self.dynamic_sizes)})"
-        if self.copy:
-            text += f" copy({out.value(self.copy)})"
-        if self.size_hint:
-            text += f" size_hint={out.value(self.size_hint)}"
-        return f"{text}{out.attr_dict(self)} : {out.type_of(self.result)}"
 
 
 class DeallocTensor(Op, name="bufferization.dealloc_tensor"):
@@ -245,7 +222,7 @@ class Dealloc(Op, name="bufferization.dealloc"):
     memrefs: Operands[AnyMemRefType] = field(_MEMREF)
     conditions: Operands = field(type=I1)
     retained: Operands[AnyMemRefType] = field(_MEMREF)
-    updated_conditions: Results = field(type=I1)
+    updated_conditions: Results = field(type=I1, implied=TypeRule("retained", lambda _: I1))
     syntax = (
         "(` ` `(` $memrefs^ `:` type($memrefs) `)` `if` ` ` `(` $conditions `)`)? "
         "(`retain` ` ` `(` $retained^ `:` type($retained) `)`)? attr-dict"
@@ -267,9 +244,3 @@ class Dealloc(Op, name="bufferization.dealloc"):
             raise self.error(
                 "must have the same number of updated conditions (results) as retained operands"
             )
-
-    @classmethod
-    def parse(cls, p: Parser) -> Op:
-        op: Op = declared_format(cls).parse(p)
-        op.results += [ir.Value(I1, op, index) for index in range(op.segments[2])]
-        return op

@@ -3,7 +3,6 @@
 from pyqopt import ir
 from pyqopt.dialects.regions import verify_one_block
 from pyqopt.ir import Attr, Body, Op, Operands, Results, field
-from pyqopt.syntax import Parser, Printer
 from pyqopt.syntax.codecs import STRING, SYMBOL_NAME
 
 _MODULE_TRAITS = [
@@ -22,6 +21,7 @@ class Module(Op, name="builtin.module", traits=_MODULE_TRAITS):
     body: Body
     sym_name: Attr[str | None] = field(SYMBOL_NAME, default=None)
     sym_visibility: Attr[str | None] = field(STRING, default=None)
+    syntax = "($sym_name^)? attr-dict-with-keyword nonempty($body)"
     default_dialect = "builtin"
 
     def verify(self) -> None:
@@ -33,19 +33,6 @@ class Module(Op, name="builtin.module", traits=_MODULE_TRAITS):
                 raise self.error(
                     f"can only contain attributes with dialect-prefixed names, found: '{key}'"
                 )
-
-    @classmethod
-    def parse(cls, p: Parser) -> Op:
-        name = p.symbol() if p.kind == "SYMBOL_ID" else None
-        attributes = p.attr_dict_with_keyword()
-        body = p.region()
-        if not body.blocks:
-            body.add_block(ir.Block())
-        return cls(body, name).with_attributes(attributes)
-
-    def print(self, out: Printer) -> str:
-        name = "" if self.sym_name is None else f" {SYMBOL_NAME.print(self.sym_name, out)}"
-        return f"{name}{out.attr_dict(self, ['sym_name'], keyword=True)} {out.region(self.body)}"
 
 
 class UnrealizedConversionCast(Op, name="builtin.unrealized_conversion_cast", traits=[ir.Pure]):

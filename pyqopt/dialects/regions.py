@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from pyqopt.ir import Op, Type, Value
-from pyqopt.syntax import Argument, Parser
+from pyqopt.ir import INDEX, Op, Type, Value
+from pyqopt.syntax import Argument, Parser, Printer
 
 
 def verify_one_block(op: Op, name: str, index: int = 0) -> None:
@@ -14,22 +14,53 @@ def verify_one_block(op: Op, name: str, index: int = 0) -> None:
         )
 
 
-def parse_iter_args(
-    p: Parser, start: int, mismatch: str
-) -> tuple[list[Argument], list[Value], list[Type]]:
-    """An optional `iter_args(%argument = %init, ...) -> types` of the loop at token `start`.
+class InductionVars:
+    """`(%i, %j)`: all the arguments of a loop's body."""
+
+    @staticmethod
+    def parse(p: Parser) -> list[Argument]:
+        return p.listed("()", lambda: p.argument(INDEX))
+
+    @staticmethod
+    def print(out: Printer, arguments: Sequence[Value]) -> str:
+        return f"({out.values(arguments)})"
+
+
+class IterArgs:
+    """`keyword(%argument = %init, ...) -> (types)`, or nothing: a loop's last arguments.
 
     `mismatch` is the error for unequal numbers of inits and types.
     """
-    if not p.accept("iter_args"):
-        return [], [], []
-    arguments, inits = p.assignments()
-    if p.token != "->":
-        raise p.expected("'->'")
-    types = p.arrow_types()
-    if len(types) != len(inits):
-        raise p.error(mismatch, start)
-    return arguments, inits, types
+
+    is_optional = True
+
+    def __init__(self, keyword: str, mismatch: str) -> None:
+        self.keyword = keyword
+        self.mismatch = mismatch
+
+    def parse(self, p: Parser) -> tuple[list[Argument], list[Value], list[Type]]:
+        if not p.accept(self.keyword):
+            return [], [], []
+        arguments, inits = p.assignments()
+        if p.token != "->":
+            raise p.expected("'->'")
+        types = p.arrow_types()
+        if len(types) != len(inits):
+            raise p.error(self.mismatch, p.op_name)
+        type_assignments(p, arguments, inits, types)
+        return arguments, inits, types
+
+    def print(
+        self,
+        out: Printer,
+        arguments: Sequence[Value],
+        inits: Sequence[Value],
+        types: Sequence[Type],
+    ) -> str:
+        if not inits:
+            return ""
+        pairs = out.assignments(arguments[-len(inits) :], inits)
+        return f"{self.keyword}({pairs}) -> ({', '.join(map(out.attribute, types))})"
 
 
 def type_assignments(

@@ -334,13 +334,15 @@ class RegionElement(FieldElement):
             parsed.entries[self.field] = p.separated(lambda: p.region((), terminator))
 
     def print(self, op: Op, out: Printer) -> str:
-        return ", ".join(
-            out.region(
-                region,
-                entry_arguments=not self.has_named_arguments,
-                terminator=self._shows_terminator(region),
-            )
-            for region in self.held(op)
+        if self.arity == "one":
+            return self._print_region(getattr(op, self.name), out)
+        return ", ".join([self._print_region(region, out) for region in self.held(op)])
+
+    def _print_region(self, region: ir.Region, out: Printer) -> str:
+        return out.region(
+            region,
+            entry_arguments=not self.has_named_arguments,
+            terminator=self._shows_terminator(region),
         )
 
     def _shows_terminator(self, region: ir.Region) -> bool:

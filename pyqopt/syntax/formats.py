@@ -56,7 +56,7 @@ class Format:
                 operands += p.resolve_all(values, self._types(p, parsed, field, len(values)))
             elif parsed.types.get(field):
                 p.resolve_all([], parsed.types[field])
-            elif field.options.implied and field.arity == "many":
+            elif isinstance(field.options.implied, TypeRule) and field.arity == "many":
                 p.resolve_all([], self._types(p, parsed, field, 0))
             sizes.append(len(values) if values else 0)
         for element in self._tail:
@@ -93,7 +93,7 @@ class Format:
         source = self.schema.fields[rule.source]
         types = self._types(p, parsed, source, None)
         if rule.derive:
-            is_trusted = rule is not field.rule or source in self._checked
+            is_trusted = rule is field.options.implied or source in self._checked
             if not is_trusted and not all(map(source.accepts, types)):
                 raise p.error(
                     f"'{source.name}' must be {source.description}, but got '{types[0]}'", p.pos - 1

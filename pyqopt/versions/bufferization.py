@@ -6,21 +6,12 @@ from pyqopt.ir import Attribute, Op, Type
 from pyqopt.syntax import Parser, Printer
 from pyqopt.syntax.version_rules import downgrades, forms, not_in_19, upgrades
 from pyqopt.versions.changes import renamed
-from pyqopt.versions.edits import recast, variant
+from pyqopt.versions.edits import recast, tensor_of, variant
 
 TO_MEMREF = "bufferization.to_memref"
 
 
-def tensor_of(buffer: Type) -> Type | None:
-    """The tensor type that older versions derive from a buffer's."""
-    if isinstance(buffer, ir.MemRefType):
-        return ir.TensorType(buffer.shape, buffer.element)
-    if isinstance(buffer, ir.UnrankedMemRefType):
-        return ir.UnrankedTensorType(buffer.element)
-    return None
-
-
-def parse_buffer_type(p: Parser) -> tuple[Type, Type]:
+def _parse_buffer_type(p: Parser) -> tuple[Type, Type]:
     """`: memref<...>`, and the tensor type that goes with it."""
     p.expect(":")
     buffer = p.type()
@@ -38,14 +29,14 @@ def _parse_flags(p: Parser, *words: str) -> dict[str, Attribute]:
 @forms.of(ToTensor.name)
 def parse_to_tensor(p: Parser) -> Op:
     value, attributes = p.operand(), _parse_flags(p, "restrict", "writable")
-    buffer, tensor = parse_buffer_type(p)
+    buffer, tensor = _parse_buffer_type(p)
     return ToTensor(p.resolve(value, buffer), tensor).with_attributes(attributes)
 
 
 @forms.of(TO_MEMREF)
 def parse_to_memref(p: Parser) -> Op:
     value, attributes = p.operand(), _parse_flags(p, "read_only")
-    buffer, tensor = parse_buffer_type(p)
+    buffer, tensor = _parse_buffer_type(p)
     return ToBuffer(p.resolve(value, tensor), buffer).with_attributes(attributes)
 
 

@@ -70,3 +70,12 @@ def integers_in(attribute: Attribute | None) -> list[int] | None:
     numbers = [item.value for item in items if isinstance(item, ir.IntegerAttr)]
     fits = all(-(2**63) <= number < 2**63 for number in numbers)
     return numbers if fits and len(numbers) == len(items) else None
+
+
+def tensor_of(buffer: ir.Type) -> ir.Type | None:
+    """The tensor type that older versions derive from a buffer's."""
+    if isinstance(buffer, ir.MemRefType):
+        return ir.TensorType(buffer.shape, buffer.element)
+    if isinstance(buffer, ir.UnrankedMemRefType):
+        return ir.UnrankedTensorType(buffer.element)
+    return None

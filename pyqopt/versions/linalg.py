@@ -16,7 +16,7 @@ from pyqopt.dialects.linalg.payload import (
     Payload,
 )
 from pyqopt.ir import Attr, Attribute, Block, Diagnostic, Op, Operands, Result, TensorType, field
-from pyqopt.syntax import Parser, Printer, split_mixed
+from pyqopt.syntax import Parser, Printer
 from pyqopt.syntax.codecs import INT, INTS
 from pyqopt.syntax.version_rules import downgrades, forms, not_in_19, synonyms, upgrades
 from pyqopt.versions.changes import former, printed_in_19_as, read_as
@@ -47,16 +47,18 @@ printed_in_19_as("linalg.pack", variant(linalg.Pack, "tensor.pack"))
 printed_in_19_as("linalg.unpack", variant(linalg.UnPack, "tensor.unpack"))
 
 
+class _AnySizes(ir.Codec):
+    """Generic form has had several kinds of attribute for them."""
+
+    def encode(self, value: Any) -> Attribute:
+        return INTS.encode(value)
+
+
 class _InitTensor(Op):
     sizes: Operands[ir.IndexType]
-    static_sizes: Attr[Attribute]
+    static_sizes: Attr[Attribute] = field(_AnySizes())
     result: Result[TensorType]
-
-    @classmethod
-    def parse(cls, p: Parser) -> Op:
-        (sizes, shape), attributes = split_mixed(p.mixed()), p.attr_dict()
-        p.expect(":")
-        return cls(sizes, INTS.encode(shape), p.type()).with_attributes(attributes)
+    syntax = "mixed($sizes, $static_sizes) attr-dict `:` type($result)"
 
 
 @former("linalg.init_tensor", _InitTensor)

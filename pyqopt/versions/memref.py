@@ -4,6 +4,7 @@ from pyqopt import ir
 from pyqopt.dialects import memref
 from pyqopt.dialects.memref.metadata import AssumeAlignmentInPlace
 from pyqopt.ir import AnyMemRefType, AnyTensorType, Attr, Attribute, Op, Operand, field
+from pyqopt.ir.constraints import TypeRule
 from pyqopt.syntax import Parser
 from pyqopt.syntax.codecs import BOOL, INT
 from pyqopt.syntax.version_rules import clauses, downgrades, endings, synonyms
@@ -15,7 +16,7 @@ from pyqopt.versions.changes import (
     lacking_in_19,
     properties_after_19,
 )
-from pyqopt.versions.edits import insert_before, recast, replace
+from pyqopt.versions.edits import insert_before, recast, replace, tensor_of
 from pyqopt.versions.reduction_kinds import OLD_KIND, OLD_WORDS, check_kinds_in_19
 from pyqopt.versions.reshapes import output_shape_since_19
 
@@ -49,18 +50,11 @@ endings.of(memref.Global.name)(("alignment", _read_alignment))
 
 
 class _TensorStore(Op):
-    tensor: Operand[AnyTensorType]
+    tensor: Operand[AnyTensorType] = field(
+        implied=TypeRule("buffer", lambda type: tensor_of(type) or type)
+    )
     buffer: Operand[AnyMemRefType]
-
-    @classmethod
-    def parse(cls, p: Parser) -> Op:
-        from pyqopt.versions.bufferization import parse_buffer_type
-
-        tensor = p.operand()
-        p.expect(",")
-        buffer, attributes = p.operand(), p.attr_dict()
-        operands = p.resolve_all([buffer, tensor], parse_buffer_type(p))
-        return cls(*reversed(operands)).with_attributes(attributes)
+    syntax = "$tensor `,` $buffer attr-dict `:` checked(type($buffer))"
 
 
 @former("memref.tensor_store", _TensorStore)

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 
 from pyqopt import ir
-from pyqopt.dialects.affine.inputs import parse_inputs, print_inputs
+from pyqopt.dialects.affine.inputs import WithInputs
 from pyqopt.dialects.affine.validity import AffineLoop, verify_inputs
 from pyqopt.dialects.interfaces import RegionBranch
-from pyqopt.dialects.regions import parse_iter_args, type_assignments, verify_one_block
+from pyqopt.dialects.regions import IterArgs, verify_one_block
 from pyqopt.ir import (
     INDEX,
     AffineConstant,
@@ -17,18 +17,29 @@ from pyqopt.ir import (
     IntegerSet,
     Op,
     Operands,
-    Region,
     Results,
     Use,
     Value,
     field,
 )
-from pyqopt.syntax import Parser, Printer
+from pyqopt.syntax import Argument, Parser, Printer
 from pyqopt.syntax.codecs import INDEX_INT
 
 STRUCTURED = [ir.RecursiveEffects, ir.ImplicitTerminator("affine.yield")]
 
 _SYMBOL_IDENTITY = AffineMap(0, 1, [ir.AffineSymbol(0)])
+_COUNT_MISMATCH = "mismatch between the number of loop-carried values and results"
+
+
+def _with_inputs(kind: type[AffineMap | IntegerSet], noun: str) -> WithInputs:
+    return WithInputs(
+        kind,
+        f"dim operand count and {noun} dim count must match",
+        f"symbol operand count and {noun} symbol count must match",
+    )
+
+
+_BOUND_MAP = _with_inputs(AffineMap, "affine map")
 
 
 class Yield(Op, name="affine.yield", traits=[ir.Pure, ir.Terminator, ir.ReturnLike]):
@@ -49,6 +60,77 @@ class Yield(Op, name="affine.yield", traits=[ir.Pure, ir.Terminator, ir.ReturnLi
             raise self.error("types mismatch between yield op and its parent")
 
 
+class _InductionVar:
+    @staticmethod
+    def parse(p: Parser) -> list[Argument]:
+        return [p.argument(INDEX)]
+
+    @staticmethod
+    def print(out: Printer, arguments: Sequence[Value]) -> str:
+        return out.argument(arguments[0], typed=False)
+
+
+class _Bound:
+    """`4`, `%n` or `#map(dims)[symbols]`, after `max` or `min` if the map has several results."""
+
+    @staticmethod
+    def parse(p: Parser, prefix: str) -> tuple[AffineMap, list[Value]]:
+        bound = _Bound._parse(p, prefix)
+        if prefix == "max" and p.token != "to":
+            raise p.expected("'to' between bounds")
+        return bound
+
+    @staticmethod
+    def _parse(p: Parser, prefix: str) -> tuple[AffineMap, list[Value]]:
+        has_prefix = p.accept(prefix)
+        if p.at_operand:
+            operands = p.operands()
+            if len(operands) > 1:
+                raise p.error("expected only one loop bound operand", p.op_name)
+            return _SYMBOL_IDENTITY, operands
+        at = p.pos
+        if p.at_integer and p.peek(1 + (p.token == "-")) != ":":
+            return AffineMap.constant(p.integer()), []
+        map = p.attribute()
+        if isinstance(map, ir.IntegerAttr):
+            return AffineMap.constant(map.value), []
+        if not isinstance(map, AffineMap):
+            raise p.error("expected valid affine map representation for loop bounds", p.op_name)
+        operands = _BOUND_MAP.parse_inputs(p, map)
+        if len(map.results) > 1 and not has_prefix:
+            side = "lower" if prefix == "max" else "upper"
+            raise p.error(
+                f"{side} loop bound affine map with multiple results requires '{prefix}' prefix", at
+            )
+        return map, operands
+
+    @staticmethod
+    def print(out: Printer, map: AffineMap, operands: Sequence[Value], prefix: str) -> str:
+        if map is _SYMBOL_IDENTITY:
+            return out.value(operands[0])
+        if len(map.results) == 1 and not operands and isinstance(map.results[0], AffineConstant):
+            return str(map.results[0].value)
+        text = _BOUND_MAP.print(out, map, operands)
+        return text if len(map.results) == 1 else f"{prefix} {text}"
+
+
+class _Step:
+    is_optional = True
+
+    @staticmethod
+    def parse(p: Parser) -> int:
+        step = p.integer() if p.accept("step") else 1
+        if step < 0:
+            raise p.error(
+                "expected step to be representable as a positive signed integer", p.pos - 2
+            )
+        return step
+
+    @staticmethod
+    def print(out: Printer, step: int) -> str:
+        return "" if step == 1 else f"step {step}"
+
+
 class For(AffineLoop, RegionBranch, name="affine.for", traits=[*STRUCTURED, ir.AllocationScope]):
     """A loop from the greatest lower bound up to the least upper bound, by a constant step."""
 
@@ -57,9 +139,16 @@ class For(AffineLoop, RegionBranch, name="affine.for", traits=[*STRUCTURED, ir.A
     upper_bound_map: Attr[AffineMap] = field(key="upperBoundMap")
     upper_bound_operands: Operands[IndexType]
     step: Attr[int] = field(INDEX_INT)
-    inits: Operands
+    inits: Operands = field(implied=ir.like("outputs"))
     outputs: Results
     body: Body
+    syntax = """
+        custom<_InductionVar>(arguments($body))
+        `=` custom<_Bound>($lower_bound_map, $lower_bound_operands, `max`)
+        `to` custom<_Bound>($upper_bound_map, $upper_bound_operands, `min`) custom<_Step>($step)
+        custom<IterArgs>(arguments($body), $inits, type($outputs)) $body attr-dict
+    """
+    directives = (IterArgs("iter_args", _COUNT_MISMATCH),)
 
     @property
     def induction_var(self) -> Value:
@@ -119,7 +208,7 @@ class For(AffineLoop, RegionBranch, name="affine.for", traits=[*STRUCTURED, ir.A
             if not map.results:
                 raise self.error(f"expected {side} bound map to have at least one result")
         if len(self.inits) != len(self.results):
-            raise self.error("mismatch between the number of loop-carried values and results")
+            raise self.error(_COUNT_MISMATCH)
         if len(arguments) != len(self.results) + 1:
             raise self.error("mismatch between the number of basic block args and results")
         for init, argument, result in zip(self.inits, arguments[1:], self.results, strict=True):
@@ -129,84 +218,20 @@ class For(AffineLoop, RegionBranch, name="affine.for", traits=[*STRUCTURED, ir.A
                     "and result"
                 )
 
-    @classmethod
-    def parse(cls, p: Parser) -> Op:
-        start = p.pos - 1
-        induction_var = p.argument(INDEX)
-        p.expect("=")
-        lower = _parse_bound(p, "lower", "max", start)
-        if not p.accept("to"):
-            raise p.expected("'to' between bounds")
-        upper = _parse_bound(p, "upper", "min", start)
-        step = p.integer() if p.accept("step") else 1
-        if step < 0:
-            raise p.error(
-                "expected step to be representable as a positive signed integer", p.pos - 2
-            )
-        mismatch = "mismatch between the number of loop-carried values and results"
-        arguments, inits, types = parse_iter_args(p, start, mismatch)
-        type_assignments(p, arguments, inits, types)
-        body = p.region([induction_var, *arguments], Yield)
-        return cls(*lower, *upper, step, inits, types, body).with_attributes(p.attr_dict())
-
-    def print(self, out: Printer) -> str:
-        variable = out.argument(self.induction_var, typed=False)
-        lower = _print_bound(self.lower_bound_map, self.lower_bound_operands, "max", out)
-        upper = _print_bound(self.upper_bound_map, self.upper_bound_operands, "min", out)
-        text = f" {variable} = {lower} to {upper}"
-        if self.step != 1:
-            text += f" step {self.step}"
-        if self.results:
-            carried = out.assignments(self.iter_args, self.inits)
-            text += f" iter_args({carried}) -> ({out.types_of(self.results)})"
-        body = out.region(self.body, entry_arguments=False, terminator=bool(self.results))
-        return f"{text} {body}{out.attr_dict(self, self.schema.properties)}"
-
-
-def _parse_bound(p: Parser, side: str, prefix: str, start: int) -> tuple[AffineMap, list[Value]]:
-    has_prefix = p.accept(prefix)
-    if p.at_operand:
-        operands = p.operands()
-        if len(operands) > 1:
-            raise p.error("expected only one loop bound operand", start)
-        return _SYMBOL_IDENTITY, p.resolve_all(operands, INDEX)
-    at = p.pos
-    if p.at_integer and p.peek(1 + (p.token == "-")) != ":":
-        return AffineMap.constant(p.integer()), []
-    map = p.attribute()
-    if isinstance(map, ir.IntegerAttr):
-        return AffineMap.constant(map.value), []
-    if not isinstance(map, AffineMap):
-        raise p.error("expected valid affine map representation for loop bounds", start)
-    operands, num_dims = parse_inputs(p)
-    if num_dims != map.num_dims:
-        raise p.error("dim operand count and affine map dim count must match", start)
-    if len(operands) != map.num_inputs:
-        raise p.error("symbol operand count and affine map symbol count must match", start)
-    if len(map.results) > 1 and not has_prefix:
-        raise p.error(
-            f"{side} loop bound affine map with multiple results requires '{prefix}' prefix", at
-        )
-    return map, operands
-
-
-def _print_bound(map: AffineMap, operands: Sequence[Value], prefix: str, out: Printer) -> str:
-    if map is _SYMBOL_IDENTITY:
-        return out.value(operands[0])
-    if len(map.results) == 1 and not operands and isinstance(map.results[0], AffineConstant):
-        return str(map.results[0].value)
-    text = out.attribute(map) + print_inputs(operands, map.num_dims, out)
-    return text if len(map.results) == 1 else f"{prefix} {text}"
-
 
 class If(RegionBranch, name="affine.if", traits=STRUCTURED):
     """Runs its first region if the operands lie in an integer set, and else its second."""
 
     condition: Attr[IntegerSet]
-    values: Operands
+    values: Operands = field(implied=INDEX)
     outputs: Results
     then_region: Body
     else_region: Body = field(default=None)
+    syntax = """
+        custom<WithInputs>($condition, $values) arrow-types($outputs)
+        $then_region (`else` $else_region^)? attr-dict
+    """
+    directives = (_with_inputs(IntegerSet, "integer set"),)
 
     @property
     def runs_one_region(self) -> bool:
@@ -228,28 +253,3 @@ class If(RegionBranch, name="affine.if", traits=STRUCTURED):
         verify_inputs(self, self.operands, self.condition.num_dims)
         if self.results and not self.else_region.blocks:
             raise self.error("must have an else block if defining values")
-
-    @classmethod
-    def parse(cls, p: Parser) -> Op:
-        start = p.pos - 1
-        condition = p.attribute_of(IntegerSet)
-        operands, num_dims = parse_inputs(p)
-        if num_dims != condition.num_dims:
-            raise p.error("dim operand count and integer set dim count must match", start)
-        if len(operands) != condition.num_inputs:
-            raise p.error("symbol operand count and integer set symbol count must match", start)
-        types = p.arrow_types()
-        then = p.region((), Yield)
-        otherwise = p.region((), Yield) if p.accept("else") else Region()
-        return cls(condition, operands, types, then, otherwise).with_attributes(p.attr_dict())
-
-    def print(self, out: Printer) -> str:
-        condition = self.condition
-        text = out.attribute(condition) + print_inputs(self.operands, condition.num_dims, out)
-        text += out.arrow_types(self.result_types)
-        arms = " else ".join(
-            out.region(region, entry_arguments=False, terminator=bool(self.results))
-            for region in self.regions
-            if region.blocks
-        )
-        return f" {text} {arms}{out.attr_dict(self, ('condition',))}"

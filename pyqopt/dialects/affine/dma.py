@@ -2,7 +2,7 @@
 
 from typing import ClassVar, NamedTuple
 
-from pyqopt.dialects.affine.memory import print_access
+from pyqopt.dialects.affine.inputs import Subscripts
 from pyqopt.dialects.affine.validity import verify_subscript_values
 from pyqopt.ir import INDEX, AffineMap, Attribute, MemRefType, Op, Operands, Value
 from pyqopt.syntax import Parser, Printer
@@ -67,7 +67,7 @@ class _Dma(Op):
     def parse(cls, p: Parser) -> Op:
         start, places = p.pos - 1, []
         for _ in cls.roles:
-            places.append(Place(p.operand(), *p.affine_map_of_operands()))
+            places.append(Place(*Subscripts.parse(p)))
             p.expect(",")
         counts = [p.operand()]
         if len(places) > 1 and p.accept(","):
@@ -89,7 +89,7 @@ class _Dma(Op):
 
     def print(self, out: Printer) -> str:
         places, counts = self._split()
-        accesses = ", ".join(print_access(*place, out) for place in places)
+        accesses = ", ".join(Subscripts.print(out, *place) for place in places)
         return f" {accesses}, {out.values(counts)} : {out.types_of(p.memref for p in places)}"
 
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Self
 
 from pyqopt import ir
-from pyqopt.dialects.affine.inputs import parse_inputs, print_inputs
+from pyqopt.dialects.affine.inputs import WithInputs
 from pyqopt.dialects.affine.validity import AffineLoop, is_valid_dim, is_valid_symbol, scope_of
 from pyqopt.ir import (
     INDEX,
@@ -21,7 +21,7 @@ from pyqopt.ir import (
     inferred,
 )
 from pyqopt.syntax import Parser, Printer, join_mixed, split_mixed
-from pyqopt.syntax.codecs import INTS
+from pyqopt.syntax.codecs import INTS, FlagCodec
 
 
 class MapOp(Op, traits=[ir.Pure]):
@@ -30,28 +30,27 @@ class MapOp(Op, traits=[ir.Pure]):
     map: Attr[AffineMap]
     map_operands: Operands[IndexType] = field(default=())
     result: Result[IndexType] = inferred(INDEX)
+    _with_inputs = WithInputs(AffineMap)
 
     def verify(self) -> None:
         if len(self.operands) != self.map.num_inputs:
             raise self.error("operand count and affine map dimension and symbol count must match")
 
+    # By hand, since a declared syntax is slower and these ops are common.
     @classmethod
     def parse(cls, p: Parser) -> Op:
-        start = p.pos - 1
-        map = p.attribute_of(AffineMap)
-        operands, num_dims = parse_inputs(p)
-        if cls is Apply and (num_dims, len(operands)) != (map.num_dims, map.num_inputs):
-            raise p.error("dimension or symbol index mismatch", start)
+        map, operands = cls._with_inputs.parse(p)
         return cls.create(operands, (INDEX,), {"map": map}).with_attributes(p.attr_dict())
 
     def print(self, out: Printer) -> str:
-        map = self.map
-        text = out.attribute(map) + print_inputs(self.operands, map.num_dims, out)
+        text = self._with_inputs.print(out, self.map, self.operands)
         return f" {text}{out.attr_dict(self, ('map',))}"
 
 
 class Apply(MapOp, name="affine.apply"):
     """The value of an affine map with one result."""
+
+    _with_inputs = WithInputs(AffineMap, "dimension or symbol index mismatch")
 
     def verify(self) -> None:
         super().verify()
@@ -142,9 +141,7 @@ class DelinearizeIndex(_HasBasis, name="affine.delinearize_index"):
             raise self.error("no basis element may be statically non-positive")
 
 
-class _UnitOrFalse(ir.Codec):
-    description = "unit attribute"
-
+class _UnitOrFalse(FlagCodec):
     def accepts(self, attribute: ir.Attribute) -> bool:
         return attribute in (ir.UNIT, ir.TRUE, ir.FALSE)
 
@@ -166,6 +163,10 @@ class LinearizeIndex(_HasBasis, name="affine.linearize_index"):
     static_basis: Attr[tuple[int, ...]] = field(INTS)
     disjoint: Attr[bool] = field(_UnitOrFalse(), default=False, stored=True)
     linear_index: Result[IndexType] = inferred(INDEX)
+    syntax = """
+        (`disjoint` $disjoint^)? ` ` `[` $multi_index `]`
+        `by` mixed($dynamic_basis, $static_basis, `()`) attr-dict `:` checked(type($linear_index))
+    """
 
     @classmethod
     def of(
@@ -180,17 +181,3 @@ class LinearizeIndex(_HasBasis, name="affine.linearize_index"):
                 "should be passed a basis element for each index except possibly the first"
             )
         self._verify_markers(self.static_basis, self.dynamic_basis)
-
-    @classmethod
-    def parse(cls, p: Parser) -> Op:
-        disjoint, indices = p.accept("disjoint"), p.operands_in("[]", INDEX)
-        p.expect("by")
-        basis, attributes = p.mixed("()"), p.attr_dict()
-        p.expect(":")
-        p.type_of(IndexType)
-        return cls.of(indices, basis, disjoint).with_attributes(attributes)
-
-    def print(self, out: Printer) -> str:
-        lists = f"[{out.values(self.multi_index)}] by ({out.mixed(self.mixed_basis)})"
-        attributes = out.attr_dict(self, self.schema.properties)
-        return f"{' disjoint' * self.disjoint} {lists}{attributes} : index"

@@ -7,7 +7,7 @@ from pyqopt import ir
 from pyqopt.dialects.affine.control import STRUCTURED, Yield
 from pyqopt.dialects.affine.validity import AffineLoop, verify_inputs
 from pyqopt.dialects.reduction_kinds import REDUCTION_KIND
-from pyqopt.dialects.regions import verify_one_block
+from pyqopt.dialects.regions import InductionVars, verify_one_block
 from pyqopt.ir import (
     AffineExpr,
     AffineMap,
@@ -111,7 +111,7 @@ class Parallel(AffineLoop, name="affine.parallel", traits=[*STRUCTURED, ir.Alloc
     @classmethod
     def parse(cls, p: Parser) -> Op:
         start = p.pos - 1
-        variables = p.listed("()", lambda: p.argument(ir.INDEX))
+        variables = InductionVars.parse(p)
         p.expect("=")
         lower, lower_groups, operands = _parse_bounds(p, "max")
         p.expect("to")

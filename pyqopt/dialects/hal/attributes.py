@@ -1,9 +1,9 @@
 """Targets, and the layouts of what a dispatch is given."""
 
-from pyqopt.ir import I32, DictionaryAttr, Op
+from pyqopt.ir import I32, Attribute, DictionaryAttr, Op
 from pyqopt.ir.asm_printer import AsmPrinter
 from pyqopt.syntax import AttrDef, DialectEnum, Parser, TypeDef, parameter
-from pyqopt.syntax.codecs import IntCodec
+from pyqopt.syntax.codecs import IntCodec, SyntaxCodec
 
 TARGET_KEY = "hal.executable.target"
 
@@ -114,3 +114,16 @@ class PipelineLayout(AttrDef, name="hal.pipeline.layout"):
 
     def alias_stem(self) -> str:
         return "#pipeline_layout"
+
+
+class MaybeUnnamed(SyntaxCodec):
+    """Any attribute. IREE leaves out the name of one of this `kind` that has no alias."""
+
+    def __init__(self, kind: type[AttrDef]) -> None:
+        self.kind = kind
+
+    def parse(self, p: Parser) -> Attribute:
+        return self.kind.parse_checked(p) if p.token == "<" else p.attribute()
+
+    def print(self, value: Attribute, out: AsmPrinter) -> str:
+        return out.attribute(value)

@@ -1,7 +1,14 @@
 """Executables, their variants for each target, and their entry points."""
 
+from typing import Any
+
 from pyqopt import ir
-from pyqopt.dialects.hal.attributes import DeviceType, ExecutableTarget, PipelineLayout
+from pyqopt.dialects.hal.attributes import (
+    DeviceType,
+    ExecutableTarget,
+    MaybeUnnamed,
+    PipelineLayout,
+)
 from pyqopt.ir import (
     Attr,
     Attribute,
@@ -15,33 +22,19 @@ from pyqopt.ir import (
     field,
 )
 from pyqopt.syntax import Parser, Printer
-from pyqopt.syntax.codecs import INDEX_INT, STRING, SYMBOL_NAME, SYMBOL_REF
-from pyqopt.syntax.value_syntax import Nested
+from pyqopt.syntax.codecs import INDEX_INT, STRING, SYMBOL_NAME, SYMBOL_REF, SyntaxCodec
 
 DEVICE = DeviceType()
 
-_IMPLIED = {"target": Nested(ExecutableTarget), "layout": Nested(PipelineLayout)}
-_HEAD = ("sym_name", "sym_visibility")
-_EXTRAS: tuple[str, ...] = ("objects", "sources")
+_LAYOUT = MaybeUnnamed(PipelineLayout)
 _CONTAINER = [ir.IsolatedFromAbove, ir.Symbol, ir.SymbolTable]
 
 
-def _parse_head(p: Parser) -> tuple[str, str]:
-    visibility = p.keyword() if p.token in ("public", "private", "nested") else "public"
-    return visibility, p.symbol()
-
-
-def _print_head(op: Op, out: Printer) -> str:
-    return f" {ir.symbol_visibility(op)} {SYMBOL_NAME.print(ir.symbol_name(op) or '', out)}"
-
-
-def _parse_clause(p: Parser, keyword: str) -> Attribute:
+def _parse_clause(p: Parser, keyword: str, codec: SyntaxCodec) -> Any:
     p.expect(keyword, "(")
-    attribute = (
-        _IMPLIED[keyword].parse(p) if keyword in _IMPLIED and p.token == "<" else p.attribute()
-    )
+    value = codec.parse(p)
     p.expect(")")
-    return attribute
+    return value
 
 
 def _parse_setting(p: Parser) -> tuple[str, Attribute]:
@@ -50,15 +43,31 @@ def _parse_setting(p: Parser) -> tuple[str, Attribute]:
     return key, ir.IntegerAttr(p.integer(), ir.INDEX) if p.at_integer else p.attribute()
 
 
-def _parse_function(p: Parser) -> tuple[list[ir.Type], Region]:
-    """`(%device: !hal.device) -> i1 {...}`, as its result types and its body."""
-    arguments = p.listed("()", p.typed_argument)
-    return p.arrow_types(), p.region(arguments)
+class _Visibility:
+    """`public`, `private` or `nested`. It is always printed."""
+
+    @staticmethod
+    def parse(p: Parser) -> str:
+        return p.keyword() if p.token in ("public", "private", "nested") else "public"
+
+    @staticmethod
+    def print(out: Printer, visibility: str | None) -> str:
+        return visibility or "public"
 
 
-def _print_function(body: Region, results: tuple[ir.Type, ...], out: Printer) -> str:
-    arguments = ", ".join(map(out.argument, body.arguments))
-    return f"({arguments}){out.arrow_types(results)} {out.region(body, entry_arguments=False)}"
+class _Function:
+    """`(%device: !hal.device) -> i1 {...}`"""
+
+    @staticmethod
+    def parse(p: Parser) -> tuple[FunctionType, Region]:
+        arguments = p.listed("()", p.typed_argument)
+        results, body = p.arrow_types(), p.region(arguments)
+        return FunctionType([argument.type for argument in body.arguments], results), body
+
+    @staticmethod
+    def print(out: Printer, type: FunctionType, body: Region) -> str:
+        head = f"({', '.join(map(out.argument, body.arguments))}){out.arrow_types(type.results)}"
+        return f"{head} {out.region(body, entry_arguments=False)}"
 
 
 class Executable(
@@ -69,15 +78,7 @@ class Executable(
     sym_name: Attr[str] = field(SYMBOL_NAME)
     body: Body
     sym_visibility: Attr[str | None] = field(STRING, default=None)
-
-    @classmethod
-    def parse(cls, p: Parser) -> Op:
-        (visibility, name), attributes = _parse_head(p), p.attr_dict_with_keyword()
-        return cls(name, p.region((), ExecutableEnd), visibility).with_attributes(attributes)
-
-    def print(self, out: Printer) -> str:
-        head = _print_head(self, out) + out.attr_dict(self, _HEAD, keyword=True)
-        return f"{head} {out.region(self.body, terminator=False)}"
+    syntax = "custom<_Visibility>($sym_visibility) $sym_name attr-dict-with-keyword $body"
 
 
 class ExecutableEnd(
@@ -96,26 +97,15 @@ class ExecutableVariant(
     """The code of an executable for one target."""
 
     sym_name: Attr[str] = field(SYMBOL_NAME)
-    target: Attr[Attribute]
+    target: Attr[Attribute] = field(MaybeUnnamed(ExecutableTarget))
     body: Body
     sym_visibility: Attr[str | None] = field(STRING, default=None)
     objects: Attr[ir.ArrayAttr | None] = field(default=None)
     sources: Attr[DictionaryAttr | None] = field(default=None)
-
-    @classmethod
-    def parse(cls, p: Parser) -> Op:
-        (visibility, name), target = _parse_head(p), _parse_clause(p, "target")
-        given = {key: _parse_clause(p, key) for key in _EXTRAS if p.token == key}
-        given |= p.attr_dict_with_keyword()
-        body = p.region((), ExecutableVariantEnd)
-        return cls(name, target, body, visibility).with_attributes(given)
-
-    def print(self, out: Printer) -> str:
-        clauses = [key for key in ("target", *_EXTRAS) if key in self.properties]
-        text = _print_head(self, out)
-        text += "".join(f" {key}({out.attribute(self.properties[key])})" for key in clauses)
-        text += out.attr_dict(self, (*_HEAD, *clauses), keyword=True)
-        return f"{text} {out.region(self.body, terminator=False)}"
+    syntax = """
+        custom<_Visibility>($sym_visibility) $sym_name `target` `(` $target `)`
+        (`objects` `(` $objects^ `)`)? (`sources` `(` $sources^ `)`)? attr-dict-with-keyword $body
+    """
 
 
 class ExecutableVariantEnd(
@@ -133,23 +123,13 @@ class ExecutableCondition(Op, name="hal.executable.condition", traits=[ir.Isolat
 
     function_type: Attr[FunctionType]
     body: Body
+    syntax = "attr-dict-with-keyword `` custom<_Function>($function_type, $body)"
 
     def verify(self) -> None:
         if not self.body.blocks:
             raise self.error("must have a body")
         if tuple(self.body.block.argument_types) != self.function_type.inputs:
             raise self.error("entry block arguments must match its function type")
-
-    @classmethod
-    def parse(cls, p: Parser) -> Op:
-        attributes = p.attr_dict_with_keyword()
-        results, body = _parse_function(p)
-        inputs = [argument.type for argument in body.arguments]
-        return cls(FunctionType(inputs, results), body).with_attributes(attributes)
-
-    def print(self, out: Printer) -> str:
-        attributes = out.attr_dict(self, ["function_type"], keyword=True)
-        return attributes + _print_function(self.body, self.function_type.results, out)
 
 
 class ExecutableExport(Op, name="hal.executable.export", traits=[ir.IsolatedFromAbove, ir.Symbol]):
@@ -160,7 +140,7 @@ class ExecutableExport(Op, name="hal.executable.export", traits=[ir.IsolatedFrom
     """
 
     sym_name: Attr[str] = field(SYMBOL_NAME)
-    layout: Attr[Attribute]
+    layout: Attr[Attribute] = field(_LAYOUT)
     bodies: Bodies
     sym_visibility: Attr[str | None] = field(STRING, default=None)
     ordinal: Attr[int | None] = field(INDEX_INT, default=None)
@@ -176,18 +156,12 @@ class ExecutableExport(Op, name="hal.executable.export", traits=[ir.IsolatedFrom
 
     @classmethod
     def parse(cls, p: Parser) -> Op:
-        (visibility, name), ordinal, fallback = _parse_head(p), None, None
-        if p.accept("ordinal"):
-            p.expect("(")
-            ordinal = p.integer()
-            p.expect(")")
-        layout = _parse_clause(p, "layout")
-        condition = _parse_function(p)[1] if p.accept("condition") else Region()
-        if p.accept("fallback"):
-            p.expect("(")
-            fallback = p.symbol()
-            p.expect(")")
-        regions = [_parse_function(p)[1] if p.accept("count") else Region(), condition]
+        visibility, name = _Visibility.parse(p), p.symbol()
+        ordinal = _parse_clause(p, "ordinal", INDEX_INT) if p.token == "ordinal" else None
+        layout = _parse_clause(p, "layout", _LAYOUT)
+        condition = _Function.parse(p)[1] if p.accept("condition") else Region()
+        fallback = _parse_clause(p, "fallback", SYMBOL_REF) if p.token == "fallback" else None
+        regions = [_Function.parse(p)[1] if p.accept("count") else Region(), condition]
         settings = dict(p.listed("<>", lambda: _parse_setting(p))) if p.token == "<" else {}
         attributes = p.attr_dict_with_keyword()
         if not any(region.blocks for region in regions):
@@ -200,20 +174,18 @@ class ExecutableExport(Op, name="hal.executable.export", traits=[ir.IsolatedFrom
         return op.with_attributes(attributes)
 
     def print(self, out: Printer) -> str:
-        text = _print_head(self, out)
+        text = f" {ir.symbol_visibility(self)} {SYMBOL_NAME.print(self.sym_name, out)}"
         if self.ordinal is not None:
             text += f" ordinal({self.ordinal})"
         text += f" layout({out.attribute(self.layout)})"
         count, is_old = self.workgroup_count, len(self.regions) == 1
         if not is_old and self.regions[1].blocks:
-            text += " condition" + _print_function(self.regions[1], (ir.I1,), out)
+            text += " condition" + _Function.print(out, FunctionType((), [ir.I1]), self.regions[1])
         if self.condition_fallback is not None:
             text += f" fallback({SYMBOL_REF.print(self.condition_fallback, out)})"
         if count.blocks and not is_old:
-            text += " count" + _print_function(count, (ir.INDEX,) * 3, out)
-        text += out.attr_dict(
-            self, (*_HEAD, "ordinal", "layout", "condition_fallback"), keyword=True
-        )
+            text += " count" + _Function.print(out, FunctionType((), [ir.INDEX] * 3), count)
+        text += out.attr_dict(self, self.schema.properties, keyword=True)
         return f"{text} {out.region(count)}" if count.blocks and is_old else text
 
 

@@ -5,52 +5,27 @@ layout. Each op prints in the syntax that matches the attributes it has.
 """
 
 from collections.abc import Sequence
-from typing import Any, ClassVar
+from typing import ClassVar
 
 from pyqopt import ir
-from pyqopt.dialects.hal.attributes import DESCRIPTOR_FLAGS, DESCRIPTOR_TYPE, PipelineLayout
+from pyqopt.dialects.hal.attributes import (
+    DESCRIPTOR_FLAGS,
+    DESCRIPTOR_TYPE,
+    MaybeUnnamed,
+    PipelineLayout,
+)
 from pyqopt.dialects.iree_tensor_ext import verify_dynamic_dims
 from pyqopt.ir import Attr, Attribute, IndexType, Op, Operands, OptOperand, Result, field, inferred
-from pyqopt.ir.asm_printer import AsmPrinter
-from pyqopt.syntax import Format, Parser, Printer
-from pyqopt.syntax.codecs import INDEX_INT, SyntaxCodec
+from pyqopt.syntax.codecs import INDEX_INT
 
-
-class _Layout(SyntaxCodec):
-    """IREE leaves out the name of a layout that has no alias."""
-
-    def parse(self, p: Parser) -> Attribute:
-        return PipelineLayout.parse_checked(p) if p.token == "<" else p.attribute()
-
-    def print(self, value: Attribute, out: AsmPrinter) -> str:
-        return out.attribute(value)
-
-
-LAYOUT = _Layout()
-
-_formats: dict[tuple[type, bool], Format] = {}
+LAYOUT = MaybeUnnamed(PipelineLayout)
 
 
 class _InTwoVersions(Op):
-    """Has `old_head` or `present_head`, then `tail`, as its syntax."""
+    """Requires the properties of one version or of the other."""
 
-    old_head = present_head = tail = ""
     old_keys: ClassVar[tuple[str, ...]]
     present_keys: ClassVar[tuple[str, ...]]
-
-    @classmethod
-    def _format(cls, is_present: bool) -> Format:
-        if (cls, is_present) not in _formats:
-            head = cls.present_head if is_present else cls.old_head
-            _formats[cls, is_present] = Format(cls, f"{head} {cls.tail}")
-        return _formats[cls, is_present]
-
-    @classmethod
-    def parse(cls, p: Parser) -> Any:
-        return cls._format(p.token == "layout").parse(p)
-
-    def print(self, out: Printer) -> str:
-        return self._format("layout" in self.properties).print(self, out)
 
     def verify(self) -> None:
         is_old = "layout" not in self.properties and self.old_keys[0] in self.properties
@@ -70,12 +45,10 @@ class InterfaceConstantLoad(_InTwoVersions, name="hal.interface.constant.load", 
     values: Attr[ir.ArrayAttr | None] = field(default=None)
 
     old_keys, present_keys = ("index",), ("layout", "ordinal")
-    old_head = "`[` $index `]`"
-    present_head = "`layout` `(` $layout `)` `ordinal` `(` $ordinal `)`"
-    tail = (
-        "(`alignment` `(` $alignment^ `)`)? (`values` `(` $values^ `)`)? "
-        "attr-dict `:` type($result)"
-    )
+    syntax = """
+        (`layout` `(` $layout^ `)` `ordinal` `(` $ordinal `)`):(`` `[` $index `]`)?
+        (`alignment` `(` $alignment^ `)`)? (`values` `(` $values^ `)`)? attr-dict `:` type($result)
+    """
 
     @property
     def position(self) -> int:
@@ -99,13 +72,12 @@ class InterfaceBindingSubspan(
     descriptor_flags: Attr[int | None] = field(DESCRIPTOR_FLAGS, default=None)
 
     old_keys, present_keys = ("set", "descriptor_type"), ("layout",)
-    old_head = "`set` `(` $set `)` `binding` `(` $binding `)` `type` `(` $descriptor_type `)`"
-    present_head = "`layout` `(` $layout `)` `binding` `(` $binding `)`"
-    tail = (
-        "(`alignment` `(` $alignment^ `)`)? (`offset` `(` $byte_offset^ `)`)? "
-        "(`flags` `(` $descriptor_flags^ `)`)? attr-dict "
-        "`:` type($result) (`{` $dynamic_dims^ `}`)?"
-    )
+    syntax = """
+        (`layout` `(` $layout^ `)` `binding` `(` $binding `)`):
+        (`set` `(` $set `)` `binding` `(` $binding `)` `type` `(` $descriptor_type `)`)?
+        (`alignment` `(` $alignment^ `)`)? (`offset` `(` $byte_offset^ `)`)?
+        (`flags` `(` $descriptor_flags^ `)`)? attr-dict `:` type($result) (`{` $dynamic_dims^ `}`)?
+    """
 
     def verify(self) -> None:
         super().verify()

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 
 from pyqopt import ir
-from pyqopt.dialects import prefetch
 from pyqopt.dialects.memref.common import ALIGNMENT, ANY_RANK, RANKED, IntWhere, memref_where
+from pyqopt.dialects.prefetch import Hints
 from pyqopt.dialects.reduction_kinds import REDUCTION_KIND
 from pyqopt.ir import (
     AnyMemRefType,
@@ -21,7 +21,6 @@ from pyqopt.ir import (
     field,
     inferred,
 )
-from pyqopt.syntax import Parser, Printer
 from pyqopt.syntax.codecs import BOOL
 
 _NUMBER = ir.SIGNLESS | ir.FLOAT
@@ -87,24 +86,15 @@ class Prefetch(Op, name="memref.prefetch"):
     is_write: Attr[bool] = field(BOOL, key="isWrite")
     locality_hint: Attr[int] = field(_LOCALITY, key="localityHint")
     is_data_cache: Attr[bool] = field(BOOL, key="isDataCache")
+    syntax = """
+        $memref `[` $indices `]` `,` custom<Hints>($is_write, $locality_hint, $is_data_cache)
+        attr-dict `:` checked(type($memref))
+    """
+    directives = (Hints,)
 
     def verify(self) -> None:
         if len(self.indices) != self.memref.type.rank:
             raise self.error("too few indices")
-
-    @classmethod
-    def parse(cls, p: Parser) -> Op:
-        start, memref, indices = p.pos - 1, p.operand(), p.operands_in("[]", ir.INDEX)
-        hints, attributes = prefetch.parse_tail(p, memref, start)
-        op = cls(memref, indices, *hints)
-        return op.with_attributes(attributes)
-
-    def print(self, out: Printer) -> str:
-        return (
-            f" {out.value(self.memref)}[{out.values(self.indices)}], "
-            f"{prefetch.spell_hints(self.is_write, self.locality_hint, self.is_data_cache)}"
-            f"{out.attr_dict(self, self.schema.properties)} : {out.type_of(self.memref)}"
-        )
 
 
 class AtomicRMW(Op, name="memref.atomic_rmw"):
@@ -161,6 +151,7 @@ class GenericAtomicRMW(
     indices: Operands[IndexType]
     body: Body
     result: Result = inferred(element_of("memref"))
+    syntax = "$memref `[` $indices `]` `:` checked(type($memref)) nonempty($body) attr-dict"
 
     def verify(self) -> None:
         if len(self.body.arguments) != 1:
@@ -177,16 +168,3 @@ class GenericAtomicRMW(
                     "body of 'memref.generic_atomic_rmw' should contain only operations "
                     "with no side effects",
                 )
-
-    @classmethod
-    def parse(cls, p: Parser) -> Op:
-        memref, indices = p.operand(), p.operands_in("[]", ir.INDEX)
-        p.expect(":")
-        type = p.type_of(MemRefType)
-        op = cls.create([p.resolve(memref, type), *indices], [type.element], regions=[p.region()])
-        return op.with_attributes(p.attr_dict())
-
-    def print(self, out: Printer) -> str:
-        element = f"{out.value(self.memref)}[{out.values(self.indices)}]"
-        type = out.type_of(self.memref)
-        return f" {element} : {type} {out.region(self.body)}{out.attr_dict(self)}"

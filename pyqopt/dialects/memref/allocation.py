@@ -146,6 +146,7 @@ class AllocaScope(
 
     outputs: Results
     body: Body
+    syntax = "` ` arrow-types($outputs, `()`) $body attr-dict"
 
     def flows(self) -> list[tuple[Use, Value]]:
         terminator = self.body.block.terminator
@@ -161,22 +162,39 @@ class AllocaScope(
                 last.loc, "returned here"
             )
 
-    @classmethod
-    def parse(cls, p: Parser) -> Op:
-        types = p.arrow_types()
-        return cls(types, p.region(terminator=AllocaScopeReturn)).with_attributes(p.attr_dict())
-
-    def print(self, out: Printer) -> str:
-        types = f" -> ({out.types_of(self.results)})" if self.results else ""
-        body = out.region(self.body, entry_arguments=False, terminator=bool(self.results))
-        return f" {types} {body}{out.attr_dict(self)}"
-
 
 class _MemRefTypeCodec(ir.Codec):
     description = "memref type attribute"
 
     def accepts(self, attribute: Attribute) -> bool:
         return isinstance(attribute, MemRefType)
+
+
+class _TypeAndValue:
+    """`memref<2xi8> = dense<1>`; the value may be `uninitialized`, or absent."""
+
+    @staticmethod
+    def parse(p: Parser) -> tuple[MemRefType, Attribute | None]:
+        type = p.type()
+        if not (isinstance(type, MemRefType) and type.is_static):
+            raise p.error(f"type should be static shaped memref, but got '{type}'", p.pos - 1)
+        if not p.accept("="):
+            return type, None
+        if p.accept("uninitialized"):
+            return type, ir.UNIT
+        value = p.elements(ir.TensorType(type.shape, type.element))
+        if not isinstance(value, ir.ElementsAttr):
+            raise p.error("initial value should be a unit or elements attribute", p.pos - 1)
+        return type, value
+
+    @staticmethod
+    def print(out: Printer, type: MemRefType, value: Attribute | None) -> str:
+        text = out.attribute(type)
+        if isinstance(value, ir.ElementsAttr):
+            return f"{text} = {out.attribute(value)}".removesuffix(
+                f" : {out.attribute(value.type)}"
+            )
+        return text if value is None else f"{text} = uninitialized"
 
 
 class Global(Op, name="memref.global", traits=[ir.Symbol]):
@@ -188,6 +206,10 @@ class Global(Op, name="memref.global", traits=[ir.Symbol]):
     sym_visibility: Attr[str | None] = field(STRING, default=None)
     constant: Attr[bool] = field(FLAG, default=False)
     alignment: Attr[int | None] = field(ALIGNMENT, default=None)
+    syntax = """
+        ($sym_visibility^)? (`constant` $constant^)? $sym_name
+        `:` custom<_TypeAndValue>($type, $initial_value) attr-dict
+    """
 
     def verify(self) -> None:
         type, value = self.type, self.initial_value
@@ -207,36 +229,6 @@ class Global(Op, name="memref.global", traits=[ir.Symbol]):
         if value.type.shape != type.shape:
             expected, found = (", ".join(map(str, each.shape)) for each in (type, value.type))
             raise self.error(f"initial value shape expected to be {expected} but was {found}")
-
-    @classmethod
-    def parse(cls, p: Parser) -> Op:
-        visibility = p.string() if p.kind == "STRING" else None
-        is_constant, name = p.accept("constant"), p.symbol()
-        p.expect(":")
-        type = p.type()
-        if not (isinstance(type, MemRefType) and type.is_static):
-            raise p.error(f"type should be static shaped memref, but got '{type}'", p.pos - 1)
-        value: Attribute | None = None
-        if p.accept("="):
-            if p.accept("uninitialized"):
-                value = ir.UNIT
-            else:
-                value = p.elements(ir.TensorType(type.shape, type.element))
-                if not isinstance(value, ir.ElementsAttr):
-                    raise p.error("initial value should be a unit or elements attribute", p.pos - 1)
-        return cls(name, type, value, visibility, is_constant).with_attributes(p.attr_dict())
-
-    def print(self, out: Printer) -> str:
-        text = "" if self.sym_visibility is None else f" {ir.quote(self.sym_visibility)}"
-        text += " constant" * self.constant
-        text += f" {SYMBOL_NAME.print(self.sym_name, out)} : {out.attribute(self.type)}"
-        value = self.initial_value
-        if isinstance(value, ir.ElementsAttr):
-            text += " = " + out.attribute(value).removesuffix(f" : {out.attribute(value.type)}")
-        elif value is not None:
-            text += " = uninitialized"
-        shown = ("sym_name", "sym_visibility", "type", "initial_value", "constant")
-        return text + out.attr_dict(self, shown)
 
 
 class GetGlobal(SymbolUser, name="memref.get_global", traits=[ir.Pure]):

@@ -24,7 +24,6 @@ from pyqopt.ir import (
     Diagnostic,
     IndexType,
     MemRefType,
-    Op,
     Operand,
     Operands,
     Result,
@@ -253,12 +252,28 @@ class View(ViewLike, name="memref.view", traits=[ir.Pure]):
             raise Diagnostic(self.loc, f"incorrect number of size operands for type '{result}'")
 
 
+class _BareMap:
+    """`(i, j) -> (j, i)`"""
+
+    @staticmethod
+    def parse(p: Parser) -> object:
+        return p.read("affine_map")
+
+    @staticmethod
+    def print(out: Printer, map: AffineMap) -> str:
+        return map.print_bare()
+
+
 class Transpose(ViewLike, name="memref.transpose", traits=[ir.Pure]):
     """The same elements with the dimensions permuted."""
 
     source: Operand[MemRefType] = field(STRIDED)
     permutation: Attr[AffineMap]
     result: Result[MemRefType] = field(STRIDED)
+    syntax = """
+        $source custom<_BareMap>($permutation) attr-dict
+        `:` checked(type($source)) `to` checked(type($result))
+    """
     result_name = "transpose"
 
     @classmethod
@@ -282,18 +297,3 @@ class Transpose(ViewLike, name="memref.transpose", traits=[ir.Pure]):
                 f"result type '{self.result.type}' is not equivalent to the canonical "
                 f"transposed input type '{expected}'"
             )
-
-    @classmethod
-    def parse(cls, p: Parser) -> Op:
-        source, permutation, attributes = p.operand(), p.read("affine_map"), p.attr_dict()
-        p.expect(":")
-        p.resolve(source, p.type_of(MemRefType))
-        p.expect("to")
-        return cls(source, permutation, p.type_of(MemRefType)).with_attributes(attributes)
-
-    def print(self, out: Printer) -> str:
-        return (
-            f" {out.value(self.source)} {self.permutation.print_bare()}"
-            f"{out.attr_dict(self, ('permutation',))} : "
-            f"{out.type_of(self.source)} to {out.type_of(self.result)}"
-        )

@@ -24,19 +24,6 @@ from pyqopt.syntax import Parser, Printer
 from pyqopt.syntax.codecs import STRING
 
 
-def _parse_inputs(p: Parser) -> list[Value]:
-    inputs = p.operands_in("()")
-    if inputs:
-        p.expect(":")
-        p.resolve_all(inputs, p.types())
-    return inputs
-
-
-def _print_inputs(op: Op, out: Printer) -> str:
-    types = f" : {out.types_of(op.operands)}" if op.operands else ""
-    return f"({out.values(op.operands)}){types}"
-
-
 class TensorMicrokernel(
     RegionBranch, name="quidditch_snitch.tensor.microkernel", traits=[ir.RecursiveEffects]
 ):
@@ -101,21 +88,30 @@ class MemRefMicrokernel(
 
     inputs: Operands
     body: Body
+    syntax = "`(` $inputs `)` (`:` type($inputs)^)? nonempty($body) attr-dict"
 
     def verify(self) -> None:
         verify_one_block(self, "body")
         if self.body.block.argument_types != self.operand_types:
             raise self.error("type of arguments and inputs must match")
 
-    @classmethod
-    def parse(cls, p: Parser) -> Op:
-        inputs, body = _parse_inputs(p), p.region()
-        if not body.blocks:
-            body.add_block(ir.Block())
-        return cls(inputs, body).with_attributes(p.attr_dict())
 
-    def print(self, out: Printer) -> str:
-        return f"{_print_inputs(self, out)} {out.region(self.body)}{out.attr_dict(self)}"
+class _Lines:
+    """`[{ "line" "line" }]`"""
+
+    @staticmethod
+    def parse(p: Parser) -> str:
+        p.expect("[", "{")
+        lines = []
+        while p.kind == "STRING":
+            lines.append(p.string())
+        p.expect("}", "]")
+        return "\n".join(lines)
+
+    @staticmethod
+    def print(out: Printer, text: str) -> str:
+        lines = [f"{out.newline}  {ir.quote(line)}" for line in text.split("\n")]
+        return f"[{{{''.join(lines)}{out.newline}}}]"
 
 
 class CallMicrokernel(Microkernel, name="quidditch_snitch.call_microkernel"):
@@ -124,6 +120,10 @@ class CallMicrokernel(Microkernel, name="quidditch_snitch.call_microkernel"):
     kernel_name: Attr[str] = field(STRING, key="name")
     inputs: Operands
     riscv_assembly: Attr[str] = field(STRING)
+    syntax = """
+        $kernel_name `(` $inputs `)` (`:` type($inputs)^)? `` custom<_Lines>($riscv_assembly)
+        attr-dict
+    """
 
     def verify(self) -> None:
         for type in self.operand_types:
@@ -132,22 +132,6 @@ class CallMicrokernel(Microkernel, name="quidditch_snitch.call_microkernel"):
                 if layout is None or ir.DYNAMIC in layout.strides:
                     signature = ir.FunctionType(self.operand_types, ())
                     raise self.error(f"do not support functions with signature '{signature}'")
-
-    @classmethod
-    def parse(cls, p: Parser) -> Op:
-        name, inputs, lines = p.string(), _parse_inputs(p), []
-        p.expect("[", "{")
-        while p.kind == "STRING":
-            lines.append(p.string())
-        p.expect("}", "]")
-        return cls(name, inputs, "\n".join(lines)).with_attributes(p.attr_dict())
-
-    def print(self, out: Printer) -> str:
-        lines = [f"{out.newline}  {ir.quote(line)}" for line in self.riscv_assembly.split("\n")]
-        return (
-            f" {ir.quote(self.kernel_name)}{_print_inputs(self, out)}"
-            f"[{{{''.join(lines)}{out.newline}}}]{out.attr_dict(self, ('name', 'riscv_assembly'))}"
-        )
 
 
 class Barrier(Op, name="quidditch_snitch.barrier"):

@@ -3,7 +3,6 @@
 from pyqopt import ir
 from pyqopt.dialects.interfaces import LoopLike, RegionBranch
 from pyqopt.ir import Bodies, IndexType, Op, Operand, Operands, Results, Use, Value, field
-from pyqopt.syntax import Parser, Printer
 
 _BOUNDS = 3
 
@@ -23,9 +22,13 @@ class Pipeline(
     lower_bound: Operand[IndexType]
     upper_bound: Operand[IndexType]
     step: Operand[IndexType]
-    init_args: Operands
+    init_args: Operands = field(implied=ir.like("outputs"))
     outputs: Results
     stages: Bodies
+    syntax = """
+        $lower_bound `to` $upper_bound `step` $step
+        (`inits` `(` $init_args^ `)` `->` type($outputs))? $stages attr-dict-with-keyword
+    """
 
     @property
     def blocks(self) -> list[ir.Block]:
@@ -77,35 +80,6 @@ class Pipeline(
             carried, source = block.terminator.operand_types, f"what stage #{number} yields"
         if carried != self.result_types:
             raise self.error(f"results must have the types of {source}")
-
-    @classmethod
-    def parse(cls, p: Parser) -> Op:
-        lower = p.resolve(p.operand(), ir.INDEX)
-        p.expect("to")
-        upper = p.resolve(p.operand(), ir.INDEX)
-        p.expect("step")
-        step = p.resolve(p.operand(), ir.INDEX)
-        inits: list[Value] = []
-        types: list[ir.Type] = []
-        if p.accept("inits"):
-            inits = p.operands_in("()")
-            p.expect("->")
-            types = p.types()
-            p.resolve_all(inits, types)
-        stages = p.separated(lambda: p.region((), PipelineYield)) if p.token == "{" else []
-        op = cls(lower, upper, step, inits, types, stages)
-        return op.with_attributes(p.attr_dict_with_keyword())
-
-    def print(self, out: Printer) -> str:
-        lower, upper, step = map(out.value, self.operands[:_BOUNDS])
-        text = f" {lower} to {upper} step {step}"
-        if self.init_args:
-            text += f" inits({out.values(self.init_args)}) -> {out.types_of(self.results)}"
-        stages = [
-            out.region(stage, terminator=bool(stage.block.terminator.operands))
-            for stage in self.regions
-        ]
-        return f"{text} {', '.join(stages)}{out.attr_dict(self, keyword=True)}"
 
 
 class PipelineYield(

@@ -88,6 +88,7 @@ class If(_Branch, name="scf.if", traits=[_ENDS_IN_YIELD]):
         if self.results and not self.else_region.blocks:
             raise self.error("must have an else block if defining values")
 
+    # By hand, since a declared syntax is slower and this op is common.
     @classmethod
     def parse(cls, p: Parser) -> Op:
         condition, types = p.resolve(p.operand(), ir.I1), p.arrow_types()
@@ -104,6 +105,23 @@ class If(_Branch, name="scf.if", traits=[_ENDS_IN_YIELD]):
         return f" {out.value(self.condition)}{types} {' else '.join(arms)}{out.attr_dict(self)}"
 
 
+class _Cases:
+    """`case 1 {...}` for each case, on a line of its own."""
+
+    @staticmethod
+    def parse(p: Parser) -> tuple[list[int], list[Region]]:
+        cases, regions = [], []
+        while p.accept("case"):
+            cases.append(p.integer())
+            regions.append(p.region())
+        return cases, regions
+
+    @staticmethod
+    def print(out: Printer, cases: Sequence[int], regions: Sequence[Region]) -> str:
+        pairs = zip(cases, regions, strict=True)
+        return "".join(f"{out.newline}case {case} {out.region(region)}" for case, region in pairs)
+
+
 class IndexSwitch(_Branch, name="scf.index_switch", traits=[_ENDS_IN_YIELD]):
     """Runs the region whose case equals an index, or the default one."""
 
@@ -112,6 +130,10 @@ class IndexSwitch(_Branch, name="scf.index_switch", traits=[_ENDS_IN_YIELD]):
     outputs: Results
     default_region: Body
     case_regions: Bodies
+    syntax = """
+        $arg attr-dict (`->` type($outputs)^)? custom<_Cases>($cases, $case_regions)
+        `\n` `default` $default_region
+    """
 
     def region_for(self, index: int) -> Region:
         cases = self.cases
@@ -146,26 +168,6 @@ class IndexSwitch(_Branch, name="scf.index_switch", traits=[_ENDS_IN_YIELD]):
                     f"expected result #{result.index} of each region to be '{result.type}'"
                 ).note(last.loc, f"{name} returns '{value.type}' here")
 
-    @classmethod
-    def parse(cls, p: Parser) -> Op:
-        arg, attributes = p.resolve(p.operand(), ir.INDEX), p.attr_dict()
-        types = p.types() if p.accept("->") else []
-        cases, regions = [], []
-        while p.accept("case"):
-            cases.append(p.integer())
-            regions.append(p.region())
-        p.expect("default")
-        default = p.region(terminator=Yield)
-        return cls(arg, tuple(cases), types, default, regions).with_attributes(attributes)
-
-    def print(self, out: Printer) -> str:
-        text = f" {out.value(self.arg)}{out.attr_dict(self, ['cases'])}"
-        text += f" -> {out.types_of(self.results)} " if self.results else " "
-        for case, region in zip(self.cases, self.case_regions, strict=True):
-            text += f"{out.newline}case {case} {out.region(region)}"
-        default = out.region(self.default_region, terminator=bool(self.results))
-        return f"{text}{out.newline}default {default}"
-
 
 class ExecuteRegion(_Branch, name="scf.execute_region"):
     """Runs its region once; this is how several blocks go where only one is allowed."""
@@ -173,6 +175,7 @@ class ExecuteRegion(_Branch, name="scf.execute_region"):
     outputs: Results
     body: Body
     no_inline: Attr[bool] = field(FLAG, default=False)
+    syntax = "arrow-types($outputs) (`no_inline` $no_inline^)? $body attr-dict"
 
     @property
     def exits_only_by_yield(self) -> bool:
@@ -184,12 +187,3 @@ class ExecuteRegion(_Branch, name="scf.execute_region"):
             raise self.error("region needs to have at least one block")
         if self.body.arguments:
             raise self.error("region cannot have any arguments")
-
-    @classmethod
-    def parse(cls, p: Parser) -> Op:
-        types, no_inline = p.arrow_types(), p.accept("no_inline")
-        return cls(types, p.region(), no_inline).with_attributes(p.attr_dict())
-
-    def print(self, out: Printer) -> str:
-        head = out.arrow_types(self.result_types) + " no_inline" * self.no_inline
-        return f"{head} {out.region(self.body)}{out.attr_dict(self, ['no_inline'])}"

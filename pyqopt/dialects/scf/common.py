@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from pyqopt import ir
 from pyqopt.dialects.interfaces import LoopLike, RegionBranch
 from pyqopt.ir import Op, Operands, Region, Use, Value, field
-from pyqopt.syntax import Printer
 
 _YIELDING = ("scf.execute_region", "scf.for", "scf.if", "scf.index_switch", "scf.while")
 
@@ -97,10 +96,6 @@ class ParallelLoop(CountedLoop, RegionBranch, traits=[ir.RecursiveEffects, ir.Al
     @property
     def is_parallel(self) -> bool:
         return True
-
-    def print_ranges(self, out: Printer) -> str:
-        lower, upper = out.mixed(self.mixed_lower_bounds), out.mixed(self.mixed_upper_bounds)
-        return f"= ({lower}) to ({upper}) step ({out.mixed(self.mixed_steps)})"
 
 
 def flows_from(op: Op, start: int, *targets: Sequence[Value]) -> list[tuple[Use, Value]]:

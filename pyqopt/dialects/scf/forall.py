@@ -5,7 +5,7 @@ from typing import Self
 
 from pyqopt import ir
 from pyqopt.dialects.interfaces import DestinationStyle
-from pyqopt.dialects.regions import type_assignments, verify_one_block
+from pyqopt.dialects.regions import InductionVars, IterArgs, verify_one_block
 from pyqopt.dialects.scf.common import ParallelLoop, flows_from, known_integer
 from pyqopt.dialects.slices import Mixed
 from pyqopt.ir import (
@@ -26,10 +26,11 @@ from pyqopt.ir import (
     field,
 )
 from pyqopt.ir.locations import TokenLoc
-from pyqopt.syntax import Argument, Parser, Printer, join_mixed, split_mixed
+from pyqopt.syntax import Parser, Printer, join_mixed, split_mixed
 from pyqopt.syntax.codecs import INTS
 
 _STATIC_BOUNDS = ("staticLowerBound", "staticUpperBound", "staticStep")
+_SHARED_OUTS = IterArgs("shared_outs", "mismatch between out operands and types")
 
 
 class Forall(
@@ -145,7 +146,7 @@ class Forall(
 
     @classmethod
     def parse(cls, p: Parser) -> Op:
-        variables = p.listed("()", lambda: p.argument(INDEX))
+        variables = InductionVars.parse(p)
         rank = len(variables)
         lower: Mixed = [0] * rank
         step: Mixed = [1] * rank
@@ -154,15 +155,8 @@ class Forall(
             upper = p.mixed("()")
         else:
             lower, upper, step = (_parse_mixed(p, word) for word in ("=", "to", "step"))
-        arguments: list[Argument] = []
-        outputs: list[Value] = []
         start = p.pos
-        if p.accept("shared_outs"):
-            arguments, outputs = p.assignments()
-            types = p.arrow_types()
-            if len(types) != len(outputs):
-                raise p.error("mismatch between out operands and types", start)
-            type_assignments(p, arguments, outputs, types)
+        arguments, outputs, _ = _SHARED_OUTS.parse(p)
         body = p.region([*variables, *arguments])
         block = body.blocks[-1] if body.blocks else body.add_block(Block())
         if not block.is_terminated:
@@ -174,10 +168,10 @@ class Forall(
         if self.is_normalized:
             text += f"in ({out.mixed(self.mixed_upper_bounds)})"
         else:
-            text += self.print_ranges(out)
+            lower, upper = out.mixed(self.mixed_lower_bounds), out.mixed(self.mixed_upper_bounds)
+            text += f"= ({lower}) to ({upper}) step ({out.mixed(self.mixed_steps)})"
         if self.results:
-            text += f" shared_outs({out.assignments(self.iter_args, self.outputs)})"
-            text += f" -> ({out.types_of(self.results)})"
+            text += f" {_SHARED_OUTS.print(out, self.iter_args, self.outputs, self.result_types)}"
         shows_terminator = bool(self.results or self.combining_ops)
         body = out.region(self.body, entry_arguments=False, terminator=shows_terminator)
         return f"{text} {body}{out.attr_dict(self, _STATIC_BOUNDS)}"
@@ -196,6 +190,7 @@ class InParallel(
     """Ends the body of a `forall`, and holds the ops that write each thread's part."""
 
     body: Body
+    syntax = "nonempty($body) attr-dict"
 
     def verify(self) -> None:
         verify_one_block(self, "region")
@@ -208,13 +203,3 @@ class InParallel(
                 raise self.error("expected only ParallelCombiningOpInterface ops")
             if op.operands[1] not in loop.iter_args:
                 raise op.error("may only insert into an output block argument")
-
-    @classmethod
-    def parse(cls, p: Parser) -> Op:
-        body = p.region()
-        if not body.blocks:
-            body.add_block(Block())
-        return cls(body).with_attributes(p.attr_dict())
-
-    def print(self, out: Printer) -> str:
-        return f" {out.region(self.body)}{out.attr_dict(self)}"

@@ -5,7 +5,7 @@ from typing import Self
 
 from pyqopt import ir
 from pyqopt.dialects.interfaces import LoopLike, RegionBranch
-from pyqopt.dialects.regions import parse_iter_args, type_assignments, verify_one_block
+from pyqopt.dialects.regions import IterArgs, type_assignments, verify_one_block
 from pyqopt.dialects.scf.common import CountedLoop, Yield, flows_from, trip_count, verify_edge
 from pyqopt.ir import (
     Attr,
@@ -16,15 +16,17 @@ from pyqopt.ir import (
     Operands,
     Region,
     Results,
+    Type,
     Use,
     Value,
     field,
 )
 from pyqopt.ir.constraints import SIGNLESS_OR_INDEX
-from pyqopt.syntax import Parser, Printer
+from pyqopt.syntax import Argument, Parser, Printer
 from pyqopt.syntax.codecs import FLAG
 
 _COUNT_MISMATCH = "mismatch in number of loop-carried values and defined values"
+_ITER_ARGS = IterArgs("iter_args", _COUNT_MISMATCH)
 
 
 class For(
@@ -124,6 +126,7 @@ class For(
                     f"'{argument.type}' != '{result.type}'"
                 )
 
+    # By hand, since a declared syntax is slower and this op is common.
     @classmethod
     def parse(cls, p: Parser) -> Op:
         unsigned = p.accept("unsigned")
@@ -134,10 +137,9 @@ class For(
         upper = p.operand()
         p.expect("step")
         step = p.operand()
-        arguments, inits, types = parse_iter_args(p, variable.token - 1, _COUNT_MISMATCH)
+        arguments, inits, types = _ITER_ARGS.parse(p)
         variable.type = p.type() if p.accept(":") else ir.INDEX
         bounds = p.resolve_all([lower, upper, step], variable.type)
-        type_assignments(p, arguments, inits, types)
         body = p.region([variable, *arguments], Yield)
         op = cls.create(bounds + inits, types, {"unsignedCmp": ir.UNIT} if unsigned else {}, [body])
         return op.with_attributes(p.attr_dict())
@@ -191,6 +193,29 @@ class Condition(
     syntax = "`(` $condition `)` attr-dict ($args^ `:` type($args))?"
 
 
+class _Signature:
+    """`(%argument = %init, ...) : (types) -> types`"""
+
+    @staticmethod
+    def parse(p: Parser) -> tuple[list[Argument], list[Value], Sequence[Type], Sequence[Type]]:
+        arguments, inits = p.assignments() if p.token == "(" else ([], [])
+        p.expect(":")
+        start, type = p.pos, p.type_of(ir.FunctionType)
+        if len(type.inputs) != len(inits):
+            raise p.error(
+                "expected as many input types as operands "
+                f"(expected {len(inits)} got {len(type.inputs)})",
+                start,
+            )
+        type_assignments(p, arguments, inits, type.inputs)
+        return arguments, inits, type.inputs, type.results
+
+    @staticmethod
+    def print(out: Printer, arguments: list[Value], inits: list[Value], *types: list[Type]) -> str:
+        text = f"({out.assignments(arguments, inits)}) " if inits else ""
+        return f"{text}: {ir.FunctionType(*types).print(out)}"
+
+
 class While(LoopLike, RegionBranch, name="scf.while", traits=[ir.RecursiveEffects, ir.SingleBlock]):
     """Runs `before`, and as long as its condition holds, `after` and `before` again."""
 
@@ -198,6 +223,10 @@ class While(LoopLike, RegionBranch, name="scf.while", traits=[ir.RecursiveEffect
     outputs: Results
     before: Body
     after: Body
+    syntax = """
+        custom<_Signature>(arguments($before), $inits, type($inits), type($outputs))
+        $before `do` $after attr-dict-with-keyword
+    """
 
     @property
     def condition_op(self) -> Condition:
@@ -232,27 +261,3 @@ class While(LoopLike, RegionBranch, name="scf.while", traits=[ir.RecursiveEffect
         verify_edge(self, condition, after, condition.args, after.arguments)
         verify_edge(self, condition, None, condition.args, self.results)
         verify_edge(self, self.yield_op, before, self.yield_op.operands, before.arguments)
-
-    @classmethod
-    def parse(cls, p: Parser) -> Op:
-        arguments, inits = p.assignments() if p.token == "(" else ([], [])
-        p.expect(":")
-        start, type = p.pos, p.type_of(ir.FunctionType)
-        if len(type.inputs) != len(inits):
-            raise p.error(
-                "expected as many input types as operands "
-                f"(expected {len(inits)} got {len(type.inputs)})",
-                start,
-            )
-        type_assignments(p, arguments, inits, type.inputs)
-        before = p.region(arguments)
-        p.expect("do")
-        op = cls(inits, type.results, before, p.region())
-        return op.with_attributes(p.attr_dict_with_keyword())
-
-    def print(self, out: Printer) -> str:
-        inits = self.operands
-        text = f" ({out.assignments(self.before.arguments, inits)})" if inits else ""
-        text += f" : {out.function_type(inits, self.results)}"
-        text += f" {out.region(self.before, entry_arguments=False)} do {out.region(self.after)}"
-        return text + out.attr_dict(self, keyword=True)

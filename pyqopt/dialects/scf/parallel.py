@@ -1,10 +1,10 @@
 """`scf.parallel`, and the ops that reduce values over its iterations."""
 
-from collections.abc import Sequence
+from collections.abc import Sequence, Sized
 from typing import Self
 
 from pyqopt import ir
-from pyqopt.dialects.regions import verify_one_block
+from pyqopt.dialects.regions import InductionVars, verify_one_block
 from pyqopt.dialects.scf.common import ParallelLoop, known_integer
 from pyqopt.ir import (
     INDEX,
@@ -24,15 +24,39 @@ from pyqopt.ir import (
 from pyqopt.syntax import Parser, Printer
 
 
+class _Bounds:
+    """`(%a, %b)`: one operand for each induction variable."""
+
+    @staticmethod
+    def parse(p: Parser, variables: Sized) -> list[Value]:
+        start, values = p.pos, p.operands_in("()")
+        if len(values) != len(variables):
+            raise p.error(f"expected {len(variables)} operands", start)
+        return values
+
+    @staticmethod
+    def print(out: Printer, variables: Sized, values: Sequence[Value]) -> str:
+        return f"({out.values(values)})"
+
+
 class Parallel(ParallelLoop, name="scf.parallel", traits=[ir.SingleBlock]):
     """Runs its body at each point of a grid, in any order, and reduces values over them."""
 
     lower_bound: Operands[IndexType]
     upper_bound: Operands[IndexType]
     step: Operands[IndexType]
-    init_vals: Operands
+    init_vals: Operands = field(implied=ir.like("outputs"))
     outputs: Results
     body: Body
+    syntax = """
+        custom<InductionVars>(arguments($body))
+        `=` custom<_Bounds>(ref(arguments($body)), $lower_bound)
+        `to` custom<_Bounds>(ref(arguments($body)), $upper_bound)
+        `step` custom<_Bounds>(ref(arguments($body)), $step)
+        (`init` ` ` `(` $init_vals^ `)`)? arrow-types($outputs)
+        nonempty($body, `scf.reduce`) attr-dict
+    """
+    directives = (InductionVars,)
 
     @classmethod
     def of(cls, lower: Sequence[Value], upper: Sequence[Value], step: Sequence[Value]) -> Self:
@@ -101,24 +125,18 @@ class Parallel(ParallelLoop, name="scf.parallel", traits=[ir.SingleBlock]):
         if [init.type for init in self.init_vals] != self.result_types:
             raise self.error("expects the initial values to have the types of the results")
 
-    @classmethod
-    def parse(cls, p: Parser) -> Op:
-        variables = p.listed("()", lambda: p.argument(INDEX))
-        lower, upper, step = (
-            _parse_bounds(p, word, len(variables)) for word in ("=", "to", "step")
-        )
-        inits = p.operands_in("()") if p.accept("init") else []
-        types = p.arrow_types()
-        body = p.region(variables, Reduce)
-        op = cls(lower, upper, step, p.resolve_all(inits, types), types, body)
-        return op.with_attributes(p.attr_dict())
 
-    def print(self, out: Printer) -> str:
-        text = f" ({out.values(self.body.arguments)}) {self.print_ranges(out)}"
-        if self.init_vals:
-            text += f" init ({out.values(self.init_vals)})"
-        text += out.arrow_types(self.result_types)
-        return f"{text} {out.region(self.body, entry_arguments=False)}{out.attr_dict(self)}"
+class _Reductions:
+    """The regions. `{a = 1}` after a reduce without operands is its attributes."""
+
+    @staticmethod
+    def parse(p: Parser, values: Sized) -> list[Region]:
+        is_region = p.token == "{" and (values or p.peek().startswith("^"))
+        return p.separated(p.region) if is_region else []
+
+    @staticmethod
+    def print(out: Printer, values: Sized, regions: Sequence[Region]) -> str:
+        return ", ".join(map(out.region, regions))
 
 
 class Reduce(
@@ -128,6 +146,10 @@ class Reduce(
 
     values: Operands = field(default=())
     reductions: Bodies = field(default=())
+    syntax = """
+        (`(` $values^ `:` type($values) `)`)? custom<_Reductions>(ref($values), $reductions)
+        attr-dict
+    """
 
     def verify_regions(self) -> None:
         if len(self.regions) != len(self.operands):
@@ -147,21 +169,6 @@ class Reduce(
                     "reduction bodies must be terminated with an 'scf.reduce.return' op"
                 )
 
-    @classmethod
-    def parse(cls, p: Parser) -> Op:
-        values = []
-        if p.accept("("):
-            values = p.typed_operands()
-            p.expect(")")
-        # `{a = 1}` after a reduce without operands is its attributes.
-        is_region = p.token == "{" and (values or p.peek().startswith("^"))
-        regions = p.separated(p.region) if is_region else []
-        return cls(values, regions).with_attributes(p.attr_dict())
-
-    def print(self, out: Printer) -> str:
-        values = f"({out.typed_operands(self.operands)})" if self.operands else ""
-        return f"{values} {', '.join(map(out.region, self.regions))}{out.attr_dict(self)}"
-
 
 class ReduceReturn(
     Op, name="scf.reduce.return", traits=[ir.Pure, ir.Terminator, ir.HasParent("scf.reduce")]
@@ -177,11 +184,3 @@ class ReduceReturn(
                 raise self.error(
                     f"must have type '{argument.type}' (the type of the reduction inputs)"
                 )
-
-
-def _parse_bounds(p: Parser, word: str, count: int) -> list[Value]:
-    p.expect(word)
-    start, values = p.pos, p.operands_in("()", INDEX)
-    if len(values) != count:
-        raise p.error(f"expected {count} operands", start)
-    return values

@@ -1,6 +1,6 @@
 """Ops that make tensors, cast them, and read their shapes and elements."""
 
-from collections.abc import Sequence
+from collections.abc import Sequence, Sized
 from typing import Self
 
 from pyqopt import ir
@@ -30,7 +30,7 @@ from pyqopt.ir import (
     inferred,
     like,
 )
-from pyqopt.syntax import Parser, split_mixed
+from pyqopt.syntax import Parser, Printer, split_mixed
 from pyqopt.syntax.codecs import INT
 
 
@@ -163,7 +163,7 @@ class Splat(Op, name="tensor.splat", traits=[Pure]):
     input: Operand = field(type=element_of("aggregate"))
     dynamic_sizes: Operands[IndexType]
     aggregate: Result[TensorType] = field(RANKED)
-    syntax = "$input (`[` $dynamic_sizes^ `]`)? attr-dict `:` type($aggregate)"
+    syntax = "$input (`[` $dynamic_sizes^ `]`)? attr-dict `:` checked(type($aggregate))"
     result_name = "splat"
 
     @property
@@ -173,37 +173,37 @@ class Splat(Op, name="tensor.splat", traits=[Pure]):
     def verify(self) -> None:
         kinds.verify_dynamic_sizes(self, self.aggregate.type, len(self.operands) - 1)
 
-    @classmethod
-    def parse(cls, p: Parser) -> Op:
-        input = p.operand()
-        sizes = p.operands_in("[]", INDEX) if p.token == "[" else []
-        attributes, type = p.attr_dict(), kinds.parse_ranked_type(p)
-        return cls(p.resolve(input, type.element), sizes, type).with_attributes(attributes)
+
+class _TypeToFill:
+    """A tensor type with as many elements as are given."""
+
+    @staticmethod
+    def parse(p: Parser, elements: Sized) -> TensorType:
+        type = p.type_of(TensorType)
+        if type.num_elements not in (None, len(elements)):
+            raise p.error(
+                f"number of operands and types do not match: got {len(elements)} operands and "
+                f"{type.num_elements} types",
+                p.op_name + 1,
+            )
+        return type
+
+    @staticmethod
+    def print(out: Printer, elements: Sized, type: TensorType) -> str:
+        return out.attribute(type)
 
 
 class FromElements(Op, name="tensor.from_elements", traits=[Pure]):
     """A tensor of the given elements, in row-major order."""
 
-    elements: Operands = field(type=element_of("result"))
+    elements: Operands = field(type=element_of("result"), implied=element_of("result"))
     result: Result[TensorType] = field(kinds.STATIC)
-    syntax = "$elements attr-dict `:` type($result)"
+    syntax = "$elements attr-dict `:` custom<_TypeToFill>(ref($elements), type($result))"
     result_name = "from_elements"
 
     def verify(self) -> None:
         if len(self.operands) != self.result.type.num_elements:
             raise self.error("failed to verify that operand types match result element type")
-
-    @classmethod
-    def parse(cls, p: Parser) -> Op:
-        start = p.pos
-        elements, attributes, type = p.operands(), p.attr_dict(), kinds.parse_ranked_type(p)
-        if type.num_elements not in (None, len(elements)):
-            raise p.error(
-                f"number of operands and types do not match: got {len(elements)} operands and "
-                f"{type.num_elements} types",
-                start,
-            )
-        return cls(p.resolve_all(elements, type.element), type).with_attributes(attributes)
 
 
 class Extract(Op, name="tensor.extract", traits=[Pure]):

@@ -10,7 +10,6 @@ from pyqopt.ir import (
     TensorType,
     Type,
 )
-from pyqopt.syntax import Parser
 
 ANY_TENSOR = Constraint("tensor of any type values", lambda t: isinstance(t, AnyTensorType))
 RANKED = Constraint("ranked tensor of any type values", lambda t: isinstance(t, TensorType))
@@ -29,17 +28,6 @@ OF_INDICES = Constraint(
 SHAPE = Constraint(
     "1D tensor of signless integer or index values", lambda t: t.rank == 1 and OF_INDICES.accepts(t)
 )
-
-
-def parse_ranked_type(p: Parser) -> TensorType:
-    """`: tensor<...>`."""
-    p.expect(":")
-    start, type = p.pos, p.type()
-    if not isinstance(type, TensorType):
-        raise p.error(
-            f"invalid kind of type specified: expected builtin.tensor, but found '{type}'", start
-        )
-    return type
 
 
 def verify_dynamic_sizes(op: Op, type: TensorType, count: int) -> None:
