@@ -6,12 +6,14 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import NamedTuple
 
 from pyqopt import ir
+from pyqopt.analysis.aliases import buffers_among
 from pyqopt.analysis.call_graph import all_calls_in, own_ops
+from pyqopt.analysis.cycles import is_on_cycle
 from pyqopt.analysis.memory_use import most_runs, uncounted
 from pyqopt.analysis.program import Program
-from pyqopt.dialects import gpu
+from pyqopt.dialects import gpu, memref
 from pyqopt.dialects.functions import FunctionLike
-from pyqopt.ir import Attribute, Diagnostic, Op
+from pyqopt.ir import Attribute, Diagnostic, Op, Value
 
 
 class Need(NamedTuple):
@@ -23,6 +25,8 @@ class Need(NamedTuple):
     """Still held after it has returned, as a result is."""
     static: Mapping[Op, int] = {}
     """Counted once, however many functions reach them: by global, or by function."""
+    leaks: bool = False
+    """Whether some of the lasting bytes may remain once the caller has freed all the results."""
 
     @property
     def total(self) -> int:
@@ -33,17 +37,42 @@ class Need(NamedTuple):
         static = {**self.static, **other.static}
         for key in self.static.keys() & other.static.keys():
             static[key] += self.static[key] if isinstance(key, FunctionLike) else 0
-        return Need(self.transient + other.transient, self.lasting + other.lasting, static)
+        transient, lasting = self.transient + other.transient, self.lasting + other.lasting
+        return Need(transient, lasting, static, self.leaks or other.leaks)
 
 
 def _most(needs: Iterable[Need]) -> Need:
     """Enough for any one of them."""
-    transient = lasting = 0
+    transient, lasting, leaks = 0, 0, False
     static: dict[Op, int] = {}
     for need in needs:
         transient, lasting = max(transient, need.transient), max(lasting, need.lasting)
         static |= {key: max(size, static.get(key, 0)) for key, size in need.static.items()}
-    return Need(transient, lasting, static)
+        leaks |= need.leaks
+    return Need(transient, lasting, static, leaks)
+
+
+def is_always_returned(buffer: Value, function: FunctionLike) -> bool:
+    """Whether it is made once in a run of the function, and is then one of the results."""
+    is_made_once = buffer.block.parent_op is function and not is_on_cycle(buffer.block)
+    return is_made_once and all(buffer in op.operands for op in function.returns)
+
+
+def _end_of_results(call: Op) -> Op | None:
+    """The op of the call's block by which each buffer that it gives has been freed."""
+    frees = [
+        next(
+            (
+                op
+                for op in each.users
+                if isinstance(op, memref.Dealloc) and op.parent is call.parent
+            ),
+            None,
+        )
+        for each in buffers_among(call.results)
+    ]
+    found = [op for op in frees if op]
+    return max(found, key=lambda op: op.order) if found and found == frees else None
 
 
 class Budget:
@@ -65,11 +94,20 @@ class Budget:
                 if isinstance(callee, FunctionLike) and not callee.is_declaration:
                     if self._need(callee).total:
                         raise uncounted(op, f"it may run @{callee.sym_name} any number of times")
-        needs, lasting = [], 0
-        for call in all_calls_in(function):
+        calls = all_calls_in(function)
+        needs, held, lasting, leaks = [], 0, 0, False
+        for call, following in zip(calls, [*calls[1:], None], strict=False):
             need = _most(map(self._need, self.program.graph.bodies(call)))
-            if need.lasting:
+            if need.lasting and not need.leaks and (end := _end_of_results(call)):
+                holder = following and call.block.ancestor_of(following)
+                if holder and holder.is_before(end):
+                    held += need.lasting * most_runs(call, self._space, is_released=True)
+                else:
+                    need = Need(need.transient + need.lasting, 0, need.static)
+            elif need.lasting:
                 lasting += need.lasting * most_runs(call, self._space, is_released=False)
+                given = buffers_among(call.results)
+                leaks |= need.leaks or not all(is_always_returned(each, function) for each in given)
             if need.transient or any(isinstance(key, FunctionLike) for key in need.static):
                 at_once = most_runs(call, self._space, is_released=True)
                 static = {
@@ -79,7 +117,8 @@ class Budget:
                 }
                 need = Need(need.transient * at_once, 0, static)
             needs.append(need)
-        return _most(needs)._replace(lasting=lasting)
+        most = _most(needs)
+        return Need(most.transient + held, lasting, most.static, leaks)
 
     def own(self, function: FunctionLike, transient: int, lasting: int = 0) -> Need:
         """A function's workgroup buffers are static: they are there whether or not it runs."""

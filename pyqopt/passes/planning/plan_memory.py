@@ -4,7 +4,7 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 from pyqopt import ir
-from pyqopt.analysis.memory_budget import Budget, Need
+from pyqopt.analysis.memory_budget import Budget, Need, is_always_returned
 from pyqopt.analysis.memory_use import (
     Demand,
     demands,
@@ -150,7 +150,7 @@ def _need_outside(
 ) -> Need:
     """What the function needs of `space` besides its arena."""
     refuse_hidden_buffers(function, space, budget.program)
-    transient = lasting = 0
+    transient, lasting, leaks = 0, 0, False
     static: dict[Op, int] = {}
     for each in _unplanned(function, space, placed, budget.program):
         size = each.size() * each.copies()
@@ -160,7 +160,8 @@ def _need_outside(
             transient += size
         else:
             lasting += size
-    own = budget.own(function, transient, lasting).plus(Need(static=static))
+            leaks |= not is_always_returned(each.buffer, function)
+    own = budget.own(function, transient, lasting).plus(Need(static=static, leaks=leaks))
     return own.plus(budget.of_calls(function))
 
 
