@@ -19,6 +19,7 @@ from pyqopt.cli.files import read_source, write_output
 from pyqopt.cli.flags import SPLIT_MARKER
 from pyqopt.cli.job import Job
 from pyqopt.cli.messages import Reporter
+from pyqopt.cli.plugins import load_plugins
 from pyqopt.ir.diagnostics import InternalError, UsageError
 from pyqopt.syntax import Source
 
@@ -40,32 +41,13 @@ def run(words: Sequence[str]) -> int:
 
     def command() -> bool:
         arguments = Arguments(words)
-        _load_plugins(arguments)
+        flags = "load-dialect-plugin", "load-pass-plugin"
+        paths = [path for flag in flags for path in arguments.flags.get(flag, ())]
+        load_plugins(paths, arguments.is_on("print-traceback"))
         return _answer_query(arguments) or _optimize(arguments)
 
     show_traceback = any(word.lstrip("-") == "print-traceback" for word in words)
     return process.run_guarded("pyqopt", command, show_traceback)
-
-
-def _load_plugins(arguments: Arguments) -> None:
-    name = "an installed plug-in"
-    try:
-        plugins.load_installed_plugins()
-        for flag in ("load-dialect-plugin", "load-pass-plugin"):
-            for path in arguments.flags.get(flag, ()):
-                name = f"plug-in '{path}'"
-                plugins.load_plugin(path)
-    except Exception as fault:
-        import traceback
-
-        if arguments.is_on("print-traceback"):
-            process.print_traceback(fault)
-        frames = traceback.extract_tb(fault.__traceback__)
-        theirs = [
-            f for f in frames if not f.filename.startswith(("<", *pyqopt.__path__, "pyqopt/"))
-        ]
-        where = f" at {theirs[-1].filename}:{theirs[-1].lineno}" if theirs else ""
-        raise UsageError(f"cannot load {name}: {type(fault).__name__}: {fault}{where}") from None
 
 
 def _answer_query(arguments: Arguments) -> bool:

@@ -15,6 +15,7 @@ import pyqopt
 from pyqopt import ir
 from pyqopt.cli.files import read_source
 from pyqopt.cli.messages import Reporter
+from pyqopt.cli.plugins import load_plugins
 from pyqopt.cli.process import run_guarded
 from pyqopt.dialects import hal
 from pyqopt.dialects.functions import FunctionLike
@@ -91,6 +92,14 @@ class _Output(NamedTuple):
     "--max-elements", type=_NATURAL, default=1024, help="Print at most this many a value."
 )
 @click.option("--allow-unregistered-dialect", is_flag=True, help="Accept any op in generic form.")
+@click.option(
+    "--load-dialect-plugin",
+    "--load-pass-plugin",
+    "plugins",
+    metavar="FILE",
+    multiple=True,
+    help="Import a Python file that declares ops and how to evaluate them.",
+)
 @click.version_option(pyqopt.__version__, message="pyqopt-run %(version)s")
 def main(file: str, **options: Any) -> None:
     """Run a function of an MLIR FILE (- for standard input), and print or save its results."""
@@ -98,6 +107,7 @@ def main(file: str, **options: Any) -> None:
 
 
 def _run_file(file: str, options: dict[str, Any]) -> bool:
+    load_plugins(options["plugins"])
     source = read_source(file)
     try:
         root = parse_source(source, allow_unregistered=options["allow_unregistered_dialect"])

@@ -11,6 +11,7 @@ PACKAGE = Path(pyqopt.__file__).parent
 LAYERS = """memory ir arithmetic syntax dialects versions analysis rewrite bufferize interp
     semantics passes api cli""".split()
 MAY_IMPORT = {layer: " ".join(LAYERS[:index]) for index, layer in enumerate(LAYERS)}
+MAY_IMPORT["interp"] += " plugins"
 MAY_IMPORT["cli"] += " plugins __version__"
 del MAY_IMPORT["api"]
 

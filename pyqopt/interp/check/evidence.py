@@ -6,6 +6,7 @@ import shlex
 import tempfile
 from pathlib import Path
 
+from pyqopt import plugins
 from pyqopt.interp.check.trial import Mismatch
 from pyqopt.interp.machine import Settings
 from pyqopt.interp.npy import save_array
@@ -20,6 +21,8 @@ def save_evidence(name: str, before: Op, after: Op, mismatch: Mismatch, settings
         for stem, root in (("before", before), ("after", after)):
             (folder / f"{stem}.mlir").write_text(print_ir(root), errors="surrogateescape")
         command = ["pyqopt-run", str(folder / "before.mlir"), f"--function={name}"]
+        files = [each for each in plugins.loaded if Path(each).is_absolute()]
+        command += [f"--load-dialect-plugin={file}" for file in files]
         if mismatch.input.gap:
             command.append(f"--layout-gap={mismatch.input.gap}")
         if settings.compute_cores != Settings.compute_cores:

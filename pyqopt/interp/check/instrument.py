@@ -109,7 +109,7 @@ class SemanticsCheck(Instrument):
         self._visited: dict[Pass, set[Op]] = defaultdict(set)
         self._symbols = ir.Symbols()
         self._opaque: list[tuple[ir.Location, str, str]] = []
-        """The place, name and kind of each function that is not a `func.func`."""
+        """The place, name and kind of each function that is not `FunctionLike`."""
         self._root: Op
         self.nothing_judged = NothingJudged()
         self._before: Op
