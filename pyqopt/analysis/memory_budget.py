@@ -60,19 +60,12 @@ def is_always_returned(buffer: Value, function: FunctionLike) -> bool:
 
 def _end_of_results(call: Op) -> Op | None:
     """The op of the call's block by which each buffer that it gives has been freed."""
-    frees = [
-        next(
-            (
-                op
-                for op in each.users
-                if isinstance(op, memref.Dealloc) and op.parent is call.parent
-            ),
-            None,
-        )
-        for each in buffers_among(call.results)
-    ]
-    found = [op for op in frees if op]
-    return max(found, key=lambda op: op.order) if found and found == frees else None
+    given = buffers_among(call.results)
+    users = (op for each in given for op in each.users if op.parent is call.parent)
+    frees = {op.operands[0]: op for op in users if isinstance(op, memref.Dealloc)}
+    if len(frees) < len(given):
+        return None
+    return max(frees.values(), key=lambda op: op.order, default=None)
 
 
 class Budget:
