@@ -196,6 +196,7 @@ class _TypeToFill:
 class FromElements(Op, name="tensor.from_elements", traits=[Pure]):
     """A tensor of the given elements, in row-major order."""
 
+    # With `implied`, a result that is not static is left for the verifier to refuse.
     elements: Operands = field(type=element_of("result"), implied=element_of("result"))
     result: Result[TensorType] = field(kinds.STATIC)
     syntax = "$elements attr-dict `:` custom<_TypeToFill>(ref($elements), type($result))"

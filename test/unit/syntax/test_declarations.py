@@ -79,6 +79,40 @@ class Launch(Op, name="decl.launch"):
     """
 
 
+class Keyword:
+    """`word 4`, or nothing."""
+
+    is_optional = True
+
+    def __init__(self, default):
+        self.default = default
+
+    def parse(self, p, word):
+        return p.integer() if p.accept(word) else self.default
+
+    def print(self, out, value, word):
+        return "" if value == self.default else f"{word} {value}"
+
+
+class Scan(Op, name="decl.scan", traits=[ir.NoTerminator]):
+    buffer: Operand[ir.MemRefType]
+    seed: Operand = field(implied=ir.element_of("buffer"))
+    outputs: Results
+    body: Body
+    step: Attr[int] = field(INT)
+    syntax = """
+        $buffer `,` $seed custom<Keyword>($step, `by`) `:` checked(type($buffer))
+        arrow-types($outputs) `\n` nonempty($body) attr-dict
+    """
+    directives = (Keyword(default=1),)
+
+
+class Either(Op, name="decl.either"):
+    new: Attr[int | None] = field(INT, default=None)
+    old: Attr[int | None] = field(INT, default=None)
+    syntax = "(`new` $new^):(`old` $old)? attr-dict"
+
+
 class Show(Op, name="decl.show"):
     short: Operand[Array]
     long: Operand[Array]
@@ -183,6 +217,11 @@ def test_undeclared_text_of_a_known_dialect_is_compared_as_mlir_would(first, sec
     assert (types[0] is types[1]) == is_same
 
 
+def parse_in_function(text):
+    arguments = "%x: i8, %m: memref<i8>, %a: !decl.array<4 x i8>"
+    return pyqopt.parse(f"func.func @f({arguments}) {{\n{text}\nreturn }}")
+
+
 @pytest.mark.parametrize(
     ("written", "printed"),
     [
@@ -191,6 +230,11 @@ def test_undeclared_text_of_a_known_dialect_is_compared_as_mlir_would(first, sec
             "%0:2 = decl.launch %x, %x nowait threads(4) : i8, i8 -> i8, f32",
             "%0:2 = decl.launch %x, %x threads(4) nowait : i8, i8 -> i8, f32",
         ),
+        ("decl.scan %m, %x : memref<i8> {}", "decl.scan %m, %x : memref<i8>\n    {\n    }"),
+        ("%0 = decl.scan %m, %x by 2 : memref<i8> -> i8\n    {\n    }", None),
+        ("%0:2 = decl.scan %m, %x : memref<i8> -> (i8, f32)\n    {\n    }", None),
+        ("decl.either old 1\n", None),
+        ("decl.either new 1 {old = 2 : i64}", None),
         ("decl.let (%b = %x) : i8 {\n    }", None),
         (
             "decl.show %a, %a <sizes = [1]> #decl.tile<sizes = [2]> to "
@@ -200,9 +244,29 @@ def test_undeclared_text_of_a_known_dialect_is_compared_as_mlir_would(first, sec
     ],
 )
 def test_directives(written, printed):
-    module = pyqopt.parse(f"func.func @f(%x: i8, %a: !decl.array<4 x i8>) {{\n{written}\nreturn }}")
+    module = parse_in_function(written)
     assert (printed or written) in pyqopt.print_ir(module, keep_names=True)
     assert str(pyqopt.parse(pyqopt.print_ir(module, generic=True))) == str(module)
+
+
+def test_a_nonempty_region_has_a_block():
+    (scan,) = parse_in_function("decl.scan %m, %x : memref<i8> {}").walk(Scan)
+    assert len(scan.body.blocks) == 1
+
+
+@pytest.mark.parametrize(
+    ("written", "message"),
+    [
+        ("decl.scan %m, %x : i8 {}", ":2:20: .*invalid kind of type.*builtin.memref"),
+        ("decl.scan %m, %a : memref<i8> {}", ":2:15: .*expects different type"),
+        # The fault is at the op, and not at the later use.
+        ("decl.scan %m, %m : memref<i8> {\n memref.load %m[] : memref<i8> }", ":2:15: "),
+        ("scf.parallel () = () to () step () -> i8 {}", "got 0 operands and 1 types"),
+    ],
+)
+def test_a_wrong_type_is_refused_where_it_is_written(written, message):
+    with pytest.raises(ir.Diagnostic, match=message):
+        parse_in_function(written)
 
 
 def test_a_clause_comes_once():
@@ -215,6 +279,7 @@ def test_a_clause_comes_once():
     [
         ("typ($value) attr-dict", "unknown directive 'typ'.*type"),
         ("$valu attr-dict", "'valu' is not a field"),
+        ("checked($value) attr-dict", "write checked"),
         ("$value", "attr-dict is missing"),
         ("($value)? attr-dict", "marked with"),
         ("$value : attr-dict", "between backticks"),
