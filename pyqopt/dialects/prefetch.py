@@ -1,6 +1,19 @@
-"""The syntax that `memref.prefetch` and `affine.prefetch` share."""
+"""The fields and syntax that `memref.prefetch` and `affine.prefetch` share."""
 
+from pyqopt.ir import I32, Attr, FieldGroup, field
 from pyqopt.syntax import Parser, Printer
+from pyqopt.syntax.codecs import BOOL, IntWhere
+
+HINTS = "custom<Hints>($is_write, $locality_hint, $is_data_cache)"
+_LOCALITY = IntWhere(I32, "minimum value is 0 whose maximum value is 3", range(4).__contains__)
+
+
+class PrefetchHints(FieldGroup):
+    """How an element will be used; `HINTS` is their syntax."""
+
+    is_write: Attr[bool] = field(BOOL, key="isWrite", kw_only=True)
+    locality_hint: Attr[int] = field(_LOCALITY, key="localityHint", kw_only=True)
+    is_data_cache: Attr[bool] = field(BOOL, key="isDataCache", kw_only=True)
 
 
 class Hints:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING, Any
 
 from pyqopt import ir
@@ -56,6 +56,18 @@ class IntCodec(SyntaxCodec):
 
     def print(self, value: Any, out: AsmPrinter) -> str:
         return str(value)
+
+
+class IntWhere(IntCodec):
+    """An integer attribute whose value meets a condition."""
+
+    def __init__(self, type: ir.IntegerType, whose: str, condition: Callable[[int], bool]) -> None:
+        super().__init__(type)
+        self.description = f"{type.width}-bit signless integer attribute whose {whose}"
+        self.condition = condition
+
+    def accepts(self, attribute: Attribute) -> bool:
+        return super().accepts(attribute) and self.condition(self.decode(attribute))  # type: ignore[arg-type]
 
 
 class _Bool(IntCodec):

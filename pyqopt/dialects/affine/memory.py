@@ -3,7 +3,7 @@
 from pyqopt import ir
 from pyqopt.dialects.affine.inputs import Subscripts
 from pyqopt.dialects.affine.validity import verify_inputs, verify_subscript_values
-from pyqopt.dialects.prefetch import Hints
+from pyqopt.dialects.prefetch import HINTS, PrefetchHints
 from pyqopt.ir import (
     AffineMap,
     Attr,
@@ -17,7 +17,6 @@ from pyqopt.ir import (
     VectorType,
     field,
 )
-from pyqopt.syntax.codecs import BOOL, INT32
 
 _VECTOR = ir.Constraint("vector of any type values", lambda type: type.rank)
 _ELEMENT = "custom<Subscripts>($memref, $map, $indices)"
@@ -98,24 +97,16 @@ class VectorStore(Op, name="affine.vector_store"):
         _verify_vector(self, self.value)
 
 
-class Prefetch(Op, name="affine.prefetch"):
+class Prefetch(PrefetchHints, name="affine.prefetch"):
     """Asks for an element to be brought into a cache."""
 
     memref: Operand[MemRefType]
     indices: Operands[IndexType]
     map: Attr[AffineMap]
-    is_write: Attr[bool] = field(BOOL, key="isWrite")
-    locality_hint: Attr[int] = field(INT32, key="localityHint")
-    is_data_cache: Attr[bool] = field(BOOL, key="isDataCache")
-    syntax = f"{_ELEMENT} `,` custom<Hints>($is_write, $locality_hint, $is_data_cache) {_TYPE}"
-    directives = Subscripts, Hints
+    syntax = f"{_ELEMENT} `,` {HINTS} {_TYPE}"
+    directives = (Subscripts,)
 
     def verify(self) -> None:
-        if not 0 <= self.locality_hint <= 3:
-            raise self.error(
-                "attribute 'localityHint' failed to satisfy constraint: 32-bit signless integer "
-                "attribute whose minimum value is 0 whose maximum value is 3"
-            )
         if len(self.map.results) != self.memref.type.rank:
             raise self.error("affine.prefetch affine map num results must equal memref rank")
         if self.map.num_inputs != len(self.indices):

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 
 from pyqopt import ir
-from pyqopt.dialects.memref.common import ALIGNMENT, ANY_RANK, RANKED, IntWhere, memref_where
-from pyqopt.dialects.prefetch import Hints
+from pyqopt.dialects.memref.common import ALIGNMENT, ANY_RANK, RANKED, memref_where
+from pyqopt.dialects.prefetch import HINTS, PrefetchHints
 from pyqopt.dialects.reduction_kinds import REDUCTION_KIND
 from pyqopt.ir import (
     AnyMemRefType,
@@ -27,7 +27,6 @@ _NUMBER = ir.SIGNLESS | ir.FLOAT
 _OF_NUMBERS = memref_where(
     "memref of signless integer or floating-point values", lambda t: _NUMBER.accepts(t.element)
 )
-_LOCALITY = IntWhere(ir.I32, "minimum value is 0 whose maximum value is 3", range(4).__contains__)
 
 
 class Load(Op, name="memref.load"):
@@ -78,19 +77,12 @@ class Copy(Op, name="memref.copy"):
             raise self.error("requires the same shape for all operands")
 
 
-class Prefetch(Op, name="memref.prefetch"):
+class Prefetch(PrefetchHints, name="memref.prefetch"):
     """Hints that an element will soon be read or written."""
 
     memref: Operand[MemRefType] = field(RANKED)
     indices: Operands[IndexType]
-    is_write: Attr[bool] = field(BOOL, key="isWrite")
-    locality_hint: Attr[int] = field(_LOCALITY, key="localityHint")
-    is_data_cache: Attr[bool] = field(BOOL, key="isDataCache")
-    syntax = """
-        $memref `[` $indices `]` `,` custom<Hints>($is_write, $locality_hint, $is_data_cache)
-        attr-dict `:` checked(type($memref))
-    """
-    directives = (Hints,)
+    syntax = f"$memref `[` $indices `]` `,` {HINTS} attr-dict `:` checked(type($memref))"
 
     def verify(self) -> None:
         if len(self.indices) != self.memref.type.rank:

@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 from pyqopt import ir
 from pyqopt.dialects.memref.layouts import has_identity_layout
-from pyqopt.ir import AnyMemRefType, Attribute, Constraint, Diagnostic, MemRefType, Op, Type
-from pyqopt.syntax.codecs import IntCodec
+from pyqopt.ir import AnyMemRefType, Constraint, Diagnostic, MemRefType, Op, Type
+from pyqopt.syntax.codecs import IntWhere
 
 
 def memref_where(description: str, condition: Callable[[MemRefType], object]) -> Constraint:
@@ -17,18 +17,6 @@ STRIDED = memref_where("strided memref of any type values", lambda type: type.st
 ANY_RANK = Constraint(
     "ranked or unranked memref of any type values", lambda type: isinstance(type, AnyMemRefType)
 )
-
-
-class IntWhere(IntCodec):
-    """An integer attribute whose value meets a condition."""
-
-    def __init__(self, type: ir.IntegerType, whose: str, condition: Callable[[int], bool]) -> None:
-        super().__init__(type)
-        self.description = f"{type.width}-bit signless integer attribute whose {whose}"
-        self.condition = condition
-
-    def accepts(self, attribute: Attribute) -> bool:
-        return super().accepts(attribute) and self.condition(self.decode(attribute))  # type: ignore[arg-type]
 
 
 def is_power_of_two(number: int) -> bool:

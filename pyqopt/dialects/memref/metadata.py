@@ -5,7 +5,7 @@ from typing import Any, Self
 
 from pyqopt import ir
 from pyqopt.dialects.interfaces import CapturesBuffers, ViewLike
-from pyqopt.dialects.memref.common import ANY_RANK, RANKED, STRIDED, IntWhere, is_power_of_two
+from pyqopt.dialects.memref.common import ANY_RANK, RANKED, STRIDED, is_power_of_two
 from pyqopt.ir import (
     INDEX,
     AnyMemRefType,
@@ -24,6 +24,7 @@ from pyqopt.ir import (
     inferred,
 )
 from pyqopt.syntax import Parser, declared_format
+from pyqopt.syntax.codecs import IntWhere
 
 _HAS_DIMENSIONS = ir.Constraint(
     "unranked.memref of any type values or non-0-ranked.memref of any type values",
