@@ -1,12 +1,21 @@
 """Which values are never poison, so that control or an index may depend on them anywhere."""
 
-from pyqopt.dialects import affine, arith, memref, scf, tensor
+from pyqopt.dialects import affine, arith, index, memref, scf, tensor
 from pyqopt.ir import IsolatedFromAbove, Op, Value
 
 _MOST_VALUES = 64
 
-_SOURCES = (arith.Constant, tensor.Dim, tensor.Rank, memref.Dim, memref.Rank)
-_SHIFTS = (arith.ShLI, arith.ShRSI, arith.ShRUI)
+_SOURCES = (
+    arith.Constant,
+    index.Constant,
+    index.BoolConstant,
+    index.SizeOf,
+    tensor.Dim,
+    tensor.Rank,
+    memref.Dim,
+    memref.Rank,
+)
+_SHIFTS = (arith.ShLI, arith.ShRSI, arith.ShRUI, index.Shift)
 _PROMISES = ("overflow_flags", "fastmath", "is_exact")
 """The fields by which an op gives poison where a promise is broken."""
 
@@ -51,5 +60,8 @@ def _only_passes_poison_on(op: Op) -> bool:
         | arith.CmpI
         | arith.CmpF
         | arith.Select
+        | index.Binary
+        | index.Cast
+        | index.Cmp
         | affine.MapOp,
     )

@@ -32,6 +32,7 @@ _ours("func")
 _ours("affine", renumbered=["affine.parallel"])
 _ours("arith")
 _ours("cf")
+_ours("index", constants=["index.constant", "index.bool.constant"])
 _ours("math")
 _ours("scf")
 _ours("ub", constants=["ub.poison"])
@@ -59,7 +60,7 @@ open_prefixes.append("iree")
 
 # The other dialects of MLIR and IREE, whose ops need no flag in generic form.
 for _name in """
-    acc amdgpu amx arm_neon arm_sme arm_sve async complex dlti emitc index irdl llvm ml_program mpi
+    acc amdgpu amx arm_neon arm_sme arm_sve async complex dlti emitc irdl llvm ml_program mpi
     nvgpu nvvm omp pdl pdl_interp ptr quant rocdl shape shard smt sparse_tensor spirv stream test
     tosa transform vm wasmssa x86vector xegpu xevm
     """.split():
