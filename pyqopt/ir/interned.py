@@ -66,19 +66,24 @@ class Type(Attribute):
     __slots__ = ()
 
 
-def replace_nested(attribute: Attribute, replace: Callable[[Attribute], Attribute]) -> Attribute:
-    """Rebuild `attribute`, applying `replace` to everything in it, innermost first."""
+def replace_parts(attribute: Attribute, replace: Callable[[Attribute], Attribute]) -> Attribute:
+    """Rebuild `attribute`, applying `replace` to the types and attributes directly in it."""
 
     def rebuilt(field: object) -> object:
         if isinstance(field, Attribute):
-            return replace_nested(field, replace)
+            return replace(field)
         if isinstance(field, tuple):
             return tuple(rebuilt(each) for each in field)
         return field
 
     old = attribute.fields
     new = tuple(rebuilt(field) for field in old)
-    return replace(attribute if new == old else type(attribute)(*new))
+    return attribute if new == old else type(attribute)(*new)
+
+
+def replace_nested(attribute: Attribute, replace: Callable[[Attribute], Attribute]) -> Attribute:
+    """Rebuild `attribute`, applying `replace` to everything in it, innermost first."""
+    return replace(replace_parts(attribute, lambda part: replace_nested(part, replace)))
 
 
 def quote(text: str) -> str:

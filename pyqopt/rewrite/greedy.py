@@ -5,7 +5,7 @@ It visits ops and hoists constants in mlir-opt's order, on which CHECK lines dep
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from pyqopt.analysis.constants import constant_of
@@ -19,7 +19,7 @@ from pyqopt.ir.dominance import (
 )
 from pyqopt.rewrite.folding import try_fold
 from pyqopt.rewrite.patterns import PatternSet
-from pyqopt.rewrite.rewriter import Rewriter
+from pyqopt.rewrite.rewriter import Listener, Rewriter
 
 
 def apply_patterns(
@@ -31,21 +31,24 @@ def apply_patterns(
     max_iterations: int = 10,
     max_rewrites: int = -1,
     simplify_regions: Callable[[Op, Rewriter], None] | None = None,
+    listeners: Iterable[Listener] = (),
 ) -> bool:
     """Rewrite the ops inside `root`, and say whether they came to rest within the limits.
 
     With `fold`, ops are also folded, and constants hoisted and shared. A limit of -1 is none.
     """
     driver = _Driver(root, patterns, fold, max_rewrites)
+    rw = driver.rw
+    rw.listeners.extend(listeners)
     iterations = 0
     while iterations != max_iterations:
         iterations += 1
         driver.fill_worklist(top_down, sweep=iterations > 1)
-        edits = driver.edits
+        edits = rw.edits
         driver.drain_worklist()
         if simplify_regions:
-            simplify_regions(root, driver)
-        if driver.edits == edits:
+            simplify_regions(root, rw)
+        if rw.edits == edits:
             return True
     return False
 
@@ -56,9 +59,9 @@ def erase_unreachable_blocks(region: Region, rw: Rewriter) -> None:
         rw.erase_block(block)
 
 
-class _Driver(Rewriter):
+class _Driver(Listener):
     def __init__(self, root: Op, patterns: PatternSet, fold: bool, max_rewrites: int) -> None:
-        super().__init__()
+        self.rw = Rewriter([self])
         self.root = root
         self.patterns = patterns
         self.folds = fold
@@ -68,8 +71,10 @@ class _Driver(Rewriter):
         self.cyclic: set[Op] = set()
         self.classes: set[type[Op]] = set()
 
+    def inserted(self, op: Op) -> None:
+        self.modified(op)
+
     def modified(self, op: Op) -> None:
-        self.edits += 1
         self._meet(op)
         self._revisit(op)
 
@@ -90,7 +95,7 @@ class _Driver(Rewriter):
         for each in chain:
             self.worklist[each] = None
 
-    def _erasing(self, op: Op) -> None:
+    def erased(self, op: Op) -> None:
         """A value about to have one user or none may now be dead, or open to a pattern."""
         for each in op.walk(post_order=True) if op.regions else (op,):
             for operand in each.operands:
@@ -105,7 +110,7 @@ class _Driver(Rewriter):
             self._meet(op)
             for region in op.regions:
                 if len(region.blocks) > 1 and (op.parent or op is self.root):
-                    erase_unreachable_blocks(region, self)
+                    erase_unreachable_blocks(region, self.rw)
                 elif is_graph_region(region) and has_early_use(region):
                     is_ordered = False
         # So may ops in a graph region, but those have to stay.
@@ -113,7 +118,7 @@ class _Driver(Rewriter):
         # Ops that an in-place edit left dead would change the order of the constants after them.
         for op in reversed(ops) if sweep else ():
             if op.results and op.parent and op is not self.root and is_trivially_dead(op):
-                self.erase(op)
+                self.rw.erase(op)
         constants = _ConstantPool(self)
         queued = [
             op
@@ -125,29 +130,29 @@ class _Driver(Rewriter):
         self.worklist = dict.fromkeys(reversed(queued) if top_down else queued)
 
     def drain_worklist(self) -> None:
-        worklist, rewrites = self.worklist, 0
+        rw, worklist, rewrites = self.rw, self.worklist, 0
         while worklist and rewrites != self.max_rewrites:
             op = worklist.popitem()[0]
             if op.parent is None:
                 continue
             if is_trivially_dead(op):
-                self.erase(op)
+                rw.erase(op)
                 continue
             if op in self.cyclic:
                 continue
             if self.folds and (folded := try_fold(op)) is not None:
                 if folded:
-                    self.before(op)
-                    self.replace(op, self.materialize(folded, op.result_types, op.dialect))
+                    rw.before(op)
+                    rw.replace(op, rw.materialize(folded, op.result_types, op.dialect))
                     continue
-                self.modified(op)
+                rw.modified(op)
             if patterns := self.patterns.matching(op):
-                edits = self.edits
+                edits = rw.edits
                 for pattern in patterns:
-                    if self.point.anchor is not op:
-                        self.before(op)
-                    pattern(op, self)
-                    if self.edits != edits:
+                    if rw.point.anchor is not op:
+                        rw.before(op)
+                    pattern(op, rw)
+                    if rw.edits != edits:
                         rewrites += 1
                         break
 
@@ -170,7 +175,7 @@ class _ConstantPool:
         result = op.results[0]
         twin = self.known.setdefault((region, op.name, constant_of(result), result.type), op)
         if twin is not op:
-            self.driver.replace(op, twin)
+            self.driver.rw.replace(op, twin)
             return True
         entry = region.block
         if op.parent is not entry or not (op.prev is None or op.prev in self.placed):

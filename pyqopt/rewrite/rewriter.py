@@ -39,10 +39,28 @@ class Point:
 
 
 @mypyc_attr(allow_interpreted_subclasses=True)
+class Listener:
+    """Hears of a rewriter's edits, as MLIR's `RewriterBase::Listener` does. It must make none."""
+
+    def inserted(self, op: Op) -> None:
+        """`op` has been put in a block. The ops inside it are announced first."""
+
+    def modified(self, op: Op) -> None:
+        """`op` has been moved, or has other operands or properties."""
+
+    def replaced(self, op: Op, values: Sequence[Value]) -> None:
+        """`values` are about to take the place of the results of `op`, which is then erased."""
+
+    def erased(self, op: Op) -> None:
+        """`op` is about to be erased, with all inside it, which is not announced."""
+
+
+@mypyc_attr(allow_interpreted_subclasses=True)
 class Rewriter:
     """`edits` counts the changes, which is how a driver sees that a pattern applied."""
 
-    def __init__(self) -> None:
+    def __init__(self, listeners: Iterable[Listener] = ()) -> None:
+        self.listeners = list(listeners)
         self.edits = 0
         self.point = Point(self, None, None, ir.UNKNOWN_LOC)
         self.suspended: list[Point] = []
@@ -93,7 +111,9 @@ class Rewriter:
         for each in op.walk(post_order=True) if op.regions else (op,):
             if each.loc is ir.UNKNOWN_LOC:
                 each.loc = loc
-            self.modified(each)
+            self.edits += 1
+            for listener in self.listeners:
+                listener.inserted(each)
 
     def add(self, op: Op) -> Value[Any]:
         """Insert a new op, and give its only result."""
@@ -134,6 +154,8 @@ class Rewriter:
     def modified(self, op: Op) -> None:
         """Say that `op` was edited directly, say by assigning to a field."""
         self.edits += 1
+        for listener in self.listeners:
+            listener.modified(op)
 
     def set_operand(self, op: Op, index: int, value: Value) -> None:
         op.set_operand(index, value)
@@ -155,17 +177,22 @@ class Rewriter:
 
     def replace(self, op: Op, replacement: Op | Value | Sequence[Value]) -> None:
         """Erase `op` in favour of values or an op. A new op goes right before it."""
-        if isinstance(replacement, Op):
-            if replacement.parent is None:
-                op.block.insert(replacement, op)
-                self._adopt(replacement, op.loc)
-            replacement = replacement.results
-        values = [replacement] if isinstance(replacement, Value) else list(replacement)
+        values = self._replacing_values(op, replacement)
+        for listener in self.listeners:
+            listener.replaced(op, values)
         for old, new in zip(op.results, values, strict=True):
             if new.name is None and new.op is not None:
                 new.name = old.name
             self.replace_uses(old, new)
         self.erase(op)
+
+    def _replacing_values(self, op: Op, replacement: Op | Value | Sequence[Value]) -> list[Value]:
+        if isinstance(replacement, Op):
+            if replacement.parent is None:
+                op.block.insert(replacement, op)
+                self._adopt(replacement, op.loc)
+            return list(replacement.results)
+        return [replacement] if isinstance(replacement, Value) else list(replacement)
 
     def erase(self, op: Op) -> None:
         """Remove an op whose results are unused."""
@@ -186,7 +213,8 @@ class Rewriter:
             op.erase()
 
     def _erasing(self, op: Op) -> None:
-        """Called just before an op, with all inside it, is erased."""
+        for listener in self.listeners:
+            listener.erased(op)
 
     def move_before(self, op: Op, anchor: Op) -> None:
         if op is not anchor:

@@ -1,0 +1,171 @@
+"""Dialect conversion: patterns that change types, and a driver that never rolls back."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Iterable, Mapping
+from functools import partial
+from typing import Any, TypeVar, cast
+
+from pyqopt.ir import Attribute, Op, Type
+from pyqopt.ir.fields import REQUIRED
+from pyqopt.ir.schema import store_property
+from pyqopt.rewrite.converter import Converter
+from pyqopt.rewrite.legality import Illegal, check_legality
+from pyqopt.rewrite.patterns import Pattern, PatternSet
+from pyqopt.rewrite.rewriter import Listener, Rewriter
+from pyqopt.rewrite.structural import structural
+from pyqopt.rewrite.type_converter import TypeConverter
+
+SomePattern = TypeVar("SomePattern", bound=Callable[[Any, Converter], None])
+
+
+class Conversion:
+    """Patterns, the types that they convert, and what must be gone afterwards.
+
+    `illegal` lists dialects by name, classes of ops and of types, and tests on an op. Whatever
+    else no pattern takes stays, behind unrealized casts. Unless `is_structural` is off, functions,
+    calls, control flow and containers take the converted types with no pattern of their own.
+    """
+
+    def __init__(
+        self,
+        types: TypeConverter | None = None,
+        *,
+        illegal: Iterable[Illegal] = (),
+        is_structural: bool = True,
+    ) -> None:
+        self.types = types or TypeConverter()
+        self.illegal = list(illegal)
+        self.is_structural = is_structural
+        self.patterns = PatternSet()
+
+    def on(self, *op_classes: type) -> Callable[[SomePattern], SomePattern]:
+        """A decorator that adds a pattern. It converts the op, or makes no edit."""
+
+        def add(pattern: SomePattern) -> SomePattern:
+            self.patterns.on(*op_classes)(cast(Pattern, pattern))
+            return pattern
+
+        return add
+
+    def one_to_one(
+        self, table: Mapping[type[Op], type[Op]], *, dropping: Collection[str] = ()
+    ) -> None:
+        """Each op becomes one of another class, with its operands and results in the same order.
+
+        A property goes to the field of the same name. An op that has one with no such field is
+        not converted, unless `dropping` names it.
+        """
+        for source, target in table.items():
+            self.on(source)(partial(_convert_to, target, dropping))
+
+    def __add__(self, other: Conversion) -> Conversion:
+        """Both at once, under the types of the first."""
+        both = Conversion(
+            self.types,
+            illegal=self.illegal + other.illegal,
+            is_structural=self.is_structural or other.is_structural,
+        )
+        both.patterns = self.patterns + other.patterns
+        return both
+
+    def apply(self, root: Op, rw: Rewriter, types: TypeConverter | None = None) -> None:
+        """Convert what is inside `root`, or raise. `types` replaces the conversion's own."""
+        driver = _Driver(self, types or self.types, rw)
+        driver.run(root)
+        rw.edits += driver.rw.edits
+        check_legality(root, self.illegal)
+
+
+class _Driver(Listener):
+    """Visits each op once, parents first, and what a pattern makes right after that pattern."""
+
+    def __init__(self, conversion: Conversion, types: TypeConverter, outer: Rewriter) -> None:
+        self.conversion = conversion
+        self.rw = Converter(types, [self, *outer.listeners])
+        self.known: set[Op] = set()
+        self.made: list[Op] = []
+
+    def inserted(self, op: Op) -> None:
+        if op not in self.known and op not in self.rw.casts:
+            self.known.add(op)
+            self.made.append(op)
+
+    def run(self, root: Op) -> None:
+        rw, ops = self.rw, list(root.walk())
+        self.known.update(ops)
+        # With each op go the classes of those that it came from. The patterns of such a class do
+        # not take it again, so a pattern may make an op of its own class, and the driver ends.
+        pending: list[tuple[Op, tuple[type, ...]]] = [(op, ()) for op in reversed(ops)]
+        while pending:
+            op, origins = pending.pop()
+            if op is root:
+                self._convert_structure(op)
+            elif op.parent is not None and type(op) not in origins:
+                self._convert(op)
+            if self.made:
+                origins += (type(op),)
+                pending += [(new, origins) for new in reversed(self.made)]
+                self.made.clear()
+        rw.remove_casts()
+
+    def _convert(self, op: Op) -> None:
+        rw = self.rw
+        rw.op = op
+        if self.conversion.is_structural and not op.block.is_entry:
+            rw.convert_block(op.block)
+        for pattern in self.conversion.patterns.matching(op):
+            edits = rw.edits
+            rw.before(op)
+            pattern(op, rw)
+            if rw.edits != edits:
+                return
+        self._convert_structure(op)
+
+    def _convert_structure(self, op: Op) -> None:
+        if self.conversion.is_structural and (convert := structural.get(op)):
+            self.rw.op = op
+            if op.parent is not None:
+                self.rw.before(op)
+            convert(op, self.rw)
+
+
+def _properties_for(
+    target: type[Op], dropping: Collection[str], op: Op, rw: Converter
+) -> dict[str, Attribute] | None:
+    """None if `target` cannot say what the op's properties do."""
+    properties: dict[str, Attribute] = {}
+    for field in op.schema.properties.values():
+        new, value = target.schema.fields.get(field.name), getattr(op, field.name)
+        if field.name in dropping or value is None:
+            continue
+        if new is None or new.kind != "attr":
+            if field.key in op.properties and value != field.default:
+                return None
+            continue
+        try:
+            store_property(new, properties, rw.type(value) if isinstance(value, Type) else value)
+        except ValueError:
+            return None
+    for key, field in target.schema.properties.items():
+        stored = properties.get(key)
+        if field.default is REQUIRED if stored is None else not field.codec.accepts(stored):
+            return None
+    return properties
+
+
+def _convert_to(target: type[Op], dropping: Collection[str], op: Op, rw: Converter) -> None:
+    properties = _properties_for(target, dropping, op, rw)
+    if properties is None:
+        return
+    for successor in op.successors:
+        rw.convert_block(successor)
+    types, regions = rw.types.all(op.result_types), [region.take() for region in op.regions]
+    segments = op.segments if target.schema.is_segmented else ()
+    new = target.create(op.operands, types, properties, regions, op.successors, segments)
+    new.attributes = op.attributes.copy()
+    rw.convert_operands(rw.insert(new))
+    for region in regions:
+        for block in region.blocks:
+            rw.convert_block(block)
+    rw.replace(op, new)
