@@ -15,6 +15,8 @@ __version__ = "0.1.0"
 if TYPE_CHECKING:
     from pyqopt.analysis.constants import constant_int, constant_of
     from pyqopt.api import parse, run_pipeline
+    from pyqopt.interp.evaluators import evaluator
+    from pyqopt.interp.faults import Fault
     from pyqopt.ir import (
         Attr,
         Attribute,
@@ -39,6 +41,7 @@ if TYPE_CHECKING:
     )
     from pyqopt.plugins import load_plugin
     from pyqopt.rewrite import (
+        Listener,
         Pass,
         PatternSet,
         Pipeline,
@@ -48,18 +51,25 @@ if TYPE_CHECKING:
         fold,
         option,
     )
+    from pyqopt.rewrite.conversion import Conversion
+    from pyqopt.rewrite.converter import Converter
     from pyqopt.rewrite.passes import PipelineError
+    from pyqopt.rewrite.structural import pass_through, structural
+    from pyqopt.rewrite.type_converter import TypeConverter
     from pyqopt.syntax import AttrDef, DialectEnum, TypeDef, parameter, parse_attribute, print_ir
 
 __all__ = [
-    "Attr", "AttrDef", "Attribute", "Block", "Body", "Diagnostic", "Dialect", "DialectEnum", "Op",
-    "Operand", "Operands", "Pass", "PatternSet", "Pipeline", "PipelineError", "Pure", "Region",
-    "Result", "Results", "Rewriter", "Type", "TypeDef", "Value", "apply_patterns", "canonicalize",
-    "constant_int", "constant_of", "emit", "field", "fold", "inferred", "like", "load_plugin",
-    "option", "parameter", "parse", "parse_attribute", "print_ir", "run_pipeline", "verify",
+    "Attr", "AttrDef", "Attribute", "Block", "Body", "Conversion", "Converter", "Diagnostic",
+    "Dialect", "DialectEnum", "Fault", "Listener", "Op", "Operand", "Operands", "Pass",
+    "PatternSet", "Pipeline", "PipelineError", "Pure", "Region", "Result", "Results", "Rewriter",
+    "Type", "TypeConverter", "TypeDef", "Value", "apply_patterns", "canonicalize", "constant_int",
+    "constant_of", "emit", "evaluator", "field", "fold", "inferred", "like", "load_plugin",
+    "option", "parameter", "parse", "parse_attribute", "pass_through", "print_ir", "run_pipeline",
+    "structural", "verify",
 ]  # fmt: skip
 
-_HOMES = "ir syntax analysis.constants rewrite rewrite.passes plugins api"
+_HOMES = """ir syntax analysis.constants rewrite rewrite.passes plugins api
+    rewrite.structural rewrite.conversion interp interp.evaluators"""
 
 
 def __getattr__(name: str) -> Any:

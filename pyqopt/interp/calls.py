@@ -16,6 +16,7 @@ from pyqopt.interp.execution import Execution, entry_points, scalar_type
 from pyqopt.interp.faults import Fault
 from pyqopt.interp.machine import Machine, Settings
 from pyqopt.interp.memory import Statistics
+from pyqopt.interp.representation import represented
 from pyqopt.interp.values import Data, spell_sizes
 from pyqopt.ir import Op, Type
 from pyqopt.syntax import Source, parse_source, verify_parsed
@@ -94,6 +95,7 @@ def input_data(value: Any, type: Type) -> Data | None:
 
 def full_shape(type: Type) -> tuple[int, ...] | None:
     """The shape down to single numbers; None if it is unranked."""
+    type = represented(type)
     if not isinstance(type, ir.ContainerType):
         return ()
     return (

@@ -14,6 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pyqopt.interp.faults import Unsupported
+from pyqopt.interp.representation import represented
 from pyqopt.ir import (
     ComplexType,
     FloatType,
@@ -34,6 +35,7 @@ _TF32_SHIFT = 13
 
 @cache
 def dtype_of(element: Type) -> DType:
+    element = represented(element)
     if isinstance(element, IntegerType | IndexType):
         if element.width == 1 or element.width > 64:
             return np.dtype(bool if element.width == 1 else object)

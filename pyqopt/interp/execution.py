@@ -15,6 +15,7 @@ from pyqopt.interp.environment import workgroup_counts
 from pyqopt.interp.faults import Fault, Stop, Unsupported
 from pyqopt.interp.machine import Frame, Machine, Trap, as_data, quietly
 from pyqopt.interp.memory import Buffer, Owner
+from pyqopt.interp.representation import represented
 from pyqopt.interp.values import Data
 from pyqopt.ir import Op, Type
 
@@ -28,6 +29,7 @@ def entry_points(root: Op) -> list[FunctionLike]:
 
 def scalar_type(type: Type) -> Type | None:
     """The type of the numbers in a value; None for a token or the like."""
+    type = represented(type)
     while isinstance(type, ir.ContainerType):
         type = type.element
     return type if ir.bit_width(type) is not None or isinstance(type, ir.ComplexType) else None
@@ -38,6 +40,7 @@ def argument_value(machine: Machine, data: Data | None, type: Type, gap: int = 0
     if data is None:
         unknown = Unsupported(f"uses an argument of type '{type}', for which there is no input")
         return Token() if type is dma.TOKEN else Trap(unknown)
+    type = represented(type)
     if isinstance(type, ir.IndexType) or (isinstance(type, ir.IntegerType) and not type.signedness):
         return -int(data.array) if type is ir.I1 else int(data.array)
     if not isinstance(type, ir.AnyMemRefType):

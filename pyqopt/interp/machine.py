@@ -18,6 +18,7 @@ from pyqopt.interp.bindings import Bindings
 from pyqopt.interp.faults import OutOfBudget, Stop, Unsupported
 from pyqopt.interp.memory import Arena, Buffer, Memory
 from pyqopt.interp.races import RaceDetector
+from pyqopt.interp.representation import represented
 from pyqopt.interp.rounding import Rounding
 from pyqopt.interp.values import Data
 from pyqopt.ir import Block, Op, Region, Type, Value
@@ -83,7 +84,9 @@ def as_data(value: Any, type: Type) -> Data:
     if isinstance(value, int):
         dtype = elements.dtype_of(type)
         return Data(
-            elements.from_numbers(value, type) if dtype.kind == "u" else np.array(value, dtype)
+            elements.from_numbers(value, represented(type))
+            if dtype.kind == "u"
+            else np.array(value, dtype)
         )
     _refuse(value, type)
 

@@ -16,6 +16,7 @@ from pyqopt import ir
 from pyqopt.interp import elements
 from pyqopt.interp.elements import Array
 from pyqopt.interp.faults import Fault, OutOfBudget, Unsupported
+from pyqopt.interp.representation import represented
 from pyqopt.interp.values import Data, Shape, check_indices, check_shape, check_slice, spell_sizes
 from pyqopt.ir import DYNAMIC, MemRefType, Op, Type
 
@@ -108,6 +109,7 @@ class Memory:
         self, type: Type, shape: Shape, owner: Owner, origin: Op | None = None, gap: int = 0
     ) -> Buffer:
         """An uninitialised buffer. A dynamic offset is `gap`, and dynamic strides leave gaps."""
+        type = represented(type)
         assert isinstance(type, ir.AnyMemRefType)
         offset, strides = _layout(type, shape, gap)
         low, high = _reach(shape, strides)

@@ -80,6 +80,10 @@ class DialectType(DialectSymbol, Type):
         made = declared.from_text(body, aliases) if declared else None
         return cast(Self, made or OpaqueType(name, body, aliases))
 
+    def representation(self) -> Type | None:
+        """The builtin type whose values stand for this type's when a program is run."""
+        return None
+
 
 def _print_text(text: str, aliases: Aliases, out: AsmPrinter) -> str:
     if not aliases:

@@ -16,7 +16,9 @@ BLOCK = re.compile(r"<!-- (file: \S+|run.*?) -->\n```\w*\n(.*?)```", re.DOTALL)
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/tutorial.md", "docs/python.md"])
+@pytest.mark.parametrize(
+    "page", ["README.md", "docs/tutorial.md", "docs/python.md", "docs/extending.md"]
+)
 def test_commands_work_as_written(page, tmp_path):
     if page == "README.md":
         shutil.copytree(ROOT / "examples", tmp_path / "examples")

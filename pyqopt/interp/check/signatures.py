@@ -8,6 +8,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from pyqopt import ir
+from pyqopt.interp.representation import represented
 from pyqopt.ir import FunctionType, Type
 
 _MOST_READINGS = 2000
@@ -28,7 +29,8 @@ class Place(NamedTuple):
 
 
 def can_stand_for(new: Type, old: Type) -> bool:
-    """Whether both can hold one value, as a tensor and its buffer do."""
+    """Whether both can hold one value: a tensor and its buffer, a type and its representation."""
+    new, old = represented(new), represented(old)
     holders = ir.AnyTensorType | ir.AnyMemRefType
     if isinstance(new, holders) and isinstance(old, holders):
         return new.element is old.element and ir.compatible_shapes(new, old)
@@ -62,7 +64,7 @@ def readings(old: FunctionType, new: FunctionType) -> list[tuple[Place, ...]]:
 
 def can_hold_dropped(argument: Type, result: Type) -> bool:
     """Whether a caller could find a result that is no longer returned in this argument."""
-    return argument is result or _is_buffer_for(argument, result)
+    return represented(argument) is represented(result) or _is_buffer_for(argument, result)
 
 
 def _is_buffer_for(argument: Type, result: Type) -> bool:

@@ -13,9 +13,11 @@ from pyqopt.dialects.functions import (
 )
 from pyqopt.interp.faults import Unsupported
 from pyqopt.interp.machine import Frame, evaluate
+from pyqopt.interp.representation import represented
 
 
-def _representation(type: ir.Type) -> object:
+def _storage(type: ir.Type) -> object:
+    type = represented(type)
     if isinstance(type, ir.AnyMemRefType):
         return "buffer", type.element
     return ("tensor", type.element) if isinstance(type, ir.AnyTensorType) else type
@@ -23,7 +25,7 @@ def _representation(type: ir.Type) -> object:
 
 @evaluate.of(builtin.UnrealizedConversionCast)
 def evaluate_cast(op: builtin.UnrealizedConversionCast, frame: Frame) -> list[Any]:
-    if [*map(_representation, op.operand_types)] != [*map(_representation, op.result_types)]:
+    if [*map(_storage, op.operand_types)] != [*map(_storage, op.result_types)]:
         raise Unsupported("converts between types in a way that is not defined")
     return frame.all(op.operands)
 

@@ -6,12 +6,13 @@ from pyqopt import ir
 from pyqopt.dialects import ub
 from pyqopt.interp.faults import Fault
 from pyqopt.interp.machine import Frame, Trap, evaluate
+from pyqopt.interp.representation import represented
 from pyqopt.interp.values import Data, static_shape
 
 
 @evaluate.of(ub.Poison)
 def evaluate_poison(op: ub.Poison, frame: Frame) -> Data | Trap:
-    type = op.result.type
+    type = represented(op.result.type)
     if ir.bit_width(type) is None and not isinstance(type, ir.VectorType | ir.TensorType):
         return Trap(Fault("gives a value that is then used").at(op))
     frame.machine.check_size(static_shape(type), ir.element_type(type))

@@ -86,3 +86,32 @@ def test_the_driver_says_when_its_limits_stop_it(body):
     endless = turning((arith.MulI, arith.ShLI), (arith.ShLI, arith.MulI))
     assert not apply_patterns(body.parent_op, endless, max_iterations=1, max_rewrites=3)
     assert names(body) == ["addi", "shli", "return"]
+
+
+def test_a_listener_hears_of_each_edit():
+    heard = []
+
+    class Log(pyqopt.Listener):
+        def inserted(self, op):
+            heard.append(f"inserted {op.name}")
+
+        def modified(self, op):
+            heard.append(f"modified {op.name}")
+
+        def replaced(self, op, values):
+            heard.append(f"replaced {op.name} by {values[0].op.name}")
+
+        def erased(self, op):
+            heard.append(f"erased {op.name}")
+
+    module = pyqopt.parse(
+        "func.func @f() -> index { %x = index.constant 1 %y = index.add %x, %x return %y : index }"
+    )
+    pyqopt.apply_patterns(module, pyqopt.PatternSet(), listeners=[Log()])
+    assert heard == [
+        "inserted index.constant",
+        "replaced index.add by index.constant",
+        "modified func.return",
+        "erased index.add",
+        "erased index.constant",
+    ]
