@@ -9,7 +9,7 @@ from pyqopt.dialects import quidditch_snitch as snitch
 from pyqopt.dialects.interfaces import DestinationStyle
 from pyqopt.dialects.linalg.subscripts import can_tile, is_independent
 from pyqopt.ir import Op, Value
-from pyqopt.rewrite.tiling.loops import Step
+from pyqopt.rewrite.tiling import Step
 
 
 def is_compute_op(op: Op | None) -> bool:

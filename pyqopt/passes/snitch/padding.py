@@ -10,7 +10,7 @@ from pyqopt.dialects.slices import Mixed
 from pyqopt.ir import AffineConstant, AffineDim, AffineExpr, Value
 from pyqopt.rewrite import Rewriter, shapes
 from pyqopt.rewrite.affine import affine_apply
-from pyqopt.rewrite.tiling.tiles import loop_range
+from pyqopt.semantics.linalg.tiling import StructuredTiling
 
 _KEEPING_ZERO = (
     arith.ExtF,
@@ -87,7 +87,7 @@ def pad_loops(
     rw.before(op)
     growth: dict[int, Value | int] = {}
     for loop, each in multiples.items():
-        size, padded = loop_range(rw, op, loop), _rounding(each)
+        size, padded = StructuredTiling(op).loop_range(rw, loop), _rounding(each)
         if amount := affine_apply(rw, padded - AffineDim(0), [size]):
             growth[loop] = amount
     if not growth:

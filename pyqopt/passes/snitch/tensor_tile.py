@@ -13,11 +13,12 @@ from pyqopt.passes.snitch.compute_ops import (
     thread_step,
 )
 from pyqopt.rewrite import Pass, PatternSet, Rewriter, apply_patterns, option
-from pyqopt.rewrite.tiling.loops import tile_with_for, tile_with_forall
+from pyqopt.rewrite.tiling import tile_with_for, tile_with_forall
 
 
 def is_unconfigured(op: Op) -> bool:
-    return snitch.lowering_config(op) is None
+    """Whether it is a structured op with no tiles of its own. A later pass fuses pads."""
+    return isinstance(op, linalg.Structured) and snitch.lowering_config(op) is None
 
 
 class TensorTile(Pass, name="quidditch-tensor-tile", anchor=FunctionLike):

@@ -1,22 +1,17 @@
-"""Replaces a structured op by loops over its tiles: a nest of `scf.for`, or one `scf.forall`."""
+"""Replaces an op on tensors by loops over its tiles: a nest of `scf.for`, or `scf.forall`."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from pyqopt.dialects import linalg, scf, tensor
+from pyqopt.dialects import scf, tensor
+from pyqopt.dialects.interfaces import DestinationStyle
 from pyqopt.ir import AffineDim, Op, Value
-from pyqopt.rewrite import Rewriter
 from pyqopt.rewrite.affine import affine_min
-from pyqopt.rewrite.tiling.tiles import (
-    Cut,
-    Cuts,
-    Fuses,
-    TileBuilder,
-    box_of,
-    fusable_producer,
-    loop_range,
-    operand_cuts,
-)
+from pyqopt.rewrite.rewriter import Rewriter
+from pyqopt.rewrite.tiling.interface import Cut, Cuts, LoopTiling, TilingResult, box_of, tiling_of
+from pyqopt.rewrite.tiling.tiles import Fuses, TileBuilder, fusable_producer, fuses_nothing
+
+_Loops = LoopTiling[DestinationStyle]
 
 
 class Step(NamedTuple):
@@ -34,38 +29,62 @@ def _cut_at(rw: Rewriter, start: Value, size: int, begin: int, end: Value | int)
     return Cut(start, affine_min(rw, [rest, AffineDim(2)], [start, end, size]))
 
 
+def _checked(op: Op, steps: Sequence[Step], allows: Callable[[_Loops, int], bool]) -> _Loops:
+    tiling = tiling_of(op)
+    if not isinstance(tiling, LoopTiling) or not tiling.op.is_on_tensors:
+        raise op.error("cannot be tiled: it is no nest of loops over tensors")
+    loops = [step.loop for step in steps]
+    for loop, size in steps:
+        is_valid = 0 <= loop < len(tiling.static_ranges) and size > 0 and loops.count(loop) == 1
+        if not is_valid or not allows(tiling, loop):
+            raise op.error(f"cannot be tiled by {size} along loop {loop}")
+    return tiling
+
+
+def _replace(rw: Rewriter, op: Op, results: Sequence[Value], made: TilingResult) -> TilingResult:
+    made.replacements.update(zip(op.results, results, strict=True))
+    rw.replace(op, results)
+    return made
+
+
 def tile_with_forall(
-    rw: Rewriter, op: linalg.Structured, loop: int, runs: Sequence[tuple[int, int]]
-) -> None:
+    rw: Rewriter, op: Op, loop: int, runs: Sequence[tuple[int, int]]
+) -> TilingResult:
     """Split an independent loop over threads, with one forall for each `(end, tile size)`."""
+    step = Step(loop, min(size for _, size in runs))
+    tiling = _checked(op, [step], lambda each, loop: each.is_independent(loop))
+    made = TilingResult()
     rw.before(op)
-    results, begin = op.inits, 0
+    results, begin = [init.value for init in tiling.op.init_uses], 0
     for end, size in runs:
         forall = rw.insert(scf.Forall.of([begin], [end], [size], results))
+        made.loops.append(forall)
         with rw.before(forall.terminator):
             tile = {loop: _cut_at(rw, forall.body.arguments[0], size, begin, end)}
-            builder = TileBuilder(rw)
-            operands, boxes = builder.inputs(op, tile), []
-            for index, shared in zip(op.init_indices, forall.iter_args, strict=True):
-                boxes.append(box_of(rw, shared, operand_cuts(rw, op, index, tile)))
-                operands.append(rw.add(tensor.ExtractSlice.build(shared, *boxes[-1])))
-            parts = builder.clone(op, tile, operands).results
+            builder = TileBuilder(rw, made=made)
+            inputs, inits, boxes = tiling.input_parts(builder, tile), [], []
+            for index, shared in zip(tiling.op.init_indices, forall.iter_args, strict=True):
+                boxes.append(box_of(rw, shared, tiling.operand_cuts(rw, index, tile)))
+                inits.append(builder.slice(shared, *boxes[-1]))
+            made.tiled_ops.append(tiling.build_tile(rw, tile, tiling.in_order(inputs, inits)))
+            parts = made.tiled_ops[-1].results
             rw.at_end(forall.terminator.regions[0].block)
             for part, shared, box in zip(parts, forall.iter_args, boxes, strict=True):
                 rw.insert(tensor.ParallelInsertSlice.build(part, shared, *box))
         results, begin = forall.results, end
-    rw.replace(op, results)
+    return _replace(rw, op, results, made)
 
 
 def tile_with_for(
-    rw: Rewriter, op: linalg.Structured, steps: Sequence[Step], fuses: Fuses, *, peel: bool = False
-) -> None:
+    rw: Rewriter, op: Op, steps: Sequence[Step], fuses: Fuses = fuses_nothing, *, peel: bool = False
+) -> TilingResult:
     """Tile the loops of `steps`, outermost first, and compute producers of inputs inside.
 
     With `peel`, a static loop's short last tile follows the loop, so that every shape is static;
     and a tile of the results is carried through the inner loops that do not move it.
     """
-    _Nest(rw, op, steps, fuses, peel).build()
+    tiling = _checked(op, steps, lambda each, loop: each.can_tile(loop))
+    return _Nest(rw, tiling, steps, fuses, peel).build()
 
 
 class _Export(NamedTuple):
@@ -79,32 +98,35 @@ class _Export(NamedTuple):
 
 class _Nest:
     def __init__(
-        self, rw: Rewriter, op: linalg.Structured, steps: Sequence[Step], fuses: Fuses, peel: bool
+        self, rw: Rewriter, tiling: _Loops, steps: Sequence[Step], fuses: Fuses, peel: bool
     ) -> None:
         self.rw = rw
-        self.op = op
+        self.tiling = tiling
+        self.op = op = tiling.op
+        self.made = TilingResult()
         self.steps = steps
         self.fuses = fuses
         self.peel = peel
-        self.exports = _exports(op, fuses)
-        moving = {loop for map in op.indexing_maps[op.num_inputs :] for loop in map.used_dims}
+        self.exports = _exports(tiling, fuses)
+        moving = {loop for index in op.init_indices for loop in tiling.moving_loops(index)}
         depths = [depth for depth, step in enumerate(steps, 1) if step.loop in moving or not peel]
         self.slicing_depth = max(depths, default=0)
         rw.before(op)
-        self.ends = [loop_range(rw, op, step.loop) for step in steps]
+        self.ends = [tiling.loop_range(rw, step.loop) for step in steps]
 
-    def build(self) -> None:
+    def build(self) -> TilingResult:
         op, count = self.op, len(self.op.results)
-        carried = op.inits
+        carried = [init.value for init in op.init_uses]
         for export in self.exports:
             producer = export.value.owner
-            assert isinstance(producer, linalg.Structured)
+            assert isinstance(producer, DestinationStyle)
             carried.append(producer.tied_init(export.value).value)
         results = self._level(0, {}, carried)
         for export, result in zip(self.exports, results[count:], strict=True):
+            self.made.replacements[export.value] = result
             for user in export.users:
                 user.set_operands([result if v is export.value else v for v in user.operands])
-        self.rw.replace(op, results[:count])
+        return _replace(self.rw, op, results[:count], self.made)
 
     def _level(self, depth: int, tile: Cuts, carried: list[Value]) -> list[Value]:
         rw, op = self.rw, self.op
@@ -113,13 +135,11 @@ class _Nest:
         inputs = self._inputs(tile) if depth == len(self.steps) else None
         wholes, others = carried[: len(op.results)], carried[len(op.results) :]
         boxes = [
-            box_of(rw, whole, operand_cuts(rw, op, index, tile))
+            box_of(rw, whole, self.tiling.operand_cuts(rw, index, tile))
             for index, whole in zip(op.init_indices, wholes, strict=True)
         ]
-        parts: list[Value] = [
-            rw.add(tensor.ExtractSlice.build(whole, *box))
-            for whole, box in zip(wholes, boxes, strict=True)
-        ]
+        builder = TileBuilder(rw, made=self.made)
+        parts = [builder.slice(whole, *box) for whole, box in zip(wholes, boxes, strict=True)]
         if inputs is None:
             results = self._loop(depth, tile, parts + others)
         else:
@@ -140,6 +160,7 @@ class _Nest:
             carried = self._level(depth + 1, {**tile, loop: Cut(0, size)}, carried)
         elif last is None or end:
             nest = rw.insert(scf.For.of(rw.index(0), rw.index(end), rw.index(size), carried))
+            self.made.loops.append(nest)
             with rw.before(nest.terminator):
                 cut = _cut_at(rw, nest.induction_var, size, 0, end)
                 yielded = self._level(depth + 1, {**tile, loop: cut}, list(nest.iter_args))
@@ -147,15 +168,17 @@ class _Nest:
             carried = list(nest.results)
         return carried if last is None else self._level(depth + 1, {**tile, loop: last}, carried)
 
-    def _inputs(self, tile: Cuts) -> tuple[TileBuilder, list[Value]]:
-        builder = TileBuilder(self.rw, self.fuses)
-        return builder, builder.inputs(self.op, tile)
+    def _inputs(self, tile: Cuts) -> tuple[TileBuilder, dict[int, Value]]:
+        builder = TileBuilder(self.rw, self.fuses, self.made)
+        return builder, self.tiling.input_parts(builder, tile)
 
     def _compute(
-        self, tile: Cuts, builder: TileBuilder, inputs: list[Value], carried: list[Value]
+        self, tile: Cuts, builder: TileBuilder, inputs: dict[int, Value], carried: list[Value]
     ) -> list[Value]:
         rw, count = self.rw, len(self.op.results)
-        results = list(builder.clone(self.op, tile, inputs + carried[:count]).results)
+        tiled = self.tiling.build_tile(rw, tile, self.tiling.in_order(inputs, carried[:count]))
+        self.made.tiled_ops.append(tiled)
+        results = list(tiled.results)
         for export, whole in zip(self.exports, carried[count:], strict=True):
             cuts = {index: tile[loop] for index, loop in enumerate(export.loops) if loop in tile}
             part = builder.part(export.value, cuts)
@@ -163,23 +186,23 @@ class _Nest:
         return results
 
 
-def _exports(op: linalg.Structured, fuses: Fuses) -> list[_Export]:
+def _exports(tiling: _Loops, fuses: Fuses) -> list[_Export]:
     """The fused results that the tiles cover, and that only ops after the nest need whole.
 
     Any other producer with more users stays, and the nest computes its tiles again.
     """
     covered: dict[Value, tuple[int, ...]] = {}
-    fused: dict[Op, dict[int, int]] = {op: {loop: loop for loop in range(op.num_loops)}}
-    pending = [op]
+    op, pending = tiling.op, [tiling]
+    fused: dict[Op, dict[int, int]] = {op: {n: n for n in range(len(tiling.static_ranges))}}
     for consumer in pending:
-        if min(consumer.static_loop_ranges, default=1) < 1:
+        if min(consumer.static_ranges, default=1) < 1:
             continue
-        for value, map in zip(consumer.inputs, consumer.indexing_maps, strict=False):
-            producer = fusable_producer(value, fuses)
-            if producer is not None and producer not in fused and map.is_projected_permutation:
-                covered[value] = tuple(fused[consumer].get(n, -1) for n in map.dim_positions or ())
-                own = producer.indexing_maps[producer.tied_init(value).index].dim_positions or ()
-                fused[producer] = dict(zip(own, covered[value], strict=True))
+        for index, value in consumer.inputs.items():
+            producer, loops = fusable_producer(value, fuses), consumer.dimension_loops(index)
+            if isinstance(producer, LoopTiling) and producer.op not in fused and loops is not None:
+                covered[value] = tuple(fused[consumer.op].get(loop, -1) for loop in loops)
+                own = producer.result_loops(value) or ()
+                fused[producer.op] = dict(zip(own, covered[value], strict=True))
                 pending.append(producer)
     exports = []
     for value, loops in covered.items():

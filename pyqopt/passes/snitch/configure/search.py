@@ -17,7 +17,7 @@ from pyqopt.passes.snitch.configure.candidates import best_configs
 from pyqopt.passes.snitch.configure.model import Workload, has_static_tensors, tensor_bytes
 from pyqopt.passes.snitch.flow import Cluster, try_compiling
 from pyqopt.passes.snitch.tensor_tile import is_unconfigured
-from pyqopt.rewrite.tiling.tiles import fusable_producer
+from pyqopt.rewrite.tiling import fusable_producer
 
 _UNTILED = LoweringConfig()
 _ATTEMPTS = 3
@@ -160,7 +160,7 @@ def _fused_producers(consumers: list[linalg.Structured]) -> set[Op]:
                 value = value.owner.source
             is_tensor = isinstance(value.type, ir.TensorType)
             producer = fusable_producer(value, is_unconfigured) if is_tensor else None
-            if producer is not None and producer not in found:
-                found.add(producer)
-                pending.append(producer)
+            if producer is not None and producer.op not in found:
+                found.add(producer.op)
+                pending.append(producer.op)
     return found

@@ -1,6 +1,8 @@
 """Where a slice of a pad lies relative to the pad's source, and swapping the two."""
 
+from collections.abc import Sequence
 from itertools import pairwise
+from typing import Any, NamedTuple
 
 from pyqopt.analysis.bounds import Bounds, Linear
 from pyqopt.analysis.constants import constant_int
@@ -74,9 +76,18 @@ def has_constant_overlap(slice: tensor.ExtractSlice, pad: tensor.Pad) -> bool:
     )
 
 
-def swap_slice_and_pad(slice: tensor.ExtractSlice, pad: tensor.Pad, rw: Rewriter) -> None:
-    """slice(pad(x)) -> pad(slice(x)). The new slice is clamped to x, and so may be empty."""
-    offsets, sizes = slice.mixed_offsets, slice.mixed_sizes
+class Window(NamedTuple):
+    """A box of a pad's result, as a box of its source and the padding around that."""
+
+    offsets: Shape
+    sizes: Shape
+    low: Shape
+    high: Shape
+
+
+def clamp_to_source(rw: Rewriter, pad: tensor.Pad, offsets: Shape, sizes: Shape) -> Window:
+    """The box of the source may be empty."""
+    offsets, sizes = list(offsets), list(sizes)
     low: Shape = [0] * len(sizes)
     high: Shape = [0] * len(sizes)
     for index in padded_dims(pad):
@@ -94,15 +105,29 @@ def swap_slice_and_pad(slice: tensor.ExtractSlice, pad: tensor.Pad, rw: Rewriter
             offsets[index] = sizes[index] = 0
         if not is_zero([pad.mixed_high[index]]):
             high[index] = minus(rw, rest, sizes[index])
-    inner = rw.add(tensor.ExtractSlice.build(pad.source, offsets, sizes, slice.mixed_strides))
-    inferred = pad.infer_shape(inner.type.shape, split_mixed(low)[1], split_mixed(high)[1])
-    type = pad.result.type.with_shape(most_static(inferred, slice.static_sizes))
-    new = tensor.Pad.build(inner, low, high, pad.body.clone(), type, pad.nofold)
-    tile = rw.add(new.with_attributes(pad.attributes))
+    return Window(offsets, sizes, low, high)
+
+
+def pad_again(
+    rw: Rewriter, pad: tensor.Pad, source: Value[Any], window: Window, shape: Sequence[int]
+) -> tensor.Pad:
+    """Insert the pad of a window's box of the source. `shape` is what is known of the result."""
+    low, high = window.low, window.high
+    inferred = pad.infer_shape(source.type.shape, split_mixed(low)[1], split_mixed(high)[1])
+    type = pad.result.type.with_shape(most_static(inferred, shape))
+    new = tensor.Pad.build(source, low, high, pad.body.clone(), type, pad.nofold)
+    return rw.insert(new.with_attributes(pad.attributes))
+
+
+def swap_slice_and_pad(slice: tensor.ExtractSlice, pad: tensor.Pad, rw: Rewriter) -> None:
+    """slice(pad(x)) -> pad(slice(x)). Unlike a tile, the slice may have strides and drop sizes."""
+    window = clamp_to_source(rw, pad, slice.mixed_offsets, slice.mixed_sizes)
+    inner = tensor.ExtractSlice.build(pad.source, window.offsets, window.sizes, slice.mixed_strides)
+    tile = pad_again(rw, pad, rw.add(inner), window, slice.static_sizes).result
     if slice.is_rank_reducing:
         # A slice here would be swapped with the new pad, for ever.
         starts = [0, *slice.kept_dims[1:]] if slice.kept_dims else []
-        groups = [range(*ends) for ends in pairwise([*starts, len(sizes)])]
+        groups = [range(*ends) for ends in pairwise([*starts, len(window.sizes)])]
         tile = rw.add(tensor.CollapseShape.build(tile, groups))
     rw.replace(slice, cast_to(rw, tile, slice.result.type))
 
