@@ -2,6 +2,7 @@
 
 lit test                            with the `filecheck` package
 lit test -D filecheck=FileCheck-22  with another FileCheck
+lit test -D preload=1               with every dialect and pass loaded before `pyqopt` starts
 """
 
 import os
@@ -26,3 +27,6 @@ config.substitutions += [
     (_COMMAND.format("FileCheck"), lit_config.params.get("filecheck", "filecheck")),
     ("%python", sys.executable),
 ]
+if lit_config.params.get("preload"):
+    _plugin = os.path.join(root, "test", "support", "preload.py")
+    config.substitutions += [(r"(?<!\S)pyqopt(?!\S)", f"pyqopt --load-dialect-plugin='{_plugin}'")]

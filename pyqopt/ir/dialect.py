@@ -165,5 +165,6 @@ def load_semantics(module: str, dialect: Dialect) -> None:
     """
     if "." in module or (module in sys.modules and hasattr(sys.modules[module], "__path__")):
         load_module(f"{module}.{dialect.name}")
-    elif dialect.semantics:
+    # A program may have imported a package that is only named like an interface, as `evaluate` is.
+    if dialect.semantics and "." not in module:
         load_module(f"{dialect.semantics}.{module}")

@@ -46,15 +46,15 @@ def pipelines(parsed):
 
 def run_forked(words, data, folder):
     """The status and both outputs of one of our commands."""
-    streams = [tempfile.TemporaryFile(buffering=0) for _ in range(3)]
-    streams[0].write(data)
-    streams[0].seek(0)
+    streams = [folder.with_suffix(f".{name}") for name in ("in", "out", "err")]
+    for stream, start in zip(streams, (data, b"", b""), strict=True):
+        stream.write_bytes(start)
     if not (child := os.fork()):
         status = 70
         try:
             for number, stream in enumerate(streams):
-                os.dup2(stream.fileno(), number)
-            sys.stdin = open(0)
+                os.dup2(os.open(stream, os.O_RDWR), number)
+            sys.stdin = os.fdopen(0)
             os.chdir(folder)
             status = import_module(MAINS[words[0]]).run(words[1:])
             sys.stderr.flush()
@@ -62,9 +62,7 @@ def run_forked(words, data, folder):
         finally:
             os._exit(status)
     status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
-    for stream in streams:
-        stream.seek(0)
-    return status, *[stream.read() for stream in streams[1:]]
+    return status, *[stream.read_bytes() for stream in streams[1:]]
 
 
 def transcript(root, numbered):
