@@ -64,7 +64,7 @@ from pyqopt.ir.fields import (
 )
 from pyqopt.ir.interface import Interface
 from pyqopt.ir.interned import Attribute, Type, bare_or_quoted, quote, replace_nested
-from pyqopt.ir.layout import DataLayout, byte_size, data_layout, index_width_at
+from pyqopt.ir.layout import byte_size, data_layout, index_width_at
 from pyqopt.ir.locations import (
     UNKNOWN_LOC,
     CallSiteLoc,
@@ -85,6 +85,7 @@ from pyqopt.ir.memref import (
     row_major_strides,
 )
 from pyqopt.ir.op_bases import FieldGroup, Op
+from pyqopt.ir.sizes import DataLayout
 from pyqopt.ir.symbols import (
     Symbol,
     Symbols,

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from typing import Any, ClassVar, Self
 
 from pyqopt.ir.asm_printer import AsmPrinter
+from pyqopt.ir.sizes import DataLayout
 
 
 class Interned:
@@ -64,6 +65,10 @@ class Type(Attribute):
     """The type of a value."""
 
     __slots__ = ()
+
+    def element_layout(self, index_width: int) -> DataLayout | None:
+        """How it lies in a buffer, if that is known: MLIR's `DataLayoutTypeInterface`."""
+        return None
 
 
 def replace_parts(attribute: Attribute, replace: Callable[[Attribute], Attribute]) -> Attribute:

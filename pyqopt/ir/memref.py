@@ -11,6 +11,7 @@ from pyqopt.ir.asm_printer import AsmPrinter
 from pyqopt.ir.attributes import DictionaryAttr, IntegerAttr, StringAttr
 from pyqopt.ir.dialect_attributes import DialectAttr
 from pyqopt.ir.interned import Attribute, Type
+from pyqopt.ir.sizes import DataLayout, descriptor_layout
 from pyqopt.ir.types import DYNAMIC, ContainerType, ShapedType, print_extent, print_shape
 
 
@@ -132,6 +133,10 @@ class MemRefType(ShapedType):
     def with_space(self, space: Attribute | None) -> MemRefType:
         return MemRefType(self.shape, self.element, self.layout, space)
 
+    def element_layout(self, index_width: int) -> DataLayout:
+        """Two pointers, an offset, sizes and strides."""
+        return descriptor_layout(3 + 2 * self.rank)
+
     def print(self, out: AsmPrinter) -> str:
         text = print_shape(self.shape) + out.attribute(self.element)
         if self.layout is not None:
@@ -151,6 +156,10 @@ class UnrankedMemRefType(ContainerType):
 
     def with_space(self, space: Attribute | None) -> UnrankedMemRefType:
         return UnrankedMemRefType(self.element, space)
+
+    def element_layout(self, index_width: int) -> DataLayout:
+        """A rank and a pointer."""
+        return descriptor_layout(2)
 
     def print(self, out: AsmPrinter) -> str:
         space = "" if self.space is None else f", {self.space.print_short(out)}"

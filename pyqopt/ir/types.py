@@ -9,6 +9,7 @@ from typing import Self
 from pyqopt.ir.asm_printer import AsmPrinter
 from pyqopt.ir.floats import FLOAT_FORMATS, FloatFormat
 from pyqopt.ir.interned import Attribute, Type
+from pyqopt.ir.sizes import DataLayout, scalar_layout, vector_layout
 
 DYNAMIC = -(2**63)
 """A size, stride or offset that is known only at run time, written `?`."""
@@ -32,6 +33,9 @@ class IntegerType(Type):
     def __new__(cls, width: int, signedness: str = "") -> Self:
         return cls.intern(width, signedness)
 
+    def element_layout(self, index_width: int) -> DataLayout:
+        return scalar_layout(self.width)
+
     def print(self, out: AsmPrinter) -> str:
         return f"{self.signedness}i{self.width}"
 
@@ -43,6 +47,9 @@ class IndexType(Type):
 
     def __new__(cls) -> Self:
         return cls.intern()
+
+    def element_layout(self, index_width: int) -> DataLayout:
+        return scalar_layout(index_width)
 
     def print(self, out: AsmPrinter) -> str:
         return "index"
@@ -62,6 +69,9 @@ class FloatType(Type):
     @property
     def width(self) -> int:
         return FLOAT_FORMATS[self.name].width
+
+    def element_layout(self, index_width: int) -> DataLayout:
+        return scalar_layout(self.width)
 
     def print(self, out: AsmPrinter) -> str:
         return self.name
@@ -83,6 +93,10 @@ class ComplexType(Type):
 
     def __new__(cls, element: Type) -> Self:
         return cls.intern(element)
+
+    def element_layout(self, index_width: int) -> DataLayout | None:
+        part = self.element.element_layout(index_width)
+        return part and DataLayout(2 * part.size, part.alignment)
 
     def print(self, out: AsmPrinter) -> str:
         return f"complex<{out.attribute(self.element)}>"
@@ -157,12 +171,11 @@ class ShapedType(ContainerType):
     @property
     def static_bytes(self) -> int | None:
         """The size in memory, with no gaps but the padding that `data_layout` gives."""
-        from pyqopt.ir.layout import byte_size  # That module needs every type of this one.
-
-        if isinstance(self, VectorType):
-            return byte_size(self)
-        count, each = self.num_elements, byte_size(self.element)
-        return None if count is None or each is None else count * each
+        unit, count = (
+            (self, 1) if isinstance(self, VectorType) else (self.element, self.num_elements)
+        )
+        each = unit.element_layout(INDEX.width)
+        return None if count is None or each is None else count * each.size
 
     def with_shape(self, shape: Iterable[int]) -> Self:
         return type(self)(*(shape, *self.fields[1:]))
@@ -206,6 +219,10 @@ class VectorType(ShapedType):
     def __new__(cls, shape: Iterable[int], element: Type, scalable: Iterable[bool] = ()) -> Self:
         sizes, flags = tuple(shape), tuple(scalable)
         return cls.intern(sizes, element, flags if any(flags) else (False,) * len(sizes))
+
+    def element_layout(self, index_width: int) -> DataLayout | None:
+        width = index_width if self.element is INDEX else bit_width(self.element)
+        return None if width is None or any(self.scalable) else vector_layout(width, self.shape)
 
     def print(self, out: AsmPrinter) -> str:
         dims = zip(self.shape, self.scalable, strict=True)

@@ -3,6 +3,9 @@
 from pyqopt.ir import registry
 from pyqopt.ir.op_bases import Op
 
+RAW_PROPERTIES = ""
+"""The key under which an unknown op keeps properties that are no dictionary, or an empty one."""
+
 
 class UnknownOp(Op):
     """Their base class. They are kept as written, and passes assume the worst of them."""

@@ -8,6 +8,7 @@ from typing import Any
 from pyqopt import ir
 from pyqopt.ir import Attribute, Block, Diagnostic, LocationAttr, Op, Region, Type, registry
 from pyqopt.ir.locations import TokenLoc
+from pyqopt.ir.unknown import RAW_PROPERTIES
 from pyqopt.syntax.build_elements import define_resource, read_blob
 from pyqopt.syntax.formats import parser_for
 from pyqopt.syntax.parser import Argument, CustomForm, Parser, SortedAttributes
@@ -16,9 +17,6 @@ from pyqopt.syntax.version_rules import upgrades
 
 ResultName = int | tuple[int, int]
 """The token of a name, with a count if it names a group of results."""
-
-RAW_PROPERTIES = ""
-"""The key under which an unknown op keeps properties that are no dictionary, or an empty one."""
 
 
 @rule

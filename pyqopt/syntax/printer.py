@@ -11,8 +11,8 @@ from pyqopt.ir import Attribute, Block, Op, Region, Type, Value, registry
 from pyqopt.ir.attributes import print_entries
 from pyqopt.ir.core import op_printers
 from pyqopt.ir.types import print_result_types
+from pyqopt.ir.unknown import RAW_PROPERTIES
 from pyqopt.syntax.aliases import AliasingPrinter
-from pyqopt.syntax.build_ops import RAW_PROPERTIES
 from pyqopt.syntax.formats import printer_for
 from pyqopt.syntax.metadata import print_metadata
 from pyqopt.syntax.naming import Names

@@ -10,7 +10,7 @@ from pyqopt.ir import DYNAMIC, Attribute, Diagnostic, DistinctAttr, Resource, Ty
 from pyqopt.ir.attributes import MAX_DECIMAL_DIGITS
 from pyqopt.syntax.errors import ParseError
 from pyqopt.syntax.lexer import TABLES, Kinds, Source, full_text, split_token, tokenize
-from pyqopt.syntax.tables import APPEND, DROP, POSITION, PUSH, START_LIST
+from pyqopt.syntax.moves import APPEND, DROP, POSITION, PUSH, START_LIST
 
 Item = TypeVar("Item")
 Builder = TypeVar("Builder", bound=Callable[..., Any])

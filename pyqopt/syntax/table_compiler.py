@@ -9,7 +9,7 @@ from typing import Any
 from lark import Lark
 from lark.parsers.lalr_analysis import Shift
 
-from pyqopt.syntax.tables import APPEND, DISCARD, DROP, MEANING, POSITION, PUSH, START_LIST
+from pyqopt.syntax.moves import APPEND, DISCARD, DROP, MEANING, POSITION, PUSH, START_LIST
 
 STARTS = [
     "file",

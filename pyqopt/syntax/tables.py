@@ -5,20 +5,9 @@ from __future__ import annotations
 import marshal
 import os
 import zlib
-from typing import Any, Final
+from typing import Any
 
 _PACKAGE = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
-
-DROP: Final = 0
-POSITION: Final = 1
-MEANING: Final = 2
-"""What a shifted token gives the rule's builder: nothing, its index, or what it spells."""
-
-PUSH: Final = 0
-START_LIST: Final = 1
-APPEND: Final = 2
-DISCARD: Final = 3
-"""Where a move puts its value. The last three stand for a reduction that would follow at once."""
 
 
 def _grammar_folder() -> str:

@@ -4,16 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from types import NoneType, UnionType
-from typing import TYPE_CHECKING, Literal, Union, get_args, get_origin
+from typing import TYPE_CHECKING, Literal, Union, cast, get_args, get_origin
 
 from pyqopt import ir
 from pyqopt.ir import Attribute, Type
 from pyqopt.ir.asm_printer import AsmPrinter
 from pyqopt.ir.types import print_shape
 from pyqopt.syntax.codecs import BOOL, INT, STRING, ValueSyntax
-from pyqopt.syntax.definitions import Definition
 
 if TYPE_CHECKING:
+    from pyqopt.syntax.definitions import Definition
     from pyqopt.syntax.parser import Parser
 
 
@@ -38,7 +38,8 @@ class Nested(ValueSyntax):
 
     def __init__(self, kind: type[Attribute], is_qualified: bool = False) -> None:
         self.kind = kind
-        self.declared = kind if issubclass(kind, Definition) and kind.name else None
+        is_declared = hasattr(kind, "parameters") and bool(getattr(kind, "name", None))
+        self.declared = cast("type[Definition]", kind) if is_declared else None
         self.is_qualified = is_qualified
 
     def is_next(self, p: Parser) -> bool:

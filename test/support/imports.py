@@ -1,11 +1,13 @@
 """Finds the imports of a package in its source, however they are written."""
 
 import ast
+import re
 from typing import NamedTuple
 
 IMPORTERS = {"import_module", "load_module", "__import__", "load_semantics"}
 TABLES = {"Interface", "PatternSet"}
 UNKNOWN = "?"
+MODULE_PATH = re.compile(r"\w+(\.\w+)+\.?")
 
 
 class Import(NamedTuple):
@@ -13,7 +15,7 @@ class Import(NamedTuple):
     target: str
     """A module, or UNKNOWN if the name is computed."""
     kind: str
-    """ "top", "function", "typing" (under TYPE_CHECKING) or "string"."""
+    """One of "top", "function", "typing" (under TYPE_CHECKING) or "string"."""
 
     def __str__(self):
         return f"{self.module} imports {self.target} ({self.kind})"
@@ -42,7 +44,9 @@ def imports_of(sources):
     found = []
     for file, text in sources.items():
         tree = ast.parse(text)
-        aliases = {n.asname: n.name for n in ast.walk(tree) if isinstance(n, ast.alias) and n.asname}
+        aliases = {
+            n.asname: n.name for n in ast.walk(tree) if isinstance(n, ast.alias) and n.asname
+        }
         for name, kind in _named(tree, file.split("."), aliases, "top"):
             while "." in name and name not in modules:
                 name = name.rpartition(".")[0]
@@ -68,16 +72,25 @@ def _named(node, file, aliases, kind):
             kind = "function"
         case ast.Call(args=args, keywords=keywords) if args or keywords:
             called = aliases.get(called_name(node), called_name(node))
-            first = args[0] if args else keywords[0].value
             if called in IMPORTERS | TABLES:
-                text = first.value if isinstance(first, ast.Constant) else UNKNOWN
-                yield UNKNOWN if text.startswith(".") else text, "string"
+                yield _imported(args[0] if args else keywords[0].value), "string"
+        case ast.Constant(str(text)) if MODULE_PATH.fullmatch(text):
+            yield text, "string"
     for child in ast.iter_child_nodes(node):
         yield from _named(child, file, aliases, kind)
 
 
-def cycles(imports):
-    """The groups of modules that import each other, directly or not."""
+def _imported(argument):
+    """What an argument names; "" for the module itself, or one inside its own package."""
+    match argument:
+        case ast.Constant(str(text)) if not text.startswith("."):
+            return text
+        case ast.Name("__name__") | ast.JoinedStr([ast.FormattedValue(ast.Name("__name__")), *_]):
+            return ""
+    return UNKNOWN
+
+
+def _edges(imports):
     edges = {}
     for each in imports:
         edges.setdefault(each.module, set()).add(each.target)
@@ -87,7 +100,12 @@ def cycles(imports):
             package = package.rpartition(".")[0]
             if not f"{each.module}.".startswith(f"{package}."):
                 edges[each.module].add(package)
-    reach = {}
+    return edges
+
+
+def reached(imports):
+    """For each module, those that it imports, directly or not."""
+    edges, reach = _edges(imports), {}
     for start in edges:
         seen, pending = set(), [start]
         while pending:
@@ -95,8 +113,14 @@ def cycles(imports):
             seen |= new
             pending += new
         reach[start] = seen
+    return reach
+
+
+def cycles(imports):
+    """The groups of modules that import each other, directly or not."""
+    reach = reached(imports)
     groups = {
         tuple(sorted(other for other in reach[start] if start in reach.get(other, ())))
-        for start in edges
+        for start in reach
     }
     return sorted(filter(None, groups))
