@@ -1,6 +1,7 @@
 """Which values are never poison, so that control or an index may depend on them anywhere."""
 
 from pyqopt.dialects import affine, arith, index, memref, scf, tensor
+from pyqopt.dialects.interfaces import NeverPoison
 from pyqopt.ir import IsolatedFromAbove, Op, Value
 
 _MOST_VALUES = 64
@@ -28,7 +29,7 @@ def is_never_poison(value: Value) -> bool:
         if op is None:
             if not _is_defined_argument(each):
                 return False
-        elif op.is_registered and not isinstance(op, _SOURCES) and not _is_hardware_index(op):
+        elif op.is_registered and not isinstance(op, _SOURCES) and not op.has(NeverPoison):
             if not _only_passes_poison_on(op) or len(seen) > _MOST_VALUES:
                 return False
             pending += [operand for operand in op.operands if operand not in seen]
@@ -41,11 +42,6 @@ def _is_defined_argument(argument: Value) -> bool:
     if isinstance(holder, scf.CountedLoop | affine.AffineLoop):
         return argument in holder.induction_vars
     return holder is not None and holder.has(IsolatedFromAbove) and argument.block.is_entry
-
-
-def _is_hardware_index(op: Op) -> bool:
-    """Such as a thread's or a workgroup's number, or a push constant."""
-    return op.dialect in ("gpu", "hal") and not op.operands
 
 
 def _only_passes_poison_on(op: Op) -> bool:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from pyqopt import ir
+from pyqopt.dialects.interfaces import NeverPoison
 from pyqopt.ir import Attr, IndexType, Op, Result, field, inferred
 from pyqopt.syntax import DialectEnum
 from pyqopt.syntax.codecs import INDEX_INT
@@ -22,7 +23,7 @@ BLOCK, WARPGROUP, WARP, THREAD, LANE = (
 )
 
 
-class GridIndex(Op, traits=[ir.Pure]):
+class GridIndex(Op, traits=[ir.Pure, NeverPoison]):
     """The base of ops that give a position or an extent along one axis of the launch grid."""
 
     dimension: Attr[str] = field(DIMENSION)

@@ -7,6 +7,8 @@ from pyqopt.ir.traits import Trait
 
 CapturesBuffers = Trait("CapturesBuffers")
 """After it, its memref operands may be reached in ways that no value shows."""
+NeverPoison = Trait("NeverPoison")
+"""Its results come from the hardware or the host, as a thread's number does."""
 
 
 class DestinationStyle(Op):

@@ -14,6 +14,7 @@ from pyqopt.dialects.hal.attributes import (
     MaybeUnnamed,
     PipelineLayout,
 )
+from pyqopt.dialects.interfaces import NeverPoison
 from pyqopt.dialects.iree_tensor_ext import verify_dynamic_dims
 from pyqopt.ir import Attr, Attribute, IndexType, Op, Operands, OptOperand, Result, field, inferred
 from pyqopt.syntax.codecs import INDEX_INT
@@ -34,7 +35,9 @@ class _InTwoVersions(Op):
                 raise self.error(f"requires attribute '{key}'")
 
 
-class InterfaceConstantLoad(_InTwoVersions, name="hal.interface.constant.load", traits=[ir.Pure]):
+class InterfaceConstantLoad(
+    _InTwoVersions, name="hal.interface.constant.load", traits=[ir.Pure, NeverPoison]
+):
     """A push constant of the dispatch."""
 
     result: Result
@@ -84,7 +87,7 @@ class InterfaceBindingSubspan(
         verify_dynamic_dims(self, self.result.type, self.dynamic_dims)
 
 
-class _WorkgroupQuery(Op, traits=[ir.Pure]):
+class _WorkgroupQuery(Op, traits=[ir.Pure, NeverPoison]):
     dimension: Attr[int] = field(INDEX_INT)
     upper_bound: Attr[int | None] = field(INDEX_INT, default=None)
     result: Result[IndexType] = inferred(ir.INDEX)
