@@ -106,6 +106,9 @@ class _Driver(Listener):
         # Dead code may use its own results, which could keep a pattern going for ever.
         ops = list(self.root.walk(post_order=not top_down))
         is_ordered = True
+        if not self.root.has(IsolatedFromAbove):
+            # A pattern may belong to the dialect of a producer outside, which is never met.
+            self.patterns.load_all()
         for op in ops:
             self._meet(op)
             for region in op.regions:

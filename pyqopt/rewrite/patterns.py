@@ -60,6 +60,8 @@ class PatternSet:
 
     def load_all(self) -> PatternSet:
         """Load the patterns of every dialect."""
+        for part in self._included:
+            part.load_all()
         for dialect in list(dialects.values()) if self._module else ():
             load_semantics(self._module, dialect)
         return self

@@ -51,3 +51,22 @@ def test_a_package_named_like_an_interface_hides_no_entries(tmp_path):
         "pyqopt.run_pipeline(m, 'canonicalize'); print(m)",
     )
     assert "arith.constant 0 : i8" in done.stdout, done.stderr
+
+
+def test_patterns_are_loaded_for_producers_outside_the_root():
+    text = """
+    func.func @f(%x: f32, %t: tensor<f32>) -> f32 {
+      %f = linalg.fill ins(%x : f32) outs(%t : tensor<f32>) -> tensor<f32>
+      %r = scf.execute_region -> f32 {
+        %e = tensor.extract %f[] : tensor<f32>
+        scf.yield %e : f32
+      }
+      return %r : f32
+    }"""
+    done = python(
+        "-c",
+        "import pyqopt; from pyqopt.dialects import scf\n"
+        f"(root,) = pyqopt.parse({text!r}).walk(scf.ExecuteRegion)\n"
+        "pyqopt.apply_patterns(root, pyqopt.canonicalize); print(*(op.name for op in root.walk()))",
+    )
+    assert done.stdout == "scf.execute_region scf.yield\n", done.stderr
