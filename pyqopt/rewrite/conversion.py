@@ -71,8 +71,8 @@ class Conversion:
 
     def apply(self, root: Op, rw: Rewriter, types: TypeConverter | None = None) -> None:
         """Convert what is inside `root`, or raise. `types` replaces the conversion's own."""
-        driver = _Driver(self, types or self.types, rw)
-        driver.run(root)
+        driver = _Driver(self, root, types or self.types, rw)
+        driver.run()
         rw.edits += driver.rw.edits
         check_legality(root, self.illegal)
 
@@ -80,9 +80,11 @@ class Conversion:
 class _Driver(Listener):
     """Visits each op once, parents first, and what a pattern makes right after that pattern."""
 
-    def __init__(self, conversion: Conversion, types: TypeConverter, outer: Rewriter) -> None:
+    def __init__(
+        self, conversion: Conversion, root: Op, types: TypeConverter, outer: Rewriter
+    ) -> None:
         self.conversion = conversion
-        self.rw = Converter(types, [self, *outer.listeners])
+        self.rw = Converter(root, types, [self, *outer.listeners])
         self.known: set[Op] = set()
         self.made: list[Op] = []
 
@@ -91,8 +93,9 @@ class _Driver(Listener):
             self.known.add(op)
             self.made.append(op)
 
-    def run(self, root: Op) -> None:
-        rw, ops = self.rw, list(root.walk())
+    def run(self) -> None:
+        rw, root = self.rw, self.rw.root
+        ops = list(root.walk())
         self.known.update(ops)
         # With each op go the classes of those that it came from. The patterns of such a class do
         # not take it again, so a pattern may make an op of its own class, and the driver ends.

@@ -29,8 +29,9 @@ class Converter(Rewriter):
     op: Op
     """The op being converted."""
 
-    def __init__(self, types: TypeConverter, listeners: Iterable[Listener] = ()) -> None:
+    def __init__(self, root: Op, types: TypeConverter, listeners: Iterable[Listener] = ()) -> None:
         super().__init__(listeners)
+        self.root = root
         self.types = types
         self.symbols = ir.Symbols()
         self.converted_blocks: set[Block] = set()

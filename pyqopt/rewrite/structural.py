@@ -73,7 +73,7 @@ def convert_region_branch(op: RegionBranch, rw: Converter) -> None:
     # A parallel loop combines each result in one region, or writes slices of it.
     if isinstance(op, LoopLike) and op.is_parallel and None in map(rw.types.one, types):
         return
-    if isinstance(op, DestinationStyle) and not all(_keeps_form(each, rw.types) for each in types):
+    if isinstance(op, DestinationStyle) and not all(keeps_form(each, rw.types) for each in types):
         return
     uses: dict[Op, set[int]] = defaultdict(set)
     arguments: dict[Block, set[int]] = defaultdict(set)
@@ -88,7 +88,7 @@ def convert_region_branch(op: RegionBranch, rw: Converter) -> None:
         rw.convert_operands(user, indices)
 
 
-def _keeps_form(type: Type, types: TypeConverter) -> bool:
+def keeps_form(type: Type, types: TypeConverter) -> bool:
     """Whether it becomes one type; for a tensor or memref, the same but for its elements."""
     if not isinstance(type, ir.AnyTensorType | ir.AnyMemRefType):
         return types.one(type) is not None
@@ -107,7 +107,7 @@ def _free_places(
     for field in fields:
         for index in range(*op.schema.span(field, op)) if field.fixed_type is None else ():
             old = values[index].type
-            if not (_keeps_form(old, types) and field.accepts(types.parts(old)[0])):
+            if not (keeps_form(old, types) and field.accepts(types.parts(old)[0])):
                 return None
             places.add(index)
     return places

@@ -119,6 +119,8 @@ BODIES = {
       ^def(%a: !b): %y = boxes.twice %a : !b  cf.cond_br %c, ^use, ^def(%y : !b) }""",
     "memref": """%m = memref.alloca() : memref<2x!b, 1>  memref.store %x, %m[%c1] : memref<2x!b, 1>
       %r = affine.load %m[1] : memref<2x!b, 1>""",
+    "global": """%m = memref.get_global @state : memref<!b>  memref.store %x, %m[] : memref<!b>
+      %r = memref.load %m[] : memref<!b>""",
     "linalg": """%e = tensor.empty() : tensor<2x!b>
       %t = linalg.fill ins(%x : !b) outs(%e : tensor<2x!b>) -> tensor<2x!b>
       %u = linalg.map ins(%t : tensor<2x!b>) outs(%e : tensor<2x!b>) (%a: !b, %o: !b) {
@@ -131,6 +133,7 @@ BODIES = {
 
 def function_of(body):
     return f"""func.func private @g(%x: !b) -> !b {{ %y = boxes.twice %x : !b  return %y : !b }}
+    memref.global "private" @state : memref<!b> = uninitialized
     func.func @f(%x: !b, %c: i1) -> !b {{
       %c0 = index.constant 0  %c1 = index.constant 1  %c2 = index.constant 2
       {body}
@@ -227,6 +230,13 @@ def test_indices_bounds_and_memory_spaces_keep_their_types():
     assert "memref.store %1, %arg0[%arg2] : memref<4xi32, 1>" in printed
 
 
+def test_a_global_with_data_keeps_its_type():
+    text = """memref.global @g : memref<i64> = dense<1>
+      func.func @f() -> memref<i64> { %m = memref.get_global @g : memref<i64>
+        return %m : memref<i64> }"""
+    assert "%0 : memref<i64> to memref<i32>" in str(converted(text, Conversion(narrowing())))
+
+
 def test_one_to_one_keeps_properties_or_declines():
     text = """func.func @f(%x: index, %y: i64) -> (i1, i64, i64) {
         %a = index.add %x, %x {note}  %c = index.cmp ult(%a, %x)
@@ -286,3 +296,21 @@ def test_an_evaluator_wraps_integers_and_spreads_poison():
     assert run(ALIASES + OPAQUE, 255) == [[-1, 1]]
     with pytest.raises(Fault, match="poison"):
         run(ALIASES + function_of("%y = ub.poison : !b  %r = boxes.twice %y : !b"), 1, 1)
+
+
+@pytest.mark.parametrize("name", ["for", "linalg", "global"])
+def test_the_check_follows_a_lowering_and_catches_a_wrong_one(name, tmp_path, monkeypatch):
+    monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
+
+    class Lower(pyqopt.Pass):
+        def run(self, root, rw):
+            conversion.apply(root, rw)
+
+    text = ALIASES + function_of(BODIES[name])
+    text = text.replace("return %r", "%s = boxes.twice %r : !b  return %s")
+    conversion = lowering()
+    pyqopt.run_pipeline(pyqopt.parse(text), Lower(), verify_semantics=True)
+    conversion = Conversion(TYPES)
+    conversion.one_to_one({Twice: Quadruple})
+    with pytest.raises(Diagnostic, match="changed the meaning of @f"):
+        pyqopt.run_pipeline(pyqopt.parse(text), Lower(), verify_semantics=True)
