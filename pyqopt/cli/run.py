@@ -84,6 +84,9 @@ class _Output(NamedTuple):
     default=Settings.compute_cores,
     help="Snitch cores, where the target does not say.",
 )
+@click.option(
+    "--vscale", type=_POSITIVE, default=Settings.vscale, help="The factor of scalable vectors."
+)
 @click.option("--max-steps", type=_POSITIVE, default=Settings.max_steps, help="The step budget.")
 @click.option(
     "--max-memory", type=_POSITIVE, default=Settings.max_memory, help="The budget in bytes."
@@ -126,7 +129,9 @@ def _run(function: FunctionLike, options: dict[str, Any]) -> None:
         if destination not in ("", "-") and (destination[0] != "@" or destination == "@"):
             raise UsageError(f"--output takes @FILE, - or nothing, not '{destination}'")
     arguments, bindings = _inputs(function, options)
-    limits = {name: options[name] for name in ("max_steps", "max_memory", "compute_cores")}
+    limits = {
+        name: options[name] for name in ("max_steps", "max_memory", "compute_cores", "vscale")
+    }
     machine = Machine(Settings(**limits), bindings)
     try:
         call = Execution(machine, function, arguments, options["layout_gap"])

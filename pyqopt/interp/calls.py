@@ -72,7 +72,8 @@ def input_data(value: Any, type: Type) -> Data | None:
     if element is None:
         return None
     array, dtype = np.asarray(value), elements.dtype_of(element)
-    shape = full_shape(type)
+    # Only a run knows the shape of a scalable vector.
+    shape = None if isinstance(type, ir.VectorType) and any(type.scalable) else full_shape(type)
     if shape is not None and not ir.compatible_extents(array.shape, shape):
         raise BadInput(f"expected '{type}', but got {spell_sizes(array.shape)}")
     if array.dtype.kind == "V" and array.itemsize == dtype.itemsize and not array.dtype.names:

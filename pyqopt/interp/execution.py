@@ -6,6 +6,8 @@ import itertools
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+import numpy as np
+
 from pyqopt import ir
 from pyqopt.dialects import dma
 from pyqopt.dialects.functions import FunctionLike
@@ -16,7 +18,7 @@ from pyqopt.interp.faults import Fault, Stop, Unsupported
 from pyqopt.interp.machine import Frame, Machine, Trap, as_data, quietly
 from pyqopt.interp.memory import Buffer, Owner
 from pyqopt.interp.representation import represented
-from pyqopt.interp.values import Data
+from pyqopt.interp.values import Data, spell_sizes
 from pyqopt.ir import Op, Type
 
 
@@ -35,6 +37,15 @@ def scalar_type(type: Type) -> Type | None:
     return type if ir.bit_width(type) is not None or isinstance(type, ir.ComplexType) else None
 
 
+def _scaled(machine: Machine, data: Data, type: ir.VectorType) -> Data:
+    """An input with the sizes that its type states is repeated along the scalable dimensions."""
+    shape = machine.shape_of(type)
+    if data.shape not in (shape, type.shape):
+        raise Fault(f"takes {spell_sizes(shape)} for '{type}', but got {spell_sizes(data.shape)}")
+    counts = [size // given for size, given in zip(shape, data.shape, strict=True)]
+    return data.moved(lambda array: np.tile(array, counts))
+
+
 def argument_value(machine: Machine, data: Data | None, type: Type, gap: int = 0) -> Any:
     """Data as an argument of a type. For `gap`, see `Memory.allocate`."""
     if data is None:
@@ -46,7 +57,7 @@ def argument_value(machine: Machine, data: Data | None, type: Type, gap: int = 0
     if not isinstance(type, ir.AnyMemRefType):
         if isinstance(ir.element_type(type), ir.VectorType):
             raise Unsupported(f"takes a '{type}', which cannot be run")
-        return data
+        return _scaled(machine, data, type) if isinstance(type, ir.VectorType) else data
     inner = type.element.rank if isinstance(type.element, ir.VectorType) else 0
     shape = data.shape[: len(data.shape) - inner]
     buffer = machine.memory.allocate(type, shape, Owner.CALLER, gap=gap)

@@ -20,7 +20,7 @@ from pyqopt.interp.memory import Arena, Buffer, Memory
 from pyqopt.interp.races import RaceDetector
 from pyqopt.interp.representation import represented
 from pyqopt.interp.rounding import Rounding
-from pyqopt.interp.values import Data
+from pyqopt.interp.values import Data, Shape, static_shape
 from pyqopt.ir import Block, Op, Region, Type, Value
 
 if TYPE_CHECKING:
@@ -55,6 +55,8 @@ class Settings:
     """Whether a forecast that a loop will exceed the budget is enough to stop."""
     allows_speculation: bool = False
     """Whether parallel writes to an argument may conflict, as long as nothing reads it again."""
+    vscale: int = 2
+    """What the sizes of scalable dimensions are multiplied by."""
 
 
 class Indirect:
@@ -160,6 +162,16 @@ class Machine:
     def check_size(self, shape: Iterable[int], element: Type) -> None:
         count = math.prod(max(size, 1) for size in shape)
         self.memory.check_room(count * elements.dtype_of(element).itemsize)
+
+    def shape_of(self, type: Type) -> Shape:
+        """The shape in this run of a scalar, a vector or a static tensor, which must fit."""
+        if not isinstance(type, ir.VectorType):
+            shape = static_shape(type)
+        else:
+            dims = zip(type.shape, type.scalable, strict=True)
+            shape = tuple([size * self.settings.vscale if flag else size for size, flag in dims])
+        self.check_size(shape, ir.element_type(type))
+        return shape
 
     def hold(self, value: object) -> None:
         """Count a value against both budgets, if it is a large one."""

@@ -16,6 +16,8 @@ _TAKE_ANY_STRIDES = (
     memref.Load,
     memref.Store,
     vector.Load,
+    vector.MaskedLoad,
+    vector.MaskedStore,
     vector.Store,
     vector.Transfer,
 )

@@ -29,6 +29,9 @@ def evaluate_constant(op: arith.Constant, frame: Frame) -> int | Data:
     value = op.value
     if isinstance(value, ir.IntegerAttr):
         return value.value
+    if isinstance(value, ir.DenseAttr) and any(getattr(value.type, "scalable", ())):
+        type = ir.VectorType(frame.machine.shape_of(value.type), value.type.element)
+        return constant_data(ir.DenseAttr(value.data, type))
     if isinstance(value.type, ir.ShapedType):
         frame.machine.check_size(value.type.shape, value.type.element)
     return frame.machine.once(op, _decoded)

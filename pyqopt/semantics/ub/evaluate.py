@@ -7,7 +7,7 @@ from pyqopt.dialects import ub
 from pyqopt.interp.faults import Fault
 from pyqopt.interp.machine import Frame, Trap, evaluate
 from pyqopt.interp.representation import represented
-from pyqopt.interp.values import Data, static_shape
+from pyqopt.interp.values import Data
 
 
 @evaluate.of(ub.Poison)
@@ -15,8 +15,7 @@ def evaluate_poison(op: ub.Poison, frame: Frame) -> Data | Trap:
     type = represented(op.result.type)
     if ir.bit_width(type) is None and not isinstance(type, ir.VectorType | ir.TensorType):
         return Trap(Fault("gives a value that is then used").at(op))
-    frame.machine.check_size(static_shape(type), ir.element_type(type))
-    return Data.uninitialised(static_shape(type), ir.element_type(type))
+    return Data.uninitialised(frame.machine.shape_of(type), ir.element_type(type))
 
 
 @evaluate.of(ub.Unreachable)

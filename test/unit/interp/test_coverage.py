@@ -10,10 +10,6 @@ NEED_A_DEVICE = """gpu.block_dim gpu.block_id gpu.grid_dim gpu.thread_id
     quidditch_snitch.call_microkernel"""
 IN_AN_UNSPECIFIED_DOMAIN = """linalg.winograd_filter_transform linalg.winograd_input_transform
     linalg.winograd_output_transform"""
-NOT_WRITTEN = """bitcast compressstore constant_mask contract create_mask deinterleave expandload
-    extract_strided_slice fma gather insert_strided_slice interleave mask maskedload maskedstore
-    multi_reduction outerproduct scalable.extract scalable.insert scan scatter shuffle step
-    to_elements transpose type_cast vscale"""
 
 
 def test_ops_without_an_evaluator():
@@ -25,7 +21,7 @@ def test_ops_without_an_evaluator():
         and evaluate.get(op_class.create()) is None
     }
     listed = f"{DEFINITIONS} {RUN_BY_THE_OP_AROUND} {NEED_A_DEVICE} {IN_AN_UNSPECIFIED_DOMAIN}"
-    assert missing == set(listed.split()) | {f"vector.{name}" for name in NOT_WRITTEN.split()}
+    assert missing == set(listed.split())
 
 
 def test_every_branch_has_an_evaluator():
