@@ -11,7 +11,7 @@ from pyqopt.plugins import load_installed_plugins
 from pyqopt.rewrite.manager import Instrument, PassManager
 from pyqopt.rewrite.passes import Pass, PassContext
 from pyqopt.rewrite.pipeline import Nested, expand
-from pyqopt.syntax import LATEST_VERSION, Source, parse_source, verify_parsed
+from pyqopt.syntax import LATEST_VERSION, Source, Version, parse_source, verify_parsed
 from pyqopt.syntax.decoding import clean_text, decode
 
 
@@ -40,7 +40,7 @@ def run_pipeline(
     *,
     verify_each: bool = True,
     verify_semantics: bool = False,
-    mlir_version: int = LATEST_VERSION,
+    mlir_version: Version = LATEST_VERSION,
 ) -> Op:
     """Run passes on `module`, in place, and give it back.
 

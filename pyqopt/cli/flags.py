@@ -70,7 +70,7 @@ FLAGS = [
         "Print constants of more elements in hexadecimal; 100 by default, -1 for never.",
         "N",
     ),
-    Flag("mlir-version", "Print for, and take defaults from, this MLIR release.", "19|22"),
+    Flag("mlir-version", "Print for, and take defaults from, this MLIR release.", "19|22|iree"),
     # Debugging a pipeline.
     Flag("mlir-print-ir-before", "Print the IR before these passes.", "PASS,..."),
     Flag("mlir-print-ir-after", "Print the IR after these passes.", "PASS,..."),

@@ -13,6 +13,7 @@ from pyqopt.syntax import (
     LATEST_VERSION,
     PrintOptions,
     Source,
+    Version,
     parse_source,
     print_ir,
     print_pieces,
@@ -29,6 +30,7 @@ _T = TypeVar("_T")
 
 def print_options(arguments: Arguments) -> PrintOptions:
     hex_above = arguments.number("mlir-print-elementsattrs-with-hex-if-larger")
+    version = arguments.text("mlir-version") or str(LATEST_VERSION)
     return PrintOptions(
         generic=arguments.is_on("mlir-print-op-generic"),
         local_scope=arguments.is_on("mlir-print-local-scope"),
@@ -40,7 +42,7 @@ def print_options(arguments: Arguments) -> PrintOptions:
         elide_elements_above=arguments.number("mlir-elide-elementsattrs-if-larger"),
         elide_resources_above=arguments.number("mlir-elide-resource-strings-if-larger"),
         hex_above=100 if hex_above is None else hex_above,
-        version=arguments.number("mlir-version") or LATEST_VERSION,
+        version=int(version) if version.isdigit() else version,
     )
 
 
@@ -229,7 +231,7 @@ class Job:
             ir.verify(root)
         return succeeded
 
-    def _parse(self, source: Source, version: int | None = None) -> Op:
+    def _parse(self, source: Source, version: Version | None = None) -> Op:
         return parse_source(
             source,
             allow_unregistered=self.arguments.is_on("allow-unregistered-dialect"),

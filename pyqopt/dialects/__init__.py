@@ -38,10 +38,12 @@ _ours("scf")
 _ours("ub", constants=["ub.poison"])
 
 # Tensors and buffers.
+_ours("amdgpu", is_open=True)
 _ours("bufferization")
 _ours("gpu", is_open=True)
 _ours("linalg")
 _ours("memref", renumbered=["memref.atomic_rmw"])
+_ours("rocdl", is_open=True)
 _ours("tensor")
 _ours("vector")
 
@@ -54,14 +56,18 @@ _ours("snitch_dma")
 _ours("flow", is_open=True)
 _ours("hal", is_open=True)
 _ours("iree_codegen", is_open=True)
+_ours("iree_encoding", is_open=True)
+_ours("iree_gpu", is_open=True)
+_ours("iree_linalg_ext", is_open=True)
 _ours("iree_tensor_ext", is_open=True)
+_ours("iree_vector_ext", is_open=True)
 _ours("util", is_open=True)
 open_prefixes.append("iree")
 
 # The other dialects of MLIR and IREE, whose ops need no flag in generic form.
 for _name in """
-    acc amdgpu amx arm_neon arm_sme arm_sve async complex dlti emitc irdl llvm ml_program mpi
-    nvgpu nvvm omp pdl pdl_interp ptr quant rocdl shape shard smt sparse_tensor spirv stream test
+    acc amx arm_neon arm_sme arm_sve async complex dlti emitc irdl llvm ml_program mpi
+    nvgpu nvvm omp pdl pdl_interp ptr quant shape shard smt sparse_tensor spirv stream test
     tosa transform vm wasmssa x86vector xegpu xevm
     """.split():
     Dialect(_name, is_open=True)

@@ -1,4 +1,4 @@
-"""The part of IREE's iree_tensor_ext dialect that a kernel uses to reach its bindings.
+"""The part of IREE's iree_tensor_ext dialect that a kernel uses to reach its bindings and workload.
 
 Passes use the base classes here, and so serve the flow dialect's older names too.
 """
@@ -8,8 +8,20 @@ from typing import Literal
 
 from pyqopt import ir
 from pyqopt.dialects.slices import SliceLike, dropped_dims
-from pyqopt.ir import IndexType, Op, Operand, Operands, Result, TensorType, Value, field
+from pyqopt.ir import (
+    Attr,
+    IndexType,
+    Op,
+    Operand,
+    Operands,
+    Result,
+    TensorType,
+    Value,
+    field,
+    inferred,
+)
 from pyqopt.syntax import TypeDef, split_mixed
+from pyqopt.syntax.codecs import INDEX_INT
 
 
 class DispatchTensorType(TypeDef, name="iree_tensor_ext.dispatch.tensor"):
@@ -140,3 +152,87 @@ class DispatchTensorLoad(TensorLoad, name="iree_tensor_ext.dispatch.tensor.load"
 
 class DispatchTensorStore(TensorStore, name="iree_tensor_ext.dispatch.tensor.store"):
     """Writes a slice of a dispatch tensor."""
+
+
+class WorkloadOrdinal(Op, name="iree_tensor_ext.dispatch.workload.ordinal", traits=[ir.Pure]):
+    """Its operand, which is the entry of this number in the dispatch's workload."""
+
+    operand: Operand[IndexType]
+    ordinal: Attr[int] = field(INDEX_INT)
+    result: Result[IndexType] = inferred(ir.INDEX)
+    syntax = "$operand `,` $ordinal attr-dict `:` type($operand)"
+
+
+class _WorkgroupCount(Op, traits=[ir.Pure]):
+    x: Result[IndexType] = inferred(ir.INDEX)
+    y: Result[IndexType] = inferred(ir.INDEX)
+    z: Result[IndexType] = inferred(ir.INDEX)
+
+
+class WorkgroupCountFromSlice(
+    _WorkgroupCount, name="iree_tensor_ext.dispatch.workgroup_count_from_slice"
+):
+    """Stands for the number of workgroups, until tiling has settled it."""
+
+    workload: Operands[IndexType]
+    syntax = "attr-dict `(` $workload `)`"
+
+    def result_names(self) -> Sequence[str]:
+        return "x", "y", "z"
+
+
+class WorkgroupCountForSplitReduction(
+    _WorkgroupCount, name="iree_tensor_ext.dispatch.workgroup_count_split_reduction_modifier"
+):
+    """Stands for a number of workgroups, multiplied by the parts of a split reduction."""
+
+    workgroup_x: Operand[IndexType]
+    workgroup_y: Operand[IndexType]
+    workgroup_z: Operand[IndexType]
+    workload: Operands[IndexType]
+    syntax = """
+        attr-dict `workgroups` `(` $workgroup_x `,` $workgroup_y `,` $workgroup_z `)`
+        `workload` `(` $workload `)`
+    """
+
+    def result_names(self) -> Sequence[str]:
+        return "result_x", "result_y", "result_z"
+
+
+class BitCast(Op, name="iree_tensor_ext.bitcast", traits=[ir.Pure]):
+    """The bits of a tensor, with another shape and element type."""
+
+    source: Operand[TensorType]
+    source_dims: Operands[IndexType]
+    result_dims: Operands[IndexType]
+    result: Result[TensorType]
+    syntax = """
+        $source `:` type($source) (`{` $source_dims^ `}`)?
+        `->` type($result) (`{` $result_dims^ `}`)? attr-dict-with-keyword
+    """
+
+    def verify(self) -> None:
+        verify_dynamic_dims(self, self.source.type, self.source_dims)
+        verify_dynamic_dims(self, self.result.type, self.result_dims)
+
+
+class ComputeBarrier(Op, traits=[ir.Pure]):
+    """The base of ops that give their operand; reshapes are not moved across them."""
+
+    value: Operand[TensorType]
+    value_dims: Operands[IndexType]
+    result: Result[TensorType] = inferred(ir.like("value"))
+    syntax = """
+        $value `:` type($value) (`{` $value_dims^ `}`)? `->` type($result) attr-dict-with-keyword
+    """
+
+    def verify(self) -> None:
+        verify_dynamic_dims(self, self.value.type, self.value_dims)
+
+
+class ComputeBarrierStart(ComputeBarrier, name="iree_tensor_ext.compute_barrier.start"):
+    """Marks an input of a program's computation."""
+
+
+class ComputeBarrierEnd(ComputeBarrier, name="iree_tensor_ext.compute_barrier.end"):
+    """Marks an output of a program's computation."""

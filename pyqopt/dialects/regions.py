@@ -70,3 +70,15 @@ def type_assignments(
     p.resolve_all(values, types)
     for argument, type in zip(arguments, types, strict=True):
         argument.type = type
+
+
+def verify_signature(op: Op, arguments: Sequence[Type], yielded: Sequence[Type]) -> None:
+    """Check that the op's region is one block, which takes and yields these types."""
+    verify_one_block(op, "region")
+    block = op.regions[0].block
+    given = [] if block.last is None else block.last.operand_types
+    sides = ("take", [each.type for each in block.arguments], arguments), ("yield", given, yielded)
+    for verb, found, expected in sides:
+        if found != list(expected):
+            wanted, got = (", ".join(map(str, types)) for types in (expected, found))
+            raise op.error(f"expected its region to {verb} ({wanted}), but got ({got})")

@@ -1,4 +1,4 @@
-"""The part of IREE's util dialect that states facts about integers."""
+"""The part of IREE's util dialect that states facts about values, or hides them."""
 
 from pyqopt import ir
 from pyqopt.ir import ArrayAttr, Attr, Op, Operands, Results, Value, field
@@ -84,3 +84,11 @@ class AssumeInt(Op, name="util.assume.int", traits=[ir.Pure]):
         if len(rows) == 1:
             return f" {rows[0]} {tail}"
         return f" {', '.join(f'{out.newline}    {row}' for row in rows)}{out.newline}  {tail}"
+
+
+class OptimizationBarrier(Op, name="util.optimization_barrier"):
+    """Its operands, about which passes may assume nothing."""
+
+    values: Operands
+    outputs: Results = ir.inferred(ir.like("values"))
+    syntax = "attr-dict ($values^ `:` type($values))?"

@@ -12,7 +12,7 @@ from pyqopt.ir.dialect import dialects, load_module
 from pyqopt.ir.registry import find_op
 from pyqopt.rewrite.gates import NothingJudged
 from pyqopt.rewrite.rewriter import Rewriter
-from pyqopt.syntax import LATEST_VERSION
+from pyqopt.syntax import LATEST_VERSION, Version
 
 Anchor = str | type[Op]
 
@@ -31,7 +31,7 @@ class PipelineError(UsageError):
 class PassContext:
     """What all the passes of one run share."""
 
-    def __init__(self, mlir_version: int = LATEST_VERSION) -> None:
+    def __init__(self, mlir_version: Version = LATEST_VERSION) -> None:
         self.mlir_version = mlir_version
         self.memory_plans: list[Any] = []
         """The arenas that passes have planned, for --memory-report."""

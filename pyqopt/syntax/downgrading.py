@@ -1,23 +1,26 @@
-"""Makes a copy of the IR that prints as MLIR 19 reads it."""
+"""Makes a copy of the IR that prints as another version of MLIR reads it."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
 from pyqopt import ir
 from pyqopt.ir import Attribute, Block, LocationAttr, Op, Type, Value
-from pyqopt.syntax.options import PrintOptions
-from pyqopt.syntax.version_rules import Newer, downgrades, not_in_19
+from pyqopt.syntax.options import IREE, PrintOptions, Version
+from pyqopt.syntax.version_rules import Newer, Rules, downgrades, iree_spellings, not_in_19
+
+_RULES: dict[Version, Rules[Callable[[Any], None]]] = {19: downgrades, IREE: iree_spellings}
 
 _NEW_FLOATS = re.compile(r"(?:\b|(?<=x))(f4E2M1FN|f6E2M3FN|f6E3M2FN|f8E3M4|f8E8M0FNU)\b")
 
 
 @contextmanager
 def downgraded(root: Op, options: PrintOptions) -> Iterator[Op]:
-    """A copy of `root` for MLIR 19, good only for printing. `root` is left as it is."""
-    if options.version != 19:
-        raise ValueError(f"MLIR {options.version} cannot be printed; 19 and 22 can")
+    """A copy of `root` for `options.version`, good only for printing. `root` is left as it is."""
+    rules = _RULES.get(options.version)
+    if rules is None:
+        raise ValueError(f"MLIR {options.version} cannot be printed; 19, 22 and '{IREE}' can")
     mapping: dict[Any, Any] = {}
     holder = Block(ops=[root.clone(mapping)])
     try:
@@ -26,11 +29,10 @@ def downgraded(root: Op, options: PrintOptions) -> Iterator[Op]:
                 copy.name = value.name
         checked: set[Attribute] = set()
         for op in holder.terminator.walk():
-            _check_contents(op, checked)
-            _drop_ranges(op, options.debug_info)
-            if isinstance(op, Newer):
-                raise not_in_19(op)
-            for rule in downgrades.get(op.name):
+            if options.version == 19:
+                _check_contents(op, checked)
+                _drop_ranges(op, options.debug_info)
+            for rule in rules.get(op.name):
                 rule(op)
         yield holder.terminator
     finally:
@@ -40,6 +42,8 @@ def downgraded(root: Op, options: PrintOptions) -> Iterator[Op]:
 
 
 def _check_contents(op: Op, checked: set[Attribute]) -> None:
+    if isinstance(op, Newer):
+        raise not_in_19(op)
     arguments = [each for region in op.regions for b in region.blocks for each in b.arguments]
     for held in (*op.results, *arguments, *op.properties.values(), *op.attributes.values()):
         if isinstance(held, ir.DenseResourceAttr):

@@ -406,6 +406,27 @@ class AttrDict(Element):
         return out.attr_dict(op, elided, keyword=self.keyword)
 
 
+class PropDict(Element):
+    """`prop-dict`: `<a = 1, b>`, the properties that the rest of the format does not show."""
+
+    def __init__(self, properties: dict[str, Field]) -> None:
+        self.properties = properties
+
+    def parse(self, p: Parser, parsed: Parsed) -> None:
+        def parse_entry() -> None:
+            key = p.keyword(*self.properties)
+            parsed.properties[key] = p.attribute() if p.accept("=") else ir.UNIT
+
+        parsed.properties.update(p.properties())
+        if p.token == "<":
+            p.listed("<>", parse_entry)
+
+    def print(self, op: Op, out: Printer) -> str:
+        held = [(key, op.properties[key]) for key in self.properties if key in op.properties]
+        entries = [k if v is ir.UNIT else f"{k} = {out.attribute(v)}" for k, v in held]
+        return f" <{', '.join(entries)}>" if entries else ""
+
+
 class OptionalGroup(Element):
     """`(then)?` or `(then):(otherwise)?`. The field marked `^` decides which is printed."""
 

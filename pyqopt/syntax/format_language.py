@@ -138,7 +138,7 @@ class SyntaxString:
             self._expect(">")
         parts = []
         # After these, a bracket opens an optional group.
-        has_no_arguments = word in ("operands", "results", "params") or word.startswith("attr-dict")
+        has_no_arguments = word in ("operands", "results", "params") or "-dict" in word
         if not has_no_arguments and self._accept("(") and not self._accept(")"):
             parts.append(self._sequence())
             while self._accept(",") or self._accept("|"):

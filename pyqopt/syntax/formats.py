@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 
 _DIRECTIVES = (
     "arrow-types attr-dict attr-dict-with-keyword checked custom functional-type mixed nonempty "
-    "oilist operands qualified type"
+    "oilist operands prop-dict qualified type"
 ).split()
 
 
@@ -134,6 +134,7 @@ class _Compiler:
         self.named_arguments: set[Field] = set()
         """The regions whose entry arguments a directive shows."""
         self.dictionary: parts.AttrDict | None = None
+        self.prop_dict: parts.PropDict | None = None
         self.branches: list[tuple[Element, set[str], set[str]]] = []
         self.checked: set[Field] = set()
         self.head_length = 0
@@ -157,6 +158,10 @@ class _Compiler:
         self.head_length = first_region if is_early else len(elements)
         if self.dictionary is None:
             raise self.syntax.error("attr-dict is missing")
+        if self.prop_dict is not None:
+            declared = self.schema.properties
+            self.prop_dict.properties = {k: declared[k] for k in declared if k not in self.shown}
+            self.shown.update(declared)
         self.dictionary.shown, self.dictionary.branches = self.shown, self.branches
         for key, field in self.schema.properties.items():
             if field.codec is not FLAG and (default := field.default_attribute) is not None:
@@ -204,6 +209,10 @@ class _Compiler:
             self.syntax.pass_dictionary()
             self.dictionary = parts.AttrDict(keyword=node.text != "attr-dict")
             return self.dictionary
+        if node.is_directive("prop-dict"):
+            self.syntax.pass_dictionary()
+            self.prop_dict = parts.PropDict({})
+            return self.prop_dict
         if node.is_directive("oilist"):
             return self._clauses(node)
         is_qualified = node.is_directive("qualified")

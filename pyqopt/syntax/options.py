@@ -4,7 +4,12 @@ from __future__ import annotations
 
 from typing import Any
 
+Version = int | str
+"""The number of an MLIR release, or `IREE`."""
+
 LATEST_VERSION = 22
+IREE = "iree"
+"""The MLIR inside IREE 3.14, which is later than 22."""
 
 
 class PrintOptions:
@@ -23,7 +28,7 @@ class PrintOptions:
         elide_elements_above: int | None = None,
         elide_resources_above: int | None = None,
         hex_above: int = 100,
-        version: int = LATEST_VERSION,
+        version: Version = LATEST_VERSION,
     ) -> None:
         self.generic = generic
         self.local_scope = local_scope

@@ -18,7 +18,7 @@ from pyqopt.syntax import (  # noqa: F401  (importing them registers the grammar
 )
 from pyqopt.syntax.errors import ParseError
 from pyqopt.syntax.lexer import Source
-from pyqopt.syntax.options import LATEST_VERSION
+from pyqopt.syntax.options import LATEST_VERSION, Version
 from pyqopt.syntax.parser import Parser
 from pyqopt.syntax.scope import MAX_REGION_DEPTH
 
@@ -30,7 +30,7 @@ def parse_source(
     *,
     allow_unregistered: bool = False,
     implicit_module: bool = True,
-    version: int = LATEST_VERSION,
+    version: Version = LATEST_VERSION,
 ) -> Op:
     """The file's op, for `verify_parsed`. Several ops, or one that is no module, get a module.
 

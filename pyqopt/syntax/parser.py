@@ -11,7 +11,7 @@ from pyqopt.ir import Attribute, Block, Location, Op, Region, Type, Value
 from pyqopt.ir.core import Metadata
 from pyqopt.ir.locations import TokenLoc
 from pyqopt.syntax.lexer import TABLES, VALUE_SIGIL, Source
-from pyqopt.syntax.options import LATEST_VERSION
+from pyqopt.syntax.options import LATEST_VERSION, Version
 from pyqopt.syntax.scope import ScopedReader
 
 Kind = TypeVar("Kind")
@@ -69,7 +69,7 @@ class Parser(ScopedReader):
         """Whether an op may be as another version of MLIR has it."""
         self.is_older = False
         """Whether an op was spelled as only versions before 22 do."""
-        self.version = LATEST_VERSION
+        self.version: Version = LATEST_VERSION
         """The version to believe where the text is valid in several, with different meanings."""
 
     # Operands.

@@ -81,3 +81,6 @@ The op has not been verified. One that is wrong in every version is left for the
 
 downgrades = Rules[Callable[[Any], None]]()
 """Each rewrites a valid op, in a private copy of the IR, as MLIR 19 has it."""
+
+iree_spellings = Rules[Callable[[Any], None]]()
+"""The same, as IREE's MLIR has it."""

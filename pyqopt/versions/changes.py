@@ -1,15 +1,26 @@
 """The kinds of change that recur. Each function adds the rules for one."""
 
 from collections.abc import Callable, Iterable, Mapping
+from functools import cache, partial
 from typing import Any
 
 from pyqopt import ir
 from pyqopt.ir import Attribute, Op
 from pyqopt.ir.field_checks import verify_fields
-from pyqopt.syntax import Parser
+from pyqopt.syntax import DialectEnum, Format, Parser, declared_format
 from pyqopt.syntax.codecs import IntsCodec, SyntaxCodec
+from pyqopt.syntax.enums import EnumAttr
 from pyqopt.syntax.formats import parser_for
-from pyqopt.syntax.version_rules import Clause, Newer, downgrades, forms, not_in_19, upgrades
+from pyqopt.syntax.version_rules import (
+    Clause,
+    Newer,
+    attribute_forms,
+    downgrades,
+    forms,
+    iree_spellings,
+    not_in_19,
+    upgrades,
+)
 from pyqopt.versions.edits import Kind, integers_in, make_discardable, recast, variant
 
 # Reading.
@@ -133,3 +144,47 @@ def hints_after_19(names: Iterable[str], key: str) -> None:
 def properties_after_19(names: Iterable[str], *keys: str) -> None:
     """Print these properties as discardable attributes, which MLIR 19 keeps."""
     downgrades.of(*names)(lambda op: make_discardable(op, keys))
+
+
+def generic_in_19(*op_classes: type[Op]) -> None:
+    """Print these ops in generic form, since MLIR 19 has another custom one."""
+    for op_class in op_classes:
+        printed_in_19_as(op_class.name, variant(op_class, syntax=None, print=None))
+
+
+# Reading from IREE's MLIR and printing for it.
+
+
+def syntax_in_iree(op_class: type[Op], syntax: str) -> None:
+    """Read this syntax too, and print it for IREE."""
+    compiled = cache(lambda: Format(op_class, syntax))
+    forms.of(op_class.name, newer=True)(lambda p: compiled().parse(p))
+    printed = variant(op_class, print=lambda op, out: compiled().print(op, out))
+    iree_spellings.of(op_class.name)(lambda op: type(op) is op_class and recast(op, printed))
+
+
+def read_through(later: type[Op], op_class: type[Op]) -> None:
+    """Read the syntax of a subclass whose properties have other codecs, as the op itself."""
+
+    @forms.of(op_class.name, newer=True)
+    def parse(p: Parser) -> Op:
+        read: Op = declared_format(later).parse(p)
+        op = op_class.create(read.operands, read.result_types, read.properties)
+        read.erase()
+        return op.with_attributes(read.attributes)
+
+
+def angles_after_22(enum: DialectEnum, key: str, *names: str) -> None:
+    """`#gpu<dim x>` became `#gpu.dim<x>`. It is the property `key` of the named ops.
+
+    Unless a version is asked for, generic form shows the one that was read.
+    """
+    angled: type[EnumAttr] = type("Angled", (enum.attribute,), {"syntax": EnumAttr.syntax})
+    attribute_forms.of(enum.name, newer=True)(angled.parse_body)
+
+    def respell(attribute_class: type[EnumAttr], op: Op) -> None:
+        if isinstance(held := op.properties.get(key), enum.attribute):
+            op.properties[key] = attribute_class(held.value)
+
+    downgrades.of(*names)(partial(respell, enum.attribute))
+    iree_spellings.of(*names)(partial(respell, angled))

@@ -4,19 +4,19 @@ from pyqopt import ir
 from pyqopt.dialects import gpu
 from pyqopt.ir import Attr, Attribute, Op, field
 from pyqopt.syntax import Parser
-from pyqopt.syntax.enums import EnumAttr
-from pyqopt.syntax.version_rules import Newer, attribute_forms, downgrades, endings, upgrades
-from pyqopt.versions.changes import hints_after_19
+from pyqopt.syntax.version_rules import Newer, downgrades, endings, not_in_19, upgrades
+from pyqopt.versions.changes import angles_after_22, hints_after_19, lacking_in_19
 from pyqopt.versions.edits import recast, variant
 
 _SCOPE = gpu.BARRIER_SCOPE
 
-_DIMENSION_IN_ANGLES: type[EnumAttr] = type(
-    "Dim", (gpu.DIMENSION.attribute,), {"syntax": EnumAttr.syntax}
-)
-"""`#gpu.dim<x>`, which is printed again as it was written."""
+_GRID_INDICES = (gpu.ThreadId, gpu.BlockId, gpu.BlockDim, gpu.GridDim, gpu.GlobalId)
 
-attribute_forms.of(gpu.DIMENSION.name, newer=True)(_DIMENSION_IN_ANGLES.parse_body)
+angles_after_22(gpu.DIMENSION, "dimension", *(each.name for each in _GRID_INDICES))
+angles_after_22(gpu.REDUCTION, "op", gpu.SubgroupReduce.name, gpu.AllReduce.name)
+angles_after_22(gpu.SHUFFLE_MODE, "mode", gpu.Shuffle.name)
+angles_after_22(gpu.BROADCAST, "broadcast_type", gpu.SubgroupBroadcast.name)
+lacking_in_19(gpu.Rotate.name, gpu.SubgroupBroadcast.name, gpu.Ballot.name)
 
 # A barrier without the clause makes every write visible.
 hints_after_19([gpu.Barrier.name], "address_spaces")
@@ -52,7 +52,8 @@ def set_scoped_barrier_apart(op: Op) -> bool:
     return True
 
 
-@downgrades.of("gpu.thread_id", "gpu.block_id", "gpu.block_dim", "gpu.grid_dim")
-def respell_dimension(op: gpu.GridIndex) -> None:
-    """`#gpu.dim<x>` -> `#gpu<dim x>`."""
-    op.dimension = op.dimension
+@downgrades.of(gpu.SubgroupReduce.name)
+def refuse_clusters(op: gpu.SubgroupReduce) -> None:
+    if op.cluster_size is not None:
+        raise not_in_19(op, "clusters")
+    op.properties.pop("cluster_stride", None)

@@ -43,6 +43,26 @@ def refuse_named(op: Op) -> None:
 
 # Tensors.
 
+
+@upgrades.of(linalg.Pack.name, linalg.UnPack.name, newer=True)
+def set_buffer_relayout_apart(op: Op) -> bool:
+    """After MLIR 22 these ops also take memrefs, and then have no result."""
+    types = op.operand_types[:2]
+    if not isinstance(op, linalg.Relayout) or any(each.users for each in op.results):
+        return False
+    if len(types) < 2 or not all(isinstance(type, ir.MemRefType) for type in types):
+        return False
+    insert_before(op, op.on_buffers(*op.operands[:2]))
+    op.erase()
+    return True
+
+
+@downgrades.of(linalg.Pack.name, linalg.UnPack.name)
+def refuse_buffer_relayout(op: Op) -> None:
+    if isinstance(op, linalg.BufferRelayout):
+        raise not_in_19(op, "memrefs")
+
+
 printed_in_19_as("linalg.pack", variant(linalg.Pack, "tensor.pack"))
 printed_in_19_as("linalg.unpack", variant(linalg.UnPack, "tensor.unpack"))
 

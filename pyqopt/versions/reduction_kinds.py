@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from pyqopt import ir
 from pyqopt.dialects.reduction_kinds import REDUCTION_KIND
 from pyqopt.ir import Op, Type
-from pyqopt.syntax import LATEST_VERSION, Parser
+from pyqopt.syntax import Parser
 from pyqopt.syntax.codecs import IntEnum
 from pyqopt.syntax.version_rules import not_in_19, renumberings
 from pyqopt.versions.edits import integers_in
@@ -53,7 +53,7 @@ def renumber_if_older(p: Parser, ops: list[Op], is_older: bool) -> None:
     if not _all_suit(OLD_KIND.cases, ops):
         return
     is_in_doubt = not is_older and _all_suit(REDUCTION_KIND.cases, ops)
-    if is_in_doubt and p.version == LATEST_VERSION:
+    if is_in_doubt and p.version != 19:
         return
     for op in ops:
         key, kinds = _KEYS[op.name], [OLD_KIND.cases[each] for each in _numbers(op)]

@@ -32,7 +32,17 @@ if TYPE_CHECKING:
     from pyqopt.dialects.linalg.elementwise import Elementwise
     from pyqopt.dialects.linalg.primitives import Broadcast, Map, Reduce, Transpose
     from pyqopt.dialects.linalg.queries import is_contraction, is_convolution, is_elementwise
-    from pyqopt.dialects.linalg.relayout import Pack, Relayout, UnPack
+    from pyqopt.dialects.linalg.relayout import (
+        BufferPack,
+        BufferRelayout,
+        BufferUnPack,
+        Pack,
+        Packing,
+        Relayout,
+        TiledLayout,
+        UnPack,
+        UnPacking,
+    )
 
 __all__ = [
     "MEMOIZED_MAPS",
@@ -50,7 +60,13 @@ __all__ = [
     "Map",
     "Matmul",
     "Named",
+    "BufferPack",
+    "BufferRelayout",
+    "BufferUnPack",
     "Pack",
+    "Packing",
+    "TiledLayout",
+    "UnPacking",
     "Reduce",
     "Relayout",
     "Softmax",
@@ -77,7 +93,9 @@ _ON_DEMAND = {
     "elementwise": "elementwise",
     "primitives": "broadcast map reduce transpose",
     "queries": "is_contraction is_convolution is_elementwise",
-    "relayout": "pack relayout unpack",
+    "relayout": (
+        "bufferpack bufferrelayout bufferunpack pack packing relayout tiledlayout unpack unpacking"
+    ),
 }
 """Each module that loads late, and what it defines. Any other op is a row of `table`."""
 

@@ -1,4 +1,4 @@
-"""Pack and unpack, which move a tensor into and out of a tiled layout."""
+"""Pack and unpack, which move data into and out of a tiled layout."""
 
 from collections.abc import Sequence
 from typing import Any, Self
@@ -9,6 +9,7 @@ from pyqopt.ir import (
     DYNAMIC,
     Attr,
     Diagnostic,
+    MemRefType,
     Operand,
     Operands,
     OptOperand,
@@ -33,12 +34,11 @@ def _are_distinct_dims(dims: Sequence[int], rank: int) -> bool:
     return len(set(dims)) == len(dims) and all(0 <= dim < rank for dim in dims)
 
 
-class Relayout(DestinationStyle, traits=[ir.Pure]):
-    """Relates an unpacked tensor to a packed one: its outer dimensions, then one for each tile."""
+class TiledLayout(DestinationStyle):
+    """Relates an unpacked value to a packed one: its outer dimensions, then one for each tile."""
 
-    source: Operand[TensorType]
-    dest: Operand[TensorType]
-    result: Result[TensorType] = inferred(like("dest"))
+    source: Operand[Any]
+    dest: Operand[Any]
     inner_dims_pos: Attr[tuple[int, ...]] = field(INTS)
     static_inner_tiles: Attr[tuple[int, ...]] = field(INTS)
     outer_dims_perm: Attr[tuple[int, ...]] = field(INTS, default=())
@@ -61,11 +61,11 @@ class Relayout(DestinationStyle, traits=[ir.Pure]):
         return range(1, 2)
 
     @property
-    def packed(self) -> Value[TensorType]:
+    def packed(self) -> Value[Any]:
         raise NotImplementedError
 
     @property
-    def unpacked(self) -> Value[TensorType]:
+    def unpacked(self) -> Value[Any]:
         raise NotImplementedError
 
     @property
@@ -135,8 +135,8 @@ class Relayout(DestinationStyle, traits=[ir.Pure]):
         return None
 
 
-class Pack(Relayout, name="linalg.pack"):
-    """Cuts dimensions into tiles, which become the innermost dimensions."""
+class Packing(TiledLayout):
+    """The base of `linalg.pack` on tensors and on buffers."""
 
     padding_value: OptOperand = field(default=None)
     inner_tiles: Operands[ir.IndexType] = field(default=())
@@ -146,11 +146,11 @@ class Pack(Relayout, name="linalg.pack"):
     result_name = "pack"
 
     @property
-    def packed(self) -> Value[TensorType]:
+    def packed(self) -> Value[Any]:
         return self.dest
 
     @property
-    def unpacked(self) -> Value[TensorType]:
+    def unpacked(self) -> Value[Any]:
         return self.source
 
     def verify(self) -> None:
@@ -172,17 +172,55 @@ class Pack(Relayout, name="linalg.pack"):
                 )
 
 
-class UnPack(Relayout, name="linalg.unpack"):
-    """Undoes a pack, and drops its padding."""
+class UnPacking(TiledLayout):
+    """The base of `linalg.unpack` on tensors and on buffers."""
 
     inner_tiles: Operands[ir.IndexType] = field(default=())
     syntax = f"$source {_TILING}"
     result_name = "unpack"
 
     @property
-    def packed(self) -> Value[TensorType]:
+    def packed(self) -> Value[Any]:
         return self.source
 
     @property
-    def unpacked(self) -> Value[TensorType]:
+    def unpacked(self) -> Value[Any]:
         return self.dest
+
+
+class Relayout(TiledLayout, traits=[ir.Pure]):
+    """A pack or unpack on tensors."""
+
+    source: Operand[TensorType]
+    dest: Operand[TensorType]
+    result: Result[TensorType] = inferred(like("dest"))
+
+    def on_buffers(self, source: Value, dest: Value) -> "BufferRelayout":
+        """The same op, detached, on these memrefs."""
+        op_class = BufferPack if isinstance(self, Packing) else BufferUnPack
+        operands = [source, dest, *self.operands[2:]]
+        op = op_class.create(operands, [], dict(self.properties), (), (), self.segments)
+        return op.with_attributes(self.attributes)
+
+
+class Pack(Relayout, Packing, name="linalg.pack"):
+    """Cuts dimensions into tiles, which become the innermost dimensions."""
+
+
+class UnPack(Relayout, UnPacking, name="linalg.unpack"):
+    """Undoes a pack, and drops its padding."""
+
+
+class BufferRelayout(TiledLayout):
+    """A pack or unpack on memrefs, as versions after MLIR 22 have it. It writes all of `dest`."""
+
+    source: Operand[MemRefType]
+    dest: Operand[MemRefType]
+
+
+class BufferPack(BufferRelayout, Packing):
+    name, dialect = Pack.name, Pack.dialect
+
+
+class BufferUnPack(BufferRelayout, UnPacking):
+    name, dialect = UnPack.name, UnPack.dialect

@@ -22,7 +22,7 @@ class DropEquivalentBufferResults(
 
     def run(self, root: Op, rw: Rewriter) -> None:
         graph = CallGraph(root, ir.Symbols())
-        changes_public = self.modify_public_functions or self.context.mlir_version <= 19
+        changes_public = self.modify_public_functions or self.context.mlir_version == 19
         for function in root.regions[0].block.ops:
             if (
                 isinstance(function, FunctionLike)

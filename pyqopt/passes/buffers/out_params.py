@@ -61,7 +61,7 @@ class BufferResultsToOutParams(Pass, name="buffer-results-to-out-params", anchor
                 self._take_buffers(function, moved, rw)
 
     def _may_change(self, function: FunctionLike) -> bool:
-        if self.context.mlir_version <= 19:
+        if self.context.mlir_version == 19:
             return True
         return not function.is_declaration and (
             self.modify_public_functions or not function.is_public

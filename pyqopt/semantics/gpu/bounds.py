@@ -29,3 +29,13 @@ def position_range(op: gpu.GridIndex, value: Value, bounds: Bounds) -> Linear:
 def extent_range(op: gpu.GridIndex, value: Value, bounds: Bounds) -> Linear:
     known = _known_extent(op)
     return Linear(known) if known else bounds.within([1], [op.upper_bound or _LARGEST_EXTENT])
+
+
+@value_range.of(gpu.LaneId, gpu.SubgroupId, gpu.GlobalId)
+def bounded_position_range(op: gpu.SubgroupIndex, value: Value, bounds: Bounds) -> Linear:
+    return bounds.within([0], [op.upper_bound - 1] if op.upper_bound else [])
+
+
+@value_range.of(gpu.SubgroupSize, gpu.NumSubgroups)
+def count_range(op: gpu.SubgroupIndex, value: Value, bounds: Bounds) -> Linear:
+    return bounds.within([1], [op.upper_bound or _LARGEST_EXTENT])

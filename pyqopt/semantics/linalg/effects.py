@@ -29,6 +29,11 @@ def softmax_effects(op: linalg.Softmax) -> Iterable[Effect]:
         yield Write(op.output)
 
 
+@effects.of(linalg.BufferRelayout)
+def relayout_effects(op: linalg.BufferRelayout) -> Iterable[Effect]:
+    return Read(op.source), Write(op.dest)
+
+
 @speculatable.of(linalg.Relayout)
 def relayout_is_speculatable(op: linalg.Relayout) -> bool:
     """Tiles that turn out not to fit are undefined behaviour, unless a pack pads them."""

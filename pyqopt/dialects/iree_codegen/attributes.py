@@ -1,8 +1,10 @@
-"""The part of IREE's iree_codegen dialect that says how a kernel is compiled and launched."""
+"""How a kernel is compiled and launched."""
+
+from typing import Literal
 
 from pyqopt.ir import Attribute, DictionaryAttr, SymbolRefAttr
 from pyqopt.ir.asm_printer import AsmPrinter
-from pyqopt.syntax import AttrDef, Parser, parameter
+from pyqopt.syntax import AttrDef, Parser, TypeDef, parameter
 from pyqopt.syntax.codecs import INTS
 
 
@@ -37,3 +39,19 @@ class TranslationInfo(AttrDef, name="iree_codegen.translation_info"):
         (`,` $configuration^)? `>`
     """
     has_other_forms = True
+
+
+class WorkgroupMapping(AttrDef, name="iree_codegen.workgroup_mapping"):
+    """Gives the iterations of a forall to workgroups. Several dimensions share `z` by number."""
+
+    axis: Literal["x", "y", "z"]
+    delinearized_dim: int = 0
+    syntax = "`<` $axis (`` `:` `` $delinearized_dim^)? `>`"
+
+    def verify(self) -> None:
+        if self.delinearized_dim and self.axis != "z":
+            raise ValueError("only the axis `z` can be delinearized")
+
+
+class NullPointerType(TypeDef, name="iree_codegen.null_pointer"):
+    """An absent buffer argument of a microkernel."""

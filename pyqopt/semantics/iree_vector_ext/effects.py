@@ -1,0 +1,17 @@
+"""The effects of iree_vector_ext's ops."""
+
+from collections.abc import Iterable
+
+from pyqopt.analysis.effects import Effect, Read, Write, effects
+from pyqopt.dialects import iree_vector_ext
+from pyqopt.ir import MemRefType
+
+
+@effects.of(iree_vector_ext.TransferGather)
+def gather_effects(op: iree_vector_ext.TransferGather) -> Iterable[Effect]:
+    return (Read(op.base),) if isinstance(op.base.type, MemRefType) else ()
+
+
+@effects.of(iree_vector_ext.TransferScatter)
+def scatter_effects(op: iree_vector_ext.TransferScatter) -> Iterable[Effect]:
+    return (Write(op.base),) if op.is_on_buffers else ()
