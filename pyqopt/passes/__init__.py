@@ -21,6 +21,8 @@ PASSES: dict[str, str] = {
     "iree-codegen-concretize-pad-result-shape": "pad.tiles",
     "iree-codegen-fuse-tensor-pad-with-consumer": "pad.tiles",
     "pad-cleanup": "pad.pad_cleanup",
+    # vector/
+    "lower-vector-mask": "vector.lower_mask",
     # bufferize/
     "drop-equivalent-buffer-results": "bufferize.drop_results",
     "eliminate-empty-tensors": "bufferize.empty",

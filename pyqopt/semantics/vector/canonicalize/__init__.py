@@ -1,5 +1,27 @@
 """Folds and patterns of the vector dialect."""
 
-from pyqopt.semantics.vector.canonicalize import parts, shapes, transfers
+from pyqopt.semantics.vector.canonicalize import (
+    access,
+    elements,
+    extract,
+    insert,
+    masks,
+    permutations,
+    reductions,
+    shapes,
+    slices,
+    transfers,
+)
 
-__all__ = ["parts", "shapes", "transfers"]
+__all__ = [
+    "access",
+    "elements",
+    "extract",
+    "insert",
+    "masks",
+    "permutations",
+    "reductions",
+    "shapes",
+    "slices",
+    "transfers",
+]

@@ -1,40 +1,30 @@
-"""Broadcasts, shape casts and vectors built from elements."""
+"""Broadcasts, shape casts and bit casts."""
 
+from itertools import dropwhile
+
+from pyqopt import ir
 from pyqopt.analysis.constants import constant_of
 from pyqopt.dialects import vector
-from pyqopt.dialects.ub import POISON
-from pyqopt.ir import (
-    DenseAttr,
-    FloatAttr,
-    FloatType,
-    IntegerAttr,
-    Value,
-    VectorType,
-    op_class,
-)
+from pyqopt.ir import DenseAttr, Value
+from pyqopt.ir.elements import pack_bits
 from pyqopt.rewrite import IN_PLACE, Folded, Rewriter, canonicalize, fold
+from pyqopt.semantics.vector.canonicalize.constants import dense_of, number_of, uniform
+from pyqopt.semantics.vector.canonicalize.lanes import UNIT, keeps_lane_order, lane_count
 
 
-def _significant_dims(value: Value) -> list[tuple[int, bool]]:
+def _significant_dims(value: Value) -> list[vector.Dim]:
     """The dimensions from the first one that is not of size 1."""
-    dims = vector.vector_dims(value.type)
-    while dims and dims[0] == (1, False):
-        del dims[0]
-    return dims
+    return list(dropwhile(lambda dim: dim == UNIT, vector.vector_dims(value.type)))
 
 
 @fold.of(vector.Broadcast)
 def fold_broadcast(op: vector.Broadcast) -> Folded:
     """A broadcast of a constant is one; leading dimensions of size 1 need no shape cast first."""
-    type, known, inner = op.vector.type, constant_of(op.source), op.source.owner
+    type, inner = op.vector.type, op.source.owner
     if op.source.type is type:
         return op.source
-    if isinstance(known, IntegerAttr | FloatAttr):
-        return DenseAttr.of([known], type)
-    if isinstance(known, DenseAttr) and known.is_splat:
-        return DenseAttr(known.data, type)
-    if known is POISON:
-        return known
+    if number := number_of(op.source):
+        return DenseAttr.of([number], type)
     if (
         isinstance(inner, vector.ShapeCast)
         and inner.source.type.rank <= type.rank
@@ -42,14 +32,14 @@ def fold_broadcast(op: vector.Broadcast) -> Folded:
     ):
         op.source = inner.source
         return IN_PLACE
-    return None
+    return uniform(op.source, type)
 
 
 @canonicalize.on(vector.Broadcast)
 def merge_broadcasts(op: vector.Broadcast, rw: Rewriter) -> None:
     """broadcast(broadcast(x)) -> broadcast(x)."""
     inner = op.source.owner
-    if isinstance(inner, vector.Broadcast) and inner is not op:
+    if isinstance(inner, vector.Broadcast):
         rw.set_operand(op, 0, inner.source)
 
 
@@ -59,12 +49,12 @@ def fold_shape_cast(op: vector.ShapeCast) -> Folded:
     type, known, inner = op.result.type, constant_of(op.source), op.source.owner
     if op.source.type is type:
         return op.source
-    if isinstance(inner, vector.ShapeCast):
-        op.source = inner.source
+    if isinstance(inner, vector.ShapeCast) or (
+        isinstance(inner, vector.Transpose) and keeps_lane_order(inner)
+    ):
+        op.source = inner.operands[0]
         return IN_PLACE
-    if isinstance(known, DenseAttr):
-        return DenseAttr(known.data, type)
-    return known if known is POISON else None
+    return DenseAttr(known.data, type) if isinstance(known, DenseAttr) else uniform(op.source, type)
 
 
 @canonicalize.on(vector.ShapeCast)
@@ -74,9 +64,8 @@ def merge_broadcast_into_shape_cast(op: vector.ShapeCast, rw: Rewriter) -> None:
     if not isinstance(inner, vector.Broadcast):
         return
     source = inner.source
-    if isinstance(source.type, VectorType) and source.type.num_elements == type.num_elements:
-        if sum(source.type.scalable) == sum(type.scalable):
-            rw.set_operand(op, 0, source)
+    if isinstance(source.type, ir.VectorType) and lane_count(source.type) == lane_count(type):
+        rw.set_operand(op, 0, source)
         return
     kept = len(_significant_dims(source))
     ours, theirs = vector.vector_dims(type), vector.vector_dims(op.source.type)
@@ -86,32 +75,21 @@ def merge_broadcast_into_shape_cast(op: vector.ShapeCast, rw: Rewriter) -> None:
         rw.replace(op, vector.Broadcast(source, type))
 
 
-@fold.of(vector.FromElements)
-def fold_from_elements(op: vector.FromElements) -> Folded:
-    """A vector of constants is one."""
-    known = [constant_of(element) for element in op.elements]
-    numbers = [each for each in known if isinstance(each, IntegerAttr | FloatAttr)]
-    return DenseAttr.of(numbers, op.dest.type) if len(numbers) == len(known) else None
-
-
-@canonicalize.on(vector.FromElements)
-def broadcast_repeated_element(op: vector.FromElements, rw: Rewriter) -> None:
-    """from_elements(x, x, ...) -> broadcast(x)."""
-    if len(set(op.operands)) == 1:
-        rw.replace(op, vector.Broadcast(op.operands[0], op.dest.type))
-
-
-@canonicalize.on(vector.Reduction)
-def extract_only_element(op: vector.Reduction, rw: Rewriter) -> None:
-    """The reduction of one element is that element, combined with the accumulator."""
-    type, kind = op.vector.type, op.kind
-    if type.num_elements != 1 or any(type.scalable) or op.is_masked:
-        return
-    value = rw.add(vector.Extract.build(op.vector, [0] * type.rank))
-    if op.acc is not None:
-        is_float = isinstance(type.element, FloatType)
-        if kind in ("add", "mul", "and", "or", "xor"):
-            kind += "f" if is_float else "i"
-        flags = {"fastmath": op.properties["fastmath"]} if is_float else {}
-        value = rw.add(op_class(f"arith.{kind}").create([value, op.acc], [value.type], flags))
-    rw.replace(op, value)
+@fold.of(vector.BitCast)
+def fold_bitcast(op: vector.BitCast) -> Folded:
+    """A cast to the same type is its source, two casts are one, and a splat is widened."""
+    type, known, inner = op.result.type, dense_of(op.source), op.source.owner
+    if op.source.type is type:
+        return op.source
+    if isinstance(inner, vector.BitCast):
+        op.source = inner.source
+        return IN_PLACE
+    # The width of `index` depends on the target.
+    old, new = op.source.type.element, type.element
+    if known is None or not known.is_splat or ir.INDEX in (old, new):
+        return None
+    narrow, wide = ir.bit_width(old), ir.bit_width(new)
+    if not (narrow and wide and narrow < wide and wide % narrow == 0):
+        return None
+    (bits,) = known.bit_patterns()
+    return DenseAttr(pack_bits([sum(bits << at for at in range(0, wide, narrow))], new), type)

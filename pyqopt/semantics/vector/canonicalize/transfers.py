@@ -2,9 +2,10 @@
 
 from pyqopt.analysis.constants import constant_int, scalar_or_splat
 from pyqopt.dialects import tensor, vector
-from pyqopt.ir import DYNAMIC, TRUE, MemRefType, Value
+from pyqopt.ir import DYNAMIC, Value
 from pyqopt.rewrite import IN_PLACE, Folded, Rewriter, canonicalize, fold
-from pyqopt.semantics.shared.buffer_casts import ranked_source, skip_casts
+from pyqopt.semantics.shared.buffer_casts import skip_casts
+from pyqopt.semantics.vector.canonicalize.masks import is_all_set
 
 
 def _same_place(a: vector.Transfer, b: vector.Transfer) -> bool:
@@ -48,10 +49,24 @@ def _infer_in_bounds(op: vector.Transfer) -> bool:
 def _simplify_in_place(op: vector.Transfer) -> Folded:
     if _infer_in_bounds(op):
         return IN_PLACE
-    if op.mask is not None and scalar_or_splat(op.mask) is TRUE:
+    if op.mask is not None and is_all_set(op.mask):
         op.mask = None
         return IN_PLACE
     return skip_casts(op, [op.operands.index(op.base)])
+
+
+def _reads_back(read: vector.TransferRead, write: vector.TransferWrite) -> bool:
+    """Whether every lane gets what was written. With a mask, that must be the padding too."""
+    if read.is_masked or not (all(write.in_bounds) and _same_place(write, read)):
+        return False
+    if read.mask is None:
+        return write.mask is None
+    padding = scalar_or_splat(read.padding)
+    return (
+        write.mask in (None, read.mask)
+        and padding is not None
+        and padding is scalar_or_splat(write.value_to_store)
+    )
 
 
 @fold.of(vector.TransferRead)
@@ -59,7 +74,7 @@ def fold_transfer_read(op: vector.TransferRead) -> Folded:
     """read(write(v, t)) -> v at the same place; casts, full masks and bounds checks go."""
     write = op.base.owner
     while isinstance(write, vector.TransferWrite) and write.base is not write.result:
-        if write.is_plain and not op.has_mask and _same_place(write, op):
+        if _reads_back(op, write):
             return write.value_to_store
         write = write.base.owner if _are_disjoint(write, op) else op
     folded, cast = _simplify_in_place(op), op.base.owner
@@ -94,18 +109,24 @@ def fold_transfer_write(op: vector.TransferWrite) -> Folded:
 
 @canonicalize.on(vector.TransferRead)
 def broadcast_written_vector(op: vector.TransferRead, rw: Rewriter) -> None:
-    """read(write(v, t)) -> broadcast(v), when the read only adds leading broadcast dimensions."""
-    write = op.base.owner
+    """read(write(v, t)) -> transpose(broadcast(v)), when both touch the same elements."""
+    write, type = op.base.owner, op.vector_type
     if not (isinstance(write, vector.TransferWrite) and write.is_plain and not op.has_mask):
         return
-    written, added = write.value_to_store, op.vector_type.rank - write.vector_type.rank
-    if (
-        write.indices == op.indices
-        and op.source_dims == [None] * added + write.source_dims
-        and vector.vector_dims(op.vector_type)[added:] == vector.vector_dims(written.type)
-        and op.vector_type.element is written.type.element
+    if write.indices != op.indices or not (
+        type.element is write.vector_type.element is op.base.type.element
     ):
-        rw.replace(op, vector.Broadcast(written, op.vector_type))
+        return
+    read = list(zip(op.source_dims, vector.vector_dims(type), strict=True))
+    written = list(zip(write.source_dims, vector.vector_dims(write.vector_type), strict=True))
+    if {(along, dim) for along, dim in read if along is not None} != set(written):
+        return
+    # The dimensions of the result, in the order in which the broadcast gives them.
+    order = [at for at, (along, _) in enumerate(read) if along is None]
+    order += [read.index(each) for each in written]
+    wide = vector.vector_of([read[at][1] for at in order], type.element)
+    value = rw.add(vector.Broadcast(write.value_to_store, wide))
+    rw.replace(op, vector.Transpose.build(value, [order.index(at) for at in range(type.rank)]))
 
 
 @canonicalize.on(vector.TransferWrite)
@@ -161,12 +182,3 @@ def write_into_slice_of_destination(op: vector.TransferWrite, rw: Rewriter) -> N
             op.value_to_store, rw.add(window), op.indices, op.permutation_map
         )
         rw.set_operand(insert, 0, rw.add(write))
-
-
-@fold.of(vector.Load, vector.Store)
-def fold_cast_into_access(op: vector.Load | vector.Store) -> Folded:
-    """load(cast(x)) -> load(x), unless the cast is what shows the last stride to be 1."""
-    source = ranked_source(op.base).type
-    if isinstance(source, MemRefType) and source.strided and source.strided.strides[-1:] == (1,):
-        return skip_casts(op, [op.operands.index(op.base)])
-    return None

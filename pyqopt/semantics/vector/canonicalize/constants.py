@@ -1,0 +1,67 @@
+"""Reading and building constant vectors. A splat stays one, unless it is small and fixed."""
+
+import math
+from collections.abc import Iterable, Sequence
+
+from pyqopt import ir
+from pyqopt.analysis.constants import constant_of
+from pyqopt.dialects.ub import POISON
+from pyqopt.ir import Attribute, DenseAttr, FloatAttr, IntegerAttr, Value, VectorType
+
+_LARGEST_COPIED = 256
+_LARGEST_EXPANDED_SPLAT = 4096
+
+
+def dense_of(value: Value) -> DenseAttr | None:
+    """A constant vector of numbers."""
+    known = constant_of(value)
+    if isinstance(known, DenseAttr) and known.type is value.type:
+        return known if ir.bit_width(known.type.element) else None
+    return None
+
+
+def number_of(value: Value) -> IntegerAttr | FloatAttr | None:
+    """A constant scalar. The attribute of `llvm.mlir.constant` may have another type than it."""
+    known, type = constant_of(value), value.type
+    if isinstance(known, IntegerAttr) and isinstance(type, ir.IntegerType | ir.IndexType):
+        return IntegerAttr(known.unsigned if known.type is ir.I1 else known.value, type)
+    if isinstance(known, FloatAttr) and ir.bit_width(known.type) == ir.bit_width(type):
+        return known
+    return None
+
+
+def uniform(source: Value, type: VectorType) -> Attribute | None:
+    """If all of `source` is poison or one constant: the same in every lane of `type`."""
+    known = constant_of(source)
+    if isinstance(known, DenseAttr) and known.is_splat:
+        return DenseAttr(known.data, type)
+    return known if known is POISON else None
+
+
+def picked(known: DenseAttr, lanes: Iterable[int], type: VectorType) -> DenseAttr:
+    return DenseAttr.of(map(known.element, lanes), type)
+
+
+def all_bits(type: VectorType, is_set: bool) -> DenseAttr:
+    return DenseAttr.of([IntegerAttr(int(is_set), ir.I1)], type)
+
+
+def may_rewrite(dest: Value[VectorType]) -> bool:
+    """Whether `dest` is a constant that is cheap to write out again with some lanes changed."""
+    known, count = dense_of(dest), math.prod(dest.type.shape)
+    if known is None or any(dest.type.scalable):
+        return False
+    if known.is_splat and count > _LARGEST_EXPANDED_SPLAT:
+        return False
+    return count <= _LARGEST_COPIED or dest.has_one_use
+
+
+def overwritten(dest: Value[VectorType], lanes: Sequence[int], part: Value) -> DenseAttr | None:
+    """The constant `dest` with the constant `part` in some lanes."""
+    old, new = dense_of(dest), dense_of(part) or number_of(part)
+    if old is None or new is None:
+        return None
+    elements = old.elements()
+    for index, lane in enumerate(lanes):
+        elements[lane] = new.element(index) if isinstance(new, DenseAttr) else new
+    return DenseAttr.of(elements, dest.type)
