@@ -19,22 +19,36 @@ from pyqopt.ir import (
     inferred,
 )
 from pyqopt.syntax import Parser, split_mixed
-from pyqopt.syntax.codecs import BOOL, INT, INTS, ArrayOf
-from pyqopt.syntax.version_rules import clauses, downgrades, forms, not_in_19, synonyms, upgrades
+from pyqopt.syntax.codecs import INT, INTS, ArrayOf
+from pyqopt.syntax.version_rules import (
+    clauses,
+    downgrades,
+    forms,
+    iree_spellings,
+    not_in_19,
+    synonyms,
+    upgrades,
+)
 from pyqopt.versions.changes import (
     dense_arrays_since_16,
     former,
     kept_as_written,
-    keyword_clauses,
     lacking_in_19,
     properties_after_19,
+    syntax_in_iree,
 )
-from pyqopt.versions.edits import insert_before, integers_in, recast, replace
+from pyqopt.versions.edits import insert_before, integers_in, recast, replace, variant
 from pyqopt.versions.reduction_kinds import OLD_WORDS
 
-_ACCESSES = [
-    f"vector.{name}"
-    for name in "load store maskedload maskedstore gather scatter expandload compressstore".split()
+_ACCESSES: list[type[Op]] = [
+    vector.Load,
+    vector.Store,
+    vector.MaskedLoad,
+    vector.MaskedStore,
+    vector.Gather,
+    vector.Scatter,
+    vector.ExpandLoad,
+    vector.CompressStore,
 ]
 _COMBINING = [
     f"vector.{name}" for name in "reduction multi_reduction scan contract outerproduct".split()
@@ -42,25 +56,35 @@ _COMBINING = [
 _POSITION = "`[` ($position^ `:` type($position))? `]` attr-dict"
 
 synonyms.of(*_COMBINING, "vector.kind")(OLD_WORDS)
-clauses.of(*_ACCESSES)(keyword_clauses("=", alignment=INT, nontemporal=BOOL))
-properties_after_19(_ACCESSES, "alignment")
+properties_after_19([each.name for each in _ACCESSES], "alignment")
 dense_arrays_since_16(vector.Shuffle.name, vector.ConstantMask.name, vector.MultiReduction.name)
 lacking_in_19(vector.ToElements.name)
 
 
-@clauses.of(
-    vector.ExtractStridedSlice.name, vector.InsertStridedSlice.name, vector.Scan.name, newer=True
-)
-def read_assignments(p: Parser) -> dict[str, Attribute]:
-    """`offsets = [1], strides = [1]`."""
+def _assigned_in_iree(op_class: type[Op], assignments: str) -> None:
+    """IREE writes `key = value` before the attributes, and refuses the key among them."""
+    assert op_class.syntax is not None
+    syntax_in_iree(op_class, op_class.syntax.replace("attr-dict", f"{assignments} attr-dict"))
 
-    def assignment() -> tuple[str, Attribute]:
-        key = p.keyword("offsets", "sizes", "strides", "reduction_dim", "inclusive")
-        p.expect("=")
-        codec = {"reduction_dim": INT, "inclusive": BOOL}.get(key)
-        return key, codec.encode(codec.parse(p)) if codec else p.attribute()
 
-    return dict(p.separated(assignment))
+for _access in _ACCESSES:
+    _hints = [key for key in ("alignment", "nontemporal") if key in _access.schema.properties]
+    _assigned_in_iree(_access, " ".join(f"(`{key}` `=` ${key}^)?" for key in _hints))
+for _class, _keys in (
+    (vector.ExtractStridedSlice, "offsets sizes strides"),
+    (vector.InsertStridedSlice, "offsets strides"),
+    (vector.Scan, "reduction_dim inclusive"),
+):
+    _assigned_in_iree(_class, " `,` ".join(f"`{key}` `=` ${key}" for key in _keys.split()))
+
+_GENERIC_MULTI_REDUCTION = variant(vector.MultiReduction, syntax=None)
+
+
+@iree_spellings.of(vector.MultiReduction.name)
+def print_fastmath_in_generic_form(op: Op) -> None:
+    """Only there does IREE take the attribute for its property."""
+    if "fastmath" in op.attributes:
+        recast(op, _GENERIC_MULTI_REDUCTION)
 
 
 @clauses.of(vector.MultiReduction.name, newer=True)
