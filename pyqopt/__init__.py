@@ -4,11 +4,23 @@
 attributes of `pyqopt.ir`; see docs/python.md. Names load on first use, to keep start-up short.
 """
 
+import gc
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-# These register the dialects' names, the printer and the names that have moved.
-from pyqopt import compat, dialects, syntax  # noqa: F401
+# These register the dialects' names, the printer and the names that have moved. Importing makes no
+# garbage, and looking for some would take a twentieth of a small run.
+_was_collecting = gc.isenabled()
+gc.disable()
+try:
+    from pyqopt import compat, dialects, syntax  # noqa: F401
+finally:
+    if not gc.get_freeze_count():
+        # This moves everything to the oldest generation, so the next collection skips it too.
+        gc.freeze()
+        gc.unfreeze()
+    if _was_collecting:
+        gc.enable()
 
 __version__ = "0.1.0"
 

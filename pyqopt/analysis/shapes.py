@@ -4,16 +4,18 @@ One entry, in `semantics/DIALECT/shapes.py`, serves `resolve-shaped-type-result-
 `split-sym-dim`, `buffer-results-to-out-params` and the inputs of `--verify-semantics`.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Sequence
 from functools import reduce
 from operator import add, mul
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from pyqopt import ir
 from pyqopt.dialects.interfaces import DestinationStyle
 from pyqopt.ir import DYNAMIC, AffineBinary, AffineDim, AffineExpr, AffineSymbol, Op, Value
+
+if not TYPE_CHECKING:
+    # Defined below. A quoted name in a NamedTuple starts Python's compiler, which slows start-up.
+    Size = object
 
 
 class Dim(NamedTuple):

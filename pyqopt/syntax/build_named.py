@@ -13,11 +13,9 @@ from pyqopt.syntax.lexer import COMMENT, balanced_end, split_body
 from pyqopt.syntax.parser import Parser
 from pyqopt.syntax.reader import rule
 
-_MNEMONIC = re.compile(r"<\s*([A-Za-z][\w.]*)\s*(.*?)\s*>", re.DOTALL)
+_MNEMONIC = r"(?s)<\s*([A-Za-z][\w.]*)\s*(.*?)\s*>"
 # White space matters only between two words, and not around the `x` of a shape.
-_SPACING = re.compile(
-    rf'("(?:[^"\\]|\\.)*")|(?<=[\d?])\s*(x)\s*|(?<=\w)(\s)\s*(?=\w)|(?<=\s){COMMENT}|\s'
-)
+_SPACING = rf'("(?:[^"\\]|\\.)*")|(?<=[\d?])\s*(x)\s*|(?<=\w)(\s)\s*(?=\w)|(?<=\s){COMMENT}|\s'
 
 
 @rule
@@ -78,7 +76,7 @@ def _read_dialect_symbol(p: Parser, token: int) -> Attribute:
         )
     # `#dialect<name<body>>` is another way to write `#dialect.name<body>`.
     full_name, rest = name, body
-    if name == namespace and (inner := _MNEMONIC.fullmatch(body)):
+    if name == namespace and (inner := re.fullmatch(_MNEMONIC, body)):
         full_name, rest = f"{name}.{inner[1]}", inner[2]
         if not rest or (rest[0] == "<" and balanced_end(rest, 0) == len(rest)):
             name, body = full_name, rest
@@ -128,5 +126,5 @@ def _opaque(p: Parser, sigil: str, name: str, body: str) -> DialectSymbol:
 
 def _first_of_its_meaning(p: Parser, symbol: DialectSymbol) -> Attribute:
     """MLIR would parse this text, so neither white space nor an alias makes it another one."""
-    text = _SPACING.sub(lambda kept: kept[1] or kept[2] or " " * bool(kept[3]), str(symbol))
+    text = re.sub(_SPACING, lambda kept: kept[1] or kept[2] or " " * bool(kept[3]), str(symbol))
     return p.opaque_symbols.setdefault(text, symbol)

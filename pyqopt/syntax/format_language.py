@@ -5,25 +5,28 @@ from __future__ import annotations
 import re
 import sys
 from collections.abc import Sequence
-from typing import NamedTuple, Protocol, cast
+from typing import Protocol, cast
 
 from pyqopt.ir.diagnostics import DeclarationError, did_you_mean
 
 _WORDS = re.compile(r"`[^`]*`|\$?[\w-]+|\S")
 
 
-class Node(NamedTuple):
+class Node:
     """A literal, variable, group or directive.
 
     A group has two `parts`: what is there with its anchor, and what without. A directive has one
     for each argument or clause. `custom<Name>` is the directive "custom", with that `helper`.
     """
 
-    kind: str
-    text: str
-    parts: tuple[tuple[Node, ...], ...] = ()
-    helper: str = ""
-    is_anchor: bool = False
+    def __init__(
+        self, kind: str, text: str, parts: tuple[tuple[Node, ...], ...] = (), helper: str = ""
+    ) -> None:
+        self.kind = kind
+        self.text = text
+        self.parts = parts
+        self.helper = helper
+        self.is_anchor = False
 
     def is_directive(self, name: str) -> bool:
         return self.kind == "directive" and self.text == name
@@ -122,7 +125,8 @@ class SyntaxString:
     def _sequence(self) -> tuple[Node, ...]:
         nodes = []
         while self._words and self._words[-1] not in (")", ",", "|"):
-            nodes.append(self._node(self._words.pop())._replace(is_anchor=self._accept("^")))
+            nodes.append(self._node(self._words.pop()))
+            nodes[-1].is_anchor = self._accept("^")
         return tuple(nodes)
 
     def _node(self, word: str) -> Node:
