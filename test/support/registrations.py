@@ -14,6 +14,7 @@ from pyqopt.rewrite import PatternSet
 from pyqopt.syntax.version_rules import Rules
 
 entries = []
+makers = {}
 
 
 def running_module():
@@ -48,7 +49,18 @@ def pattern_homes(patterns, op_class):
     return loaded_for(patterns._module, dialects.values()) if patterns._module else None
 
 
-watch(Interface, "of", lambda table, op_class: loaded_for(table.module, dialects_of(op_class)))
+def entry_homes(table, op_class):
+    """The module that makes a table is loaded with it, so it may fill it too."""
+    return [*loaded_for(table.module, dialects_of(op_class)), makers.get(table, "")]
+
+
+def make_table(table, module, make=Interface.__init__):
+    makers[table] = running_module()
+    make(table, module)
+
+
+Interface.__init__ = make_table
+watch(Interface, "of", entry_homes)
 watch(PatternSet, "on", pattern_homes)
 watch(Rules, "of", lambda rules, name: [dialects[name.partition(".")[0]].versions])
 for plugin in [Path(__file__).with_name("preload.py"), *sys.argv[1:]]:
