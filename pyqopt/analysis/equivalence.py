@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Sequence
-from typing import Any
 
 from pyqopt.ir import Commutative, Op, Region
 
@@ -33,7 +32,7 @@ def shallow_key(op: Op) -> Hashable:
 
 def regions_key(op: Op) -> Hashable:
     """Equal for ops whose regions are the same, up to the names of what they define."""
-    numbers: dict[Any, int] = {}
+    numbers: dict[object, int] = {}
     for inner in op.walk():
         if inner is not op:
             for result in inner.results:
@@ -45,7 +44,7 @@ def regions_key(op: Op) -> Hashable:
     return _numbered(op.regions, numbers)
 
 
-def _numbered(regions: Sequence[Region], numbers: dict[Any, int]) -> Hashable:
+def _numbered(regions: Sequence[Region], numbers: dict[object, int]) -> Hashable:
     key: list[Hashable] = []
     for region in regions:
         key.append(len(region.blocks))

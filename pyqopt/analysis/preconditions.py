@@ -79,7 +79,8 @@ class Prover:
             total = self.bounds.product(total, self.number(factor))
         return total
 
-    def sizes(self, ranked: Value[Any]) -> list[Linear]:
+    def sizes(self, ranked: Value) -> list[Linear]:
+        assert isinstance(ranked.type, ir.ShapedType)
         return [self.bounds.dim(ranked, dim) for dim in range(ranked.type.rank)]
 
     def shape(self, value: Value) -> list[Linear] | None:

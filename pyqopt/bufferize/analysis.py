@@ -7,7 +7,6 @@ check the pairs that it would bring together.
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from typing import Any
 
 from pyqopt import ir
 from pyqopt.bufferize.alias_sets import AliasSet, overlapping_pairs
@@ -122,14 +121,14 @@ class Analysis:
                 self._merge(list({self.alias_set(a): None, self.alias_set(b): None}))
         return forced
 
-    def _sets_joined_by(self, rule: Rule[Any], use: Use) -> list[AliasSet]:
+    def _sets_joined_by(self, rule: Rule[Op], use: Use) -> list[AliasSet]:
         groups = [self.alias_set(use.value)]
         for alias in rule.aliases(use.index):
             if (group := self.alias_set(alias.value)) not in groups:
                 groups.append(group)
         return groups
 
-    def _decide(self, rule: Rule[Any], use: Use) -> None:
+    def _decide(self, rule: Rule[Op], use: Use) -> None:
         writes = rule.writes(use.index)
         if not writes and not rule.aliases(use.index):
             return

@@ -108,7 +108,7 @@ class Buffers(Rewriter):
                 self.bridge(tensor, [user])
         self._buffers.clear()
 
-    def retype(self, tensor: Value, type: AnyMemRefType) -> Value[Any]:
+    def retype(self, tensor: Value, type: AnyMemRefType) -> Value[AnyMemRefType]:
         """Turn a result or block argument into a buffer, keeping the op."""
         owner = tensor.owner
         buffer = Value(type, owner, tensor.index)
@@ -156,13 +156,13 @@ class Buffers(Rewriter):
 
     # New buffers. `why` is a clause for the `explain` option.
 
-    def allocate(self, type: ir.Type, sizes: Sequence[Value], why: str = "") -> Value[Any]:
+    def allocate(self, type: ir.Type, sizes: Sequence[Value], why: str = "") -> Value[MemRefType]:
         if not isinstance(type, MemRefType):
             raise Diagnostic(self.op.loc, "cannot allocate a buffer of unknown rank")
         self._explain("allocates", type, why or f"'{self.op.name}' makes a new tensor")
         return self.options.allocate(self, type, sizes)
 
-    def add_view(self, view: memref.SubView) -> Value[Any]:
+    def add_view(self, view: memref.SubView) -> Value[MemRefType]:
         """For an op whose own verifier does not make sure that its slice is within bounds."""
         self.insert(view)
         try:
@@ -181,7 +181,7 @@ class Buffers(Rewriter):
         if self.options.explain:
             ir.emit(remark(self.op, verb, type, self.cause or Cause(why, [])))
 
-    def duplicate(self, source: Value[Any], type: ir.Type, why: str = "") -> Value[Any]:
+    def duplicate(self, source: Value, type: ir.Type, why: str = "") -> Value:
         """A new buffer of this type with the contents of `source`."""
         dynamic = type.dynamic_dims if isinstance(type, MemRefType) else ()
         sizes = [self.add(memref.Dim(source, self.index(dim))) for dim in dynamic]
@@ -196,7 +196,7 @@ class Buffers(Rewriter):
             return False
         return can_cast(target.with_layout(None), target) or not memref.layout_symbol_count(target)
 
-    def convert(self, buffer: Value[Any], type: ir.Type) -> Value[Any]:
+    def convert(self, buffer: Value, type: ir.Type) -> Value:
         """The buffer as another type: a cast if that cannot fail, and otherwise a copy."""
         if buffer.type is type:
             return buffer

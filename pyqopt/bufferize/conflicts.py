@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from pyqopt.bufferize.order import Order
 from pyqopt.bufferize.rules import Alias, InsertionRule
@@ -120,7 +120,7 @@ class PairCheck:
         loop = self.order.loop_around(insertion, definition) or definition.block.parent_op
         return loop is not None and not any(map(loop.defines, insertion.operands[2:]))
 
-    def _is_within_piece(self, use: Use, insertion: InsertionRule[Any]) -> bool:
+    def _is_within_piece(self, use: Use, insertion: InsertionRule[Op]) -> bool:
         whole = insertion.op.operands[1]
         ends = self.state.trace(use, lambda value: value is whole or insertion.is_piece(value))
         return all(insertion.is_piece(end.value) for end in ends)

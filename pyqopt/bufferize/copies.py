@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from typing import Any
-
 from pyqopt import ir
 from pyqopt.bufferize.analysis import Analysis
 from pyqopt.bufferize.explain import Cause, conflict_cause
@@ -24,12 +22,12 @@ class Copies:
         self.causes: dict[Op, tuple[Op, Cause]] = {}
         """For each new op, the op that it serves and why."""
 
-    def _is_in_place(self, rule: Rule[Any], use: Use) -> bool:
+    def _is_in_place(self, rule: Rule[Op], use: Use) -> bool:
         if self.analysis is not None:
             return use not in self.analysis.conflicts
         return not rule.writes(use.index) or isinstance(use.op, bufferization.ToBuffer)
 
-    def for_operands(self, rule: Rule[Any]) -> None:
+    def for_operands(self, rule: Rule[Op]) -> None:
         """Give each out-of-place operand of an op a new tensor."""
         op = rule.op
         if self.analysis is not None and not self.analysis.conflicts:
@@ -47,7 +45,7 @@ class Copies:
             else:
                 self._of_view(op, view, cause, keeps_contents)
 
-    def _only_view(self, rule: Rule[Any], index: int) -> Value | None:
+    def _only_view(self, rule: Rule[Op], index: int) -> Value | None:
         """The result to copy instead of the operand, since it may be much smaller."""
         aliases = rule.aliases(index)
         if len(aliases) != 1 or rule.writes(index):
@@ -76,13 +74,15 @@ class Copies:
             space = self.state.types.of(like).space
             if space is None and self.state.options.must_infer_memory_space:
                 space = ir.IntegerAttr(0)
-            new = bufferization.AllocTensor(self._sizes(like), like.type, memory_space=space)
+            new = bufferization.AllocTensor(
+                self._sizes(like, like.type), like.type, memory_space=space
+            )
         self.causes[new] = op, cause
         return self.rw.add(new)
 
-    def _sizes(self, value: Value[Any]) -> list[Value]:
+    def _sizes(self, value: Value, type: ir.TensorType) -> list[Value]:
         """Taken from the defining op's operands if possible, so as not to keep the tensor alive."""
-        rw, dynamic = self.rw, value.type.dynamic_dims
+        rw, dynamic = self.rw, type.dynamic_dims
         sizes = shapes.reified_sizes(rw, value) if dynamic else []
         if sizes is None:
             return [rw.add(tensor.Dim(value, rw.index(dim))) for dim in dynamic]

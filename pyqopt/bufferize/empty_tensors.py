@@ -1,7 +1,6 @@
 """Empty-tensor elimination: computing an inserted tensor in its destination."""
 
 from collections.abc import Callable
-from typing import Any
 
 from pyqopt import ir
 from pyqopt.analysis.control import Control
@@ -47,7 +46,7 @@ class _Elimination:
         self._control = Control()
         self._early_writes = EarlyWrites(analysis.ops, analysis.state)
 
-    def compute_in_destination(self, insertion: InsertionRule[Any]) -> None:
+    def compute_in_destination(self, insertion: InsertionRule[Op]) -> None:
         op, rw = insertion.op, self._rw
         source = Use(op, 0)
         if not is_tensor(source.value) or not self._analysis.is_in_place(source):

@@ -16,7 +16,9 @@ IDENTITY_LAYOUT = "identity-layout-map"
 DYNAMIC_LAYOUT = "fully-dynamic-layout-map"
 
 
-def allocate_on_heap(buffers: Buffers, type: MemRefType, sizes: Sequence[Value]) -> Value:
+def allocate_on_heap(
+    buffers: Buffers, type: MemRefType, sizes: Sequence[Value]
+) -> Value[MemRefType]:
     return buffers.add(memref.Alloc(type, sizes, (), buffers.options.buffer_alignment or None))
 
 
@@ -27,7 +29,7 @@ def copy_with_memref(buffers: Buffers, source: Value, target: Value) -> None:
 class Options(NamedTuple):
     """Fields without a description are the `one-shot-bufferize` options of the same name."""
 
-    allocate: Callable[[Buffers, MemRefType, Sequence[Value]], Value] = allocate_on_heap
+    allocate: Callable[[Buffers, MemRefType, Sequence[Value]], Value[MemRefType]] = allocate_on_heap
     """Makes a buffer from its type and dynamic sizes, for `buffers.op`; may raise a diagnostic."""
     copy: Callable[[Buffers, Value, Value], None] = copy_with_memref
     """Copies the first buffer into the second."""

@@ -11,7 +11,7 @@ Operands are named by their position, and only tensor operands are asked about.
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Generic, NamedTuple, TypeVar
 
 from pyqopt import ir
 from pyqopt.dialects.interfaces import DestinationStyle, LoopLike, RegionBranch
@@ -24,8 +24,8 @@ if TYPE_CHECKING:
     from pyqopt.bufferize.state import State
     from pyqopt.rewrite import Rewriter
 
-SomeOp = TypeVar("SomeOp", bound=Op)
-SomeDestinationOp = TypeVar("SomeDestinationOp", bound=DestinationStyle)
+SomeOp = TypeVar("SomeOp", bound=Op, covariant=True)
+SomeDestinationOp = TypeVar("SomeDestinationOp", bound=DestinationStyle, covariant=True)
 
 TENSOR_TYPES = (ir.TensorType, ir.UnrankedTensorType)
 
@@ -260,4 +260,5 @@ class UnknownRule(Rule[Op]):
         return self.state.types.unknown(value)
 
 
-bufferizable = ir.Interface[type[Rule[Any]]]("bufferize")
+bufferizable = ir.Interface[type[Rule[Op]]]("bufferize")
+"""The rule of each op class: MLIR's `BufferizableOpInterface`."""

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from functools import cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from pyqopt.analysis.call_graph import CallGraph
 from pyqopt.bufferize.buffer_types import BufferTypes
@@ -31,11 +31,11 @@ class Summary(NamedTuple):
     overlapping_results: list[tuple[int, int]]
 
 
-class _Rules(dict[Op, Rule[Any]]):
+class _Rules(dict[Op, Rule[Op]]):
     def __init__(self, state: State) -> None:
         self._state = state
 
-    def __missing__(self, op: Op) -> Rule[Any]:
+    def __missing__(self, op: Op) -> Rule[Op]:
         kind = bufferizable.get(op) if self._state.allows(op) else None
         rule = self[op] = (kind or UnknownRule)(op, self._state)
         return rule
@@ -49,7 +49,7 @@ class State:
         self.types = BufferTypes(self)
         self.symbols = Symbols()
         self.summaries: dict[Op, Summary] = {}
-        self.rule: Callable[[Op], Rule[Any]] = _Rules(self).__getitem__
+        self.rule: Callable[[Op], Rule[Op]] = _Rules(self).__getitem__
         self.call_graph: Callable[[Op], CallGraph] = cache(
             lambda root: CallGraph(root, self.symbols)
         )
@@ -65,7 +65,7 @@ class State:
             return False
         return options.allows is None or options.allows(op)
 
-    def owner_rule(self, value: Value) -> Rule[Any]:
+    def owner_rule(self, value: Value) -> Rule[Op]:
         """The rule of the op that has `value` as a result or as a block argument."""
         owner = value.owner
         op = owner if isinstance(owner, Op) else owner.parent_op
@@ -121,7 +121,7 @@ class State:
             self.rule(op).is_writable(v) for op in ops for v in op.results if is_tensor(v)
         )
 
-    def needs_contents(self, rule: Rule[Any], index: int) -> bool:
+    def needs_contents(self, rule: Rule[Op], index: int) -> bool:
         """Whether the op reads an operand, or gives a view of it that is read."""
         if rule.reads(index):
             return True

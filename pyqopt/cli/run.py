@@ -44,6 +44,27 @@ class _Output(NamedTuple):
     element: Type
 
 
+class _Options(NamedTuple):
+    """The values of the flags of `main`."""
+
+    function: str | None
+    inputs: tuple[str, ...]
+    outputs: tuple[str, ...]
+    bindings: tuple[str, ...]
+    constants: tuple[int, ...]
+    seed: int
+    layout_gap: int
+    statistics: bool
+    check_leaks: bool
+    compute_cores: int
+    vscale: int
+    max_steps: int
+    max_memory: int
+    max_elements: int
+    allow_unregistered_dialect: bool
+    plugins: tuple[str, ...]
+
+
 @click.command(context_settings={"help_option_names": ["-h", "--help"], "show_default": True})
 @click.argument("file")
 @click.option("--function", metavar="NAME", help="The function to run, if several are public.")
@@ -106,16 +127,16 @@ class _Output(NamedTuple):
 @click.version_option(pyqopt.__version__, message="pyqopt-run %(version)s")
 def main(file: str, **options: Any) -> None:
     """Run a function of an MLIR FILE (- for standard input), and print or save its results."""
-    sys.exit(run_guarded("pyqopt-run", lambda: _run_file(file, options)))
+    sys.exit(run_guarded("pyqopt-run", lambda: _run_file(file, _Options(**options))))
 
 
-def _run_file(file: str, options: dict[str, Any]) -> bool:
-    load_plugins(options["plugins"])
+def _run_file(file: str, options: _Options) -> bool:
+    load_plugins(options.plugins)
     source = read_source(file)
     try:
-        root = parse_source(source, allow_unregistered=options["allow_unregistered_dialect"])
+        root = parse_source(source, allow_unregistered=options.allow_unregistered_dialect)
         verify_parsed(root)
-        _run(find_function(root, options["function"]), options)
+        _run(find_function(root, options.function), options)
     except ir.Diagnostic as error:
         Reporter(source).report(error)
         return False
@@ -124,23 +145,26 @@ def _run_file(file: str, options: dict[str, Any]) -> bool:
     return True
 
 
-def _run(function: FunctionLike, options: dict[str, Any]) -> None:
-    for destination in options["outputs"]:
+def _run(function: FunctionLike, options: _Options) -> None:
+    for destination in options.outputs:
         if destination not in ("", "-") and (destination[0] != "@" or destination == "@"):
             raise UsageError(f"--output takes @FILE, - or nothing, not '{destination}'")
     arguments, bindings = _inputs(function, options)
-    limits = {
-        name: options[name] for name in ("max_steps", "max_memory", "compute_cores", "vscale")
-    }
-    machine = Machine(Settings(**limits), bindings)
+    settings = Settings(
+        max_steps=options.max_steps,
+        max_memory=options.max_memory,
+        compute_cores=options.compute_cores,
+        vscale=options.vscale,
+    )
+    machine = Machine(settings, bindings)
     try:
-        call = Execution(machine, function, arguments, options["layout_gap"])
+        call = Execution(machine, function, arguments, options.layout_gap)
     finally:
         _show_printed(machine)
-    if options["check_leaks"]:
+    if options.check_leaks:
         call.check_leaks()
-    _deliver(list(_outputs(call)), options["outputs"], options["max_elements"])
-    if options["statistics"]:
+    _deliver(list(_outputs(call)), options.outputs, options.max_elements)
+    if options.statistics:
         counts = machine.memory.statistics
         click.echo(f"allocations: {counts.allocations}", err=True)
         click.echo(f"peak bytes: {counts.peak_bytes}", err=True)
@@ -155,8 +179,8 @@ def _about(subject: str) -> Iterator[None]:
         raise UsageError(f"{subject}: {getattr(error, 'message', error)}") from None
 
 
-def _inputs(function: FunctionLike, options: dict[str, Any]) -> tuple[list[Data | None], Bindings]:
-    symbols, types, texts = ir.Symbols(), function.function_type.inputs, list(options["inputs"])
+def _inputs(function: FunctionLike, options: _Options) -> tuple[list[Data | None], Bindings]:
+    symbols, types, texts = ir.Symbols(), function.function_type.inputs, list(options.inputs)
     parts = dependencies(function, symbols)
     subspans = [op for part in parts for op in part.walk(hal.InterfaceBindingSubspan)]
     bound = dict(sorted({binding_key(op): binding_type(op) for op in reversed(subspans)}.items()))
@@ -167,16 +191,16 @@ def _inputs(function: FunctionLike, options: dict[str, Any]) -> tuple[list[Data 
             f"@{function.sym_name} takes {len(numeric)} input{'s' * (len(numeric) != 1)}{more}, "
             f"but got {len(texts)}"
         )
-    random = Inputs(parts, symbols, options["seed"])
+    random = Inputs(parts, symbols, options.seed)
     arguments: list[Data | None] = [None] * len(types) if texts else random.tame_arguments()
     for (number, element), text in zip(numeric.items(), texts, strict=False):
         with _about(f"argument {number}"):
             value = read_value(text, element, full_shape(types[number]))
             arguments[number] = input_data(value, types[number])
     given = dict(zip(bound, texts[len(numeric) :], strict=False))
-    given.update(_named_binding(text, bound) for text in options["bindings"])
+    given.update(_named_binding(text, bound) for text in options.bindings)
     contents = {key: _binding_bytes(key, text, bound[key]) for key, text in given.items()}
-    return arguments, Bindings(random.tame_filler(), contents, options["constants"])
+    return arguments, Bindings(random.tame_filler(), contents, options.constants)
 
 
 def _named_binding(text: str, bound: dict[BindingKey, ir.ShapedType]) -> tuple[BindingKey, str]:

@@ -11,6 +11,9 @@ Task = Generator[Any, Any, None]
 """Yields plain data, and is sent plain data in reply."""
 
 _KILL = 9
+"""SIGKILL, without the cost of importing `signal`."""
+_LENGTH_BYTES = 8
+"""Each message on a pipe begins with its length."""
 
 
 def core_count() -> int:
@@ -22,14 +25,14 @@ def core_count() -> int:
 
 def _send(pipe: BinaryIO, message: Any) -> None:
     data = marshal.dumps(message)
-    pipe.write(len(data).to_bytes(8))
+    pipe.write(len(data).to_bytes(_LENGTH_BYTES))
     pipe.write(data)
     pipe.flush()
 
 
-def _receive(pipe: BinaryIO) -> Any:
+def _receive(pipe: BinaryIO) -> object:
     """Raises EOFError if the other side has gone."""
-    return marshal.loads(pipe.read(int.from_bytes(pipe.read(8))))
+    return marshal.loads(pipe.read(int.from_bytes(pipe.read(_LENGTH_BYTES))))
 
 
 class Workers:
@@ -63,13 +66,13 @@ class Workers:
             self._children.append((process, requests, replies))
         return self._gather(None)
 
-    def resume(self, messages: Sequence[Any]) -> list[Any]:
+    def resume(self, messages: Sequence[object]) -> list[Any]:
         """Send each task its message, and run them all up to their next yield."""
         for (_, requests, _), message in zip(self._children, messages[1:], strict=True):
             _send(requests, message)
         return self._gather(messages[0])
 
-    def _gather(self, message: Any) -> list[Any]:
+    def _gather(self, message: object) -> list[Any]:
         own = self._tasks[0].send(message)
         return [own, *(_receive(replies) for _, _, replies in self._children)]
 

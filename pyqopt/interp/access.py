@@ -8,10 +8,11 @@ from typing import Any
 import numpy as np
 
 from pyqopt import ir
+from pyqopt.interp.elements import Array
 from pyqopt.interp.faults import Fault, Unsupported
 from pyqopt.interp.machine import Frame
 from pyqopt.interp.memory import Buffer
-from pyqopt.interp.values import Data, check_indices, check_slice, static_shape
+from pyqopt.interp.values import Data, Position, check_indices, check_slice, static_shape
 
 
 def load(buffer: Buffer, indices: Sequence[Any]) -> Data:
@@ -22,7 +23,9 @@ def load(buffer: Buffer, indices: Sequence[Any]) -> Data:
     return box.read()[inside]
 
 
-def bounding_box(buffer: Buffer, indices: Sequence[Any]) -> tuple[Buffer, tuple[Any, ...]]:
+def bounding_box(
+    buffer: Buffer, indices: Sequence[Position]
+) -> tuple[Buffer, tuple[Position, ...]]:
     """The least view that holds the elements at arrays of indices, and their indices in it."""
     check_indices(indices, buffer.shape)
     lows = [int(np.min(index)) for index in indices]
@@ -46,7 +49,7 @@ def vector_at(buffer: Buffer, indices: Sequence[int], type: ir.Type) -> Buffer:
 
 def numpy_slice(
     shape: Sequence[int], offsets: Sequence[int], sizes: Sequence[int], strides: Sequence[int]
-) -> tuple[Any, ...]:
+) -> tuple[slice | Array, ...]:
     """The numpy index of a slice, which must lie within `shape`."""
     check_slice(shape, offsets, sizes, strides)
     if 0 in sizes or min(strides, default=1) <= 0:

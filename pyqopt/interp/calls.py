@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -66,7 +66,7 @@ def qualified_name(function: Op) -> str:
     return "::".join(name for op in reversed(inner) if (name := ir.symbol_name(op)))
 
 
-def input_data(value: Any, type: Type) -> Data | None:
+def input_data(value: object, type: Type) -> Data | None:
     """Numbers as the data of an argument. Floats are rounded to the type; integers must fit."""
     element = scalar_type(type)
     if element is None:
@@ -117,7 +117,7 @@ def defined_array(data: Data, what: str, function: Op) -> Array:
 
 def run_function(
     program: Op | str,
-    arguments: Sequence[Any] = (),
+    arguments: Sequence[object] = (),
     name: str | None = None,
     *,
     settings: Settings | None = None,

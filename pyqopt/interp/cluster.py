@@ -11,7 +11,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from typing import Any, NoReturn
+from typing import NoReturn
 
 from pyqopt.dialects import quidditch_snitch
 from pyqopt.dialects.interfaces import LoopLike
@@ -26,20 +26,20 @@ from pyqopt.ir import Op, Value
 class PerCore(Indirect):
     """A value that differs between the compute cores."""
 
-    values: Sequence[Any]
+    values: Sequence[object]
 
     def refuse(self) -> NoReturn:
         raise Divergence
 
 
-class _CoreValues(dict[Value, Any]):
+class _CoreValues(dict[Value, object]):
     """One core's view of the values of a frame in lockstep."""
 
-    def __init__(self, shared: dict[Value, Any], core: int) -> None:
+    def __init__(self, shared: dict[Value, object], core: int) -> None:
         self._shared = shared
         self._core = core
 
-    def __missing__(self, value: Value) -> Any:
+    def __missing__(self, value: Value) -> object:
         found = self._shared[value]
         return found.values[self._core] if isinstance(found, PerCore) else found
 

@@ -7,7 +7,6 @@ from __future__ import annotations
 
 import threading
 from collections.abc import Sequence
-from typing import Any
 
 from pyqopt import ir
 from pyqopt.dialects import dma, quidditch_snitch
@@ -45,8 +44,8 @@ class _Abandoned(BaseException):
 
 
 class _Core:
-    def __init__(self, machine: Machine, function: Op, arguments: Sequence[Any]) -> None:
-        self.results: list[Any] = []
+    def __init__(self, machine: Machine, function: Op, arguments: Sequence[object]) -> None:
+        self.results: list[object] = []
         self.error: BaseException | None = None
         self.barrier: Op | None = None
         """Where it waits; None once it has returned."""
@@ -56,7 +55,7 @@ class _Core:
         self._thread.daemon = True
         self._thread.start()
 
-    def _run(self, machine: Machine, function: Op, arguments: Sequence[Any]) -> None:
+    def _run(self, machine: Machine, function: Op, arguments: Sequence[object]) -> None:
         try:
             self._wait_for_turn()
             with quietly():
@@ -99,7 +98,7 @@ class SpecializedCluster(Cluster):
         self._functions: list[Op] = [function] * self.compute_cores + ([twin] if twin else [])
         self._cores: list[_Core] = []
 
-    def run(self, arguments: Sequence[Any]) -> list[Any]:
+    def run(self, arguments: Sequence[object]) -> list[object]:
         """The results of core 0."""
         self._cores = [_Core(self.machine, function, arguments) for function in self._functions]
         try:

@@ -11,7 +11,7 @@ from functools import cache
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from pyqopt.interp.faults import Unsupported
 from pyqopt.interp.representation import represented
@@ -165,7 +165,7 @@ def join_lanes(raw: Array, row: VectorType) -> Array:
     return np.packbits(bits.reshape(*raw.shape[:-2], lanes * width), axis=-1, bitorder="little")
 
 
-def from_numbers(numbers: Any, element: Type) -> Array:
+def from_numbers(numbers: ArrayLike, element: Type) -> Array:
     """Numbers as elements of a type: integers wrap, and floats are rounded once."""
     array, dtype = np.asarray(numbers), dtype_of(element)
     if isinstance(element, IntegerType | IndexType):

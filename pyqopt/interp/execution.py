@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import itertools
 from collections.abc import Iterator, Sequence
-from typing import Any
 
 import numpy as np
 
@@ -46,7 +45,7 @@ def _scaled(machine: Machine, data: Data, type: ir.VectorType) -> Data:
     return data.moved(lambda array: np.tile(array, counts))
 
 
-def argument_value(machine: Machine, data: Data | None, type: Type, gap: int = 0) -> Any:
+def argument_value(machine: Machine, data: Data | None, type: Type, gap: int = 0) -> object:
     """Data as an argument of a type. For `gap`, see `Memory.allocate`."""
     if data is None:
         unknown = Unsupported(f"uses an argument of type '{type}', for which there is no input")
@@ -84,7 +83,7 @@ class Execution:
             handed_on = {job for each in self.results if isinstance(each, Token) for job in each}
             machine.cluster.wait_for(handed_on.__contains__)
 
-    def _run_workgroups(self) -> list[Any]:
+    def _run_workgroups(self) -> list[object]:
         machine, function, results = self.machine, self.function, []
         counts = machine.workgroup_counts = workgroup_counts(function, machine.symbols)
         if min(counts) < 1:
@@ -100,7 +99,7 @@ class Execution:
                 results = Frame(machine).run_scope(function, self.arguments)
         return [each.values[0] if isinstance(each, PerCore) else each for each in results]
 
-    def read(self, value: Any, type: Type, what: str) -> Data:
+    def read(self, value: object, type: Type, what: str) -> Data:
         """A result or argument as the caller finds it; `what` names it in a fault."""
         self.machine.op = self.function
         try:

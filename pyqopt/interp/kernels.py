@@ -32,7 +32,12 @@ COMBINERS = frozenset(
 )
 """The ops that `fold` takes."""
 
+Kernel = Callable[..., Array]
+"""A function of arrays that works element by element, as a numpy ufunc does."""
+
 _NATIVE_FLOATS = (ir.F16, ir.BF16, ir.F32, ir.F64)
+_F32_PRECISION = 24
+"""An integer of at most this many bits is exact as an f32."""
 
 
 def _signed(array: Array) -> Array:
@@ -45,16 +50,17 @@ def _unsigned(array: Array, width: int) -> Array:
     return np.asarray(array.view(np.uint64) & (1 << width) - 1)
 
 
-def _on_unsigned(kernel: Callable[..., Any]) -> Callable[[Array, Array, int], Any]:
+def _on_unsigned(kernel: Kernel) -> Callable[[Array, Array, int], Array]:
     return lambda a, b, width: kernel(_unsigned(a, width), _unsigned(b, width))
 
 
-def _on_signed(kernel: Callable[..., Any]) -> Callable[[Array, Array, int], Any]:
+def _on_signed(kernel: Kernel) -> Callable[[Array, Array, int], Array]:
     return lambda a, b, width: kernel(a, b)
 
 
-def _ceiling(a: Array, b: Array) -> Any:
-    return a // b + (a % b != 0)
+def _ceiling(a: Array, b: Array) -> Array:
+    quotient: Array = a // b + (a % b != 0)
+    return quotient
 
 
 _INTEGER_BINARY = {
@@ -79,7 +85,7 @@ _INTEGER_BINARY = {
     "arith.maxui": _on_unsigned(np.maximum),
     "arith.minui": _on_unsigned(np.minimum),
 }
-_INTEGER_UNARY: dict[str, Callable[[Array, int], Any]] = {
+_INTEGER_UNARY: dict[str, Callable[[Array, int], Array]] = {
     "math.absi": lambda a, width: np.abs(a),
     "math.ctpop": lambda a, width: np.bitwise_count(_unsigned(a, width)),
     **dict.fromkeys(["arith.extsi", "arith.trunci", "arith.index_cast"], lambda a, width: a),
@@ -87,15 +93,15 @@ _INTEGER_UNARY: dict[str, Callable[[Array, int], Any]] = {
 }
 
 
-def _maximum(a: Array, b: Array, pick: Callable[..., Any] = np.maximum) -> Any:
+def _maximum(a: Array, b: Array, pick: Kernel = np.maximum) -> Array:
     return np.where((a == b) & np.signbit(a), b, np.where(a == b, a, pick(a, b)))
 
 
-def _minimum(a: Array, b: Array, pick: Callable[..., Any] = np.minimum) -> Any:
+def _minimum(a: Array, b: Array, pick: Kernel = np.minimum) -> Array:
     return -_maximum(-a, -b, lambda x, y: -pick(-x, -y))
 
 
-CORRECTLY_ROUNDED: dict[str, Callable[..., Any]] = {
+CORRECTLY_ROUNDED: dict[str, Kernel] = {
     "arith.addf": np.add,
     "arith.subf": np.subtract,
     "arith.mulf": np.multiply,
@@ -115,7 +121,7 @@ CORRECTLY_ROUNDED: dict[str, Callable[..., Any]] = {
         for name in "ceil floor trunc sqrt copysign isnan isinf isfinite".split()
     },
 }
-APPROXIMATE: dict[str, Callable[..., Any]] = {
+APPROXIMATE: dict[str, Kernel] = {
     "math.rsqrt": lambda a: 1 / np.sqrt(a),
     "math.powf": np.power,
     "math.fpowi": np.power,
@@ -127,7 +133,7 @@ APPROXIMATE: dict[str, Callable[..., Any]] = {
     },
 }
 """Library functions, whose last digit may vary. They are computed in double precision."""
-_IN_DOUBLE: dict[str, Callable[..., Any]] = {
+_IN_DOUBLE: dict[str, Kernel] = {
     **CORRECTLY_ROUNDED,
     **APPROXIMATE,
     "arith.extf": np.positive,
@@ -180,7 +186,7 @@ def _computed(
     if name in DIVISIONS:
         _check_division(name, operands[0], operands[1], types[0])
     if name == "arith.bitcast":
-        value: Any = elements.from_bits(elements.to_bits(arrays[0], types[0]), result)
+        value: Array = elements.from_bits(elements.to_bits(arrays[0], types[0]), result)
         return Data(value, undefined)
     if isinstance(types[0], FloatType):
         outcome = _on_floats(name, arrays, types[0], result, predicate)
@@ -201,7 +207,7 @@ def _check_division(name: str, dividend: Data, divisor: Data, type: Type) -> Non
             raise Fault("has undefined behaviour: signed division overflows")
 
 
-_Outcome = tuple[Any, Any]
+_Outcome = tuple[Array, Array | None]
 """The elements, and a mask of those that are poison or None."""
 
 
@@ -220,7 +226,7 @@ def _on_integers(
         return relation(a, b), None
     if name in ("arith.sitofp", "arith.uitofp"):
         # Going through a wider float first would round twice.
-        if result not in _NATIVE_FLOATS or (result is ir.BF16 and width > 24):
+        if result not in _NATIVE_FLOATS or (result is ir.BF16 and width > _F32_PRECISION):
             return None
         source = a if name == "arith.sitofp" else _unsigned(a, width)
         return source.astype(elements.dtype_of(result)), None
@@ -263,7 +269,7 @@ def _on_floats(
     return None
 
 
-def _compare_floats(predicate: str, a: Array, b: Array) -> Any:
+def _compare_floats(predicate: str, a: Array, b: Array) -> Array:
     unordered = np.isnan(a) | np.isnan(b)
     if predicate in ("true", "false"):
         return np.full(unordered.shape, predicate == "true")

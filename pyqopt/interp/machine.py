@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, NoReturn, TypeVar
@@ -26,14 +26,17 @@ from pyqopt.ir import Block, Op, Region, Type, Value
 if TYPE_CHECKING:
     from pyqopt.interp.cluster import Cluster
 
-Evaluator = Callable[[Any, "Frame"], Any]
+Evaluator = Callable[[Any, "Frame"], object]
 evaluate = ir.Interface[Evaluator]("evaluate")
 """An evaluator gives its op's result, or a list of them; a branch gives its successor's number.
 
 A value is a `Data` or a `Buffer`; a defined integer scalar may also be a signed Python `int`.
+A dialect may add values of its own, such as tokens, so a value that is only passed on is an
+`object`. The accessors of `Frame` check that a value is of the kind that an op needs.
 """
 
 Fact = TypeVar("Fact")
+SomeOp = TypeVar("SomeOp", bound=Op)
 
 ELEMENTS_PER_STEP = 2048
 _MAX_CALL_DEPTH = 200
@@ -50,7 +53,7 @@ class Settings:
     sums_in_order: bool = False
     """Add in loop order even in large contractions."""
     is_baseline: bool = False
-    """Whether this is the run that others are held to: it forgets what a pass may overwrite."""
+    """Whether other runs are compared with this one. What a pass may change is then undefined."""
     gives_up_early: bool = False
     """Whether a forecast that a loop will exceed the budget is enough to stop."""
     allows_speculation: bool = False
@@ -80,7 +83,7 @@ class Trap(Indirect):
         raise self.reason
 
 
-def as_data(value: Any, type: Type) -> Data:
+def as_data(value: object, type: Type) -> Data:
     if isinstance(value, Data):
         return value
     if isinstance(value, int):
@@ -93,7 +96,7 @@ def as_data(value: Any, type: Type) -> Data:
     _refuse(value, type)
 
 
-def _refuse(value: Any, type: Type) -> NoReturn:
+def _refuse(value: object, type: Type) -> NoReturn:
     if isinstance(value, Indirect):
         value.refuse()
     raise Unsupported(f"uses a value of type '{type}' in a way that cannot be run")
@@ -114,12 +117,12 @@ def _plan(block: Block) -> list[_Step]:
 
 
 class Code:
-    """What runs have worked out about the IR. They may share it for as long as that stays as is."""
+    """Cached facts about the IR. Several runs may share them while the IR does not change."""
 
     def __init__(self) -> None:
         self.symbols = ir.Symbols()
         self.plans: dict[Block, list[_Step]] = {}
-        self.facts: dict[tuple[Op, Any], Any] = {}
+        self.facts: dict[tuple[Op, Hashable], Any] = {}
 
 
 class Machine:
@@ -205,7 +208,7 @@ class Machine:
             plan = self._plans[block] = _plan(block)
         return plan
 
-    def once(self, op: Op, derive: Callable[[Any], Fact]) -> Fact:
+    def once(self, op: SomeOp, derive: Callable[[SomeOp], Fact]) -> Fact:
         """`derive(op)`, worked out only the first time that the op runs."""
         try:
             known: Fact = self._facts[op, derive]
@@ -233,16 +236,16 @@ class Frame:
     def __init__(self, machine: Machine, depth: int = 0) -> None:
         self.machine = machine
         self.depth = depth
-        self.values: dict[Value, Any] = {}
+        self.values: dict[Value, object] = {}
         self.stack: list[Arena] = []
-        self.loop_indices: Sequence[Any] = ()
+        self.loop_indices: Sequence[int | Data | None] = ()
         """Where the innermost structured op is: an integer or a `Data` for each loop."""
 
-    def __getitem__(self, value: Value) -> Any:
+    def __getitem__(self, value: Value) -> object:
         """The value, to be passed on unread."""
         return self.values[value]
 
-    def all(self, values: Iterable[Value]) -> list[Any]:
+    def all(self, values: Iterable[Value]) -> list[object]:
         return [self.values[value] for value in values]
 
     def data(self, value: Value) -> Data:
@@ -292,7 +295,7 @@ class Frame:
         offsets, sizes, strides = self.machine.once(op, _slice_lists)
         return self.integers(offsets), self.integers(sizes, "a size"), self.integers(strides)
 
-    def run(self, region: Region, arguments: Iterable[Any] = ()) -> list[Any]:
+    def run(self, region: Region, arguments: Iterable[object] = ()) -> list[object]:
         """Run a region to its end, and give the operands of the terminator there."""
         machine, values, block = self.machine, self.values, region.blocks[0]
         while True:
@@ -315,7 +318,9 @@ class Frame:
     def _branch(self, op: Op, evaluator: Evaluator) -> int:
         try:
             self.machine.spend(1)
-            return int(evaluator(op, self))
+            successor = evaluator(op, self)
+            assert isinstance(successor, int | np.integer)
+            return int(successor)
         except Stop as stop:
             raise stop.at(op) from None
         except Divergence:
@@ -348,7 +353,7 @@ class Frame:
         except (MemoryError, RecursionError):
             raise OutOfBudget("needs more memory than this machine has").at(op) from None
 
-    def call(self, function: Op, arguments: Sequence[Any]) -> list[Any]:
+    def call(self, function: Op, arguments: Sequence[object]) -> list[object]:
         body = function.regions[0]
         if not body.blocks:
             raise Unsupported(f"calls @{ir.symbol_name(function)}, which has no body")
@@ -358,7 +363,7 @@ class Frame:
             raise OutOfBudget(f"exceeds the budget of {_MAX_CALL_DEPTH} nested calls")
         return Frame(self.machine, self.depth + 1).run_scope(function, arguments)
 
-    def run_scope(self, op: Op, arguments: Sequence[Any] = ()) -> list[Any]:
+    def run_scope(self, op: Op, arguments: Sequence[object] = ()) -> list[object]:
         """Run the region of an op at whose end the stack buffers made inside it die."""
         height = len(self.stack)
         results = self.run(op.regions[0], arguments)
@@ -372,6 +377,6 @@ def _slice_lists(op: SliceLike) -> tuple[list[Value | int], ...]:
     return op.mixed_offsets, op.mixed_sizes, op.mixed_strides
 
 
-def quietly() -> Any:
+def quietly() -> np.errstate:
     """A context in which overflow and NaN pass in silence, as they do on hardware."""
     return np.errstate(all="ignore")

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from enum import Enum
-from typing import Any, Protocol
+from typing import Protocol
 
 import numpy as np
 
@@ -433,7 +433,7 @@ class Buffer:
             error = data.bound.max(axis=-1) if is_row else data.bound
             view._without_padding(arena.error)[...] = np.asarray(error)[..., None]
 
-    def mark_undefined(self, marks: Any = True) -> None:
+    def mark_undefined(self, marks: Array | bool = True) -> None:
         arena = self.arena
         if arena.undefined is None:
             arena.undefined = np.zeros_like(arena.bytes)

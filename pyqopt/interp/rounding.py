@@ -10,7 +10,7 @@ import itertools
 import math
 from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import cache, reduce
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -86,7 +86,7 @@ def selected(result: Data, condition: Data, arms: Sequence[Data], type: Type) ->
     return result.within(np.where(condition.error > 0, either, result.bound))
 
 
-def _reach(kernel: Callable[..., Any], values: list[Array], errors: list[Array]) -> Array:
+def _reach(kernel: Callable[..., Array], values: list[Array], errors: list[Array]) -> Array:
     """How far a function that is monotonic in each operand moves, when those move."""
     centre = kernel(*values)
     ends = [(x - e, x + e) if e.any() else (x,) for x, e in zip(values, errors, strict=True)]
@@ -94,12 +94,12 @@ def _reach(kernel: Callable[..., Any], values: list[Array], errors: list[Array])
 
 
 def _passed_on(
-    name: str, kernel: Callable[..., Any], values: list[Array], errors: list[Array]
+    name: str, kernel: Callable[..., Array], values: list[Array], errors: list[Array]
 ) -> Array:
     """The error that an op's result has from its operands."""
     (x, y), (x_error, y_error) = (values[0], values[-1]), (errors[0], errors[-1])
     reach = _reach(kernel, values, errors)
-    jumps: Any = reduce(np.logical_or, map(np.isinf, errors))
+    jumps: Array = reduce(np.logical_or, map(np.isinf, errors))
     if name in ("math.sin", "math.cos"):
         reach = np.minimum(x_error, 2)
     elif name == "math.tan":
@@ -139,7 +139,7 @@ class Rounding:
     def of_op(
         self,
         name: str,
-        kernel: Callable[..., Any],
+        kernel: Callable[..., Array],
         operands: Sequence[tuple[Data, Type]],
         result: tuple[Data, Type],
         fastmath: Collection[str],
@@ -173,7 +173,7 @@ class Rounding:
         centre = kernel(*values)
         error, size = _passed_on(name, kernel, values, errors), np.abs(centre)
         size = np.where(np.isfinite(size), size, 0)
-        own: Any = 0
+        own: Array | int = 0
         if is_free and name in _SUMS:
             own = _SLACK * np.minimum(unit * (sizes[0] + sizes[1]), np.minimum(*sizes))
         elif is_free and name == "math.fma":

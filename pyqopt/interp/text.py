@@ -5,7 +5,6 @@ from __future__ import annotations
 import math
 import re
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 
@@ -48,7 +47,7 @@ def read_value(text: str, element: Type, shape: Sequence[int] | None) -> Array:
     return np.broadcast_to(with_numpy_type.reshape(()), shape)
 
 
-def _number(word: str, element: Type) -> Any:
+def _number(word: str, element: Type) -> complex:
     is_integer = isinstance(element, ir.IntegerType | ir.IndexType)
     try:
         if is_integer:
@@ -61,7 +60,7 @@ def _number(word: str, element: Type) -> Any:
         raise BadInput(f"'{word}' is not {'an integer' if is_integer else 'a number'}") from None
 
 
-def spell_number(number: Any) -> str:
+def spell_number(number: object) -> str:
     """In as few digits as tell it from its neighbours."""
     if isinstance(number, int | np.bool_):
         return integer_text(int(number))

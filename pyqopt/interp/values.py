@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any
+from types import EllipsisType
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from pyqopt import ir
 from pyqopt.interp import elements
@@ -16,6 +17,10 @@ from pyqopt.ir import DYNAMIC, Attribute, Type
 from pyqopt.ir.elements import stored_size
 
 Shape = tuple[int, ...]
+Position = int | Array
+"""An index along one axis; in a vectorised body, an array with the index of each iteration."""
+_AxisIndex = Position | list[int] | slice | EllipsisType | None
+NumpyIndex = _AxisIndex | tuple[_AxisIndex, ...]
 
 
 class Data:
@@ -28,7 +33,9 @@ class Data:
 
     __slots__ = ("array", "undefined", "error")
 
-    def __init__(self, array: Any, undefined: Any = None, error: Any = None) -> None:
+    def __init__(
+        self, array: ArrayLike, undefined: ArrayLike | None = None, error: ArrayLike | None = None
+    ) -> None:
         self.array: Array = np.asarray(array)
         self.undefined: Array | None = None
         if undefined is not None and (mask := np.asarray(undefined)).any():
@@ -57,7 +64,7 @@ class Data:
         """`error` as an array in every case."""
         return np.broadcast_to(0.0, self.shape) if self.error is None else self.error
 
-    def within(self, error: Any) -> Data:
+    def within(self, error: ArrayLike | None) -> Data:
         """The same elements with another `error`."""
         return Data(self.array, self.undefined, error)
 
@@ -66,7 +73,7 @@ class Data:
         """The value once whatever makes it has been waited for."""
         return self
 
-    def moved(self, move: Callable[[Array], Any]) -> Data:
+    def moved(self, move: Callable[[Array], ArrayLike]) -> Data:
         """The result of a function that only selects and rearranges elements."""
         array = np.asarray(move(self.array), self.array.dtype)
         undefined = None if self.undefined is None else move(self.undefined)
@@ -75,7 +82,7 @@ class Data:
     __iter__ = None
     """Indexing takes a numpy index, and so does not make this a sequence."""
 
-    def __getitem__(self, index: Any) -> Data:
+    def __getitem__(self, index: NumpyIndex) -> Data:
         return self.moved(lambda array: array[index])
 
     def reshaped(self, shape: Sequence[int]) -> Data:
@@ -91,7 +98,7 @@ class Data:
     def transposed(self, permutation: Sequence[int]) -> Data:
         return self.moved(lambda array: array.transpose(permutation))
 
-    def updated(self, index: Any, part: Data) -> Data:
+    def updated(self, index: NumpyIndex, part: Data) -> Data:
         """A copy with `part` in place of the elements at a numpy index."""
 
         def put(arrays: Sequence[Array]) -> Array:
@@ -123,12 +130,12 @@ class Cells:
         self.array, self._undefined = data.array.copy(), data.mask.copy()
         self._error = None if data.error is None else data.error.copy()
 
-    def __getitem__(self, index: Any) -> Data:
+    def __getitem__(self, index: NumpyIndex) -> Data:
         error = None if self._error is None else self._error[index].copy()
         array = np.array(self.array[index], self.array.dtype)
         return Data(array, self._undefined[index].copy(), error)
 
-    def __setitem__(self, index: Any, part: Data) -> None:
+    def __setitem__(self, index: NumpyIndex, part: Data) -> None:
         self.array[index], self._undefined[index] = part.array[()], part.mask[()]
         if self._error is None and part.error is not None:
             self._error = np.zeros(self.array.shape)
@@ -153,7 +160,7 @@ class Unsettled(Data):
         return self._settled
 
 
-def combined(parts: Sequence[Data], move: Callable[[Sequence[Array]], Any]) -> Data:
+def combined(parts: Sequence[Data], move: Callable[[Sequence[Array]], ArrayLike]) -> Data:
     """Like `Data.moved`, for a function of several arrays."""
     array = move([part.array for part in parts])
     undefined = error = None
@@ -191,7 +198,7 @@ def check_shape(shape: Sequence[int], type: Type) -> None:
         raise Fault(f"has a value of shape {spell_sizes(shape)} where the type is '{type}'")
 
 
-def check_indices(indices: Sequence[Any], shape: Sequence[int]) -> None:
+def check_indices(indices: Sequence[Position], shape: Sequence[int]) -> None:
     """Fault unless each index, an integer or an array, lies within its axis."""
     for axis, (index, size) in enumerate(zip(indices, shape, strict=True)):
         ends = (index,) if isinstance(index, int) else (index.min(), index.max())

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Sequence
 from operator import attrgetter
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from pyqopt.ir.fields import REQUIRED
 from pyqopt.ir.schema import Field, Schema, as_list, store_property
@@ -31,25 +32,25 @@ def _accessor(schema: Schema, field: Field) -> property:
     return property(_getter(schema, field), setter)
 
 
-def _getter(schema: Schema, field: Field) -> Any:
+def _getter(schema: Schema, field: Field) -> Callable[[Op], object]:
     index, group = field.index, schema.groups[field.kind]
     if field.is_leading and field.kind == "operand":
         return lambda op: op.operands[index]
     if field.is_leading and field.kind == "result":
         return lambda op: op.results[index]
-    storage = attrgetter(field.kind + "s")
+    storage: Callable[[Op], Sequence[object]] = attrgetter(field.kind + "s")
     if field.is_leading:
         return lambda op: storage(op)[index]
 
-    def in_segment(op: Op) -> Any:
+    def in_segment(op: Op) -> Sequence[object]:
         segments = op.segments
         start = sum(segments[:index])
         return op.operands[start : start + segments[index]]
 
-    def to_end(op: Op) -> Any:
+    def to_end(op: Op) -> Sequence[object]:
         return storage(op)[index:]
 
-    def in_span(op: Op) -> Any:
+    def in_span(op: Op) -> Sequence[object]:
         start, end = schema.span(field, op)
         return storage(op)[start:end]
 
@@ -61,8 +62,8 @@ def _getter(schema: Schema, field: Field) -> Any:
     return entries if field.arity == "many" else lambda op: next(iter(entries(op)), None)
 
 
-def _operand_setter(schema: Schema, field: Field) -> Any:
-    def assign(op: Op, value: Any) -> None:
+def _operand_setter(schema: Schema, field: Field) -> Callable[[Op, object], None]:
+    def assign(op: Op, value: object) -> None:
         new, index = as_list(field, value), field.index
         start, end = schema.span(field, op)
         op.set_operands([*op.operands[:start], *new, *op.operands[end:]])
@@ -76,7 +77,7 @@ def _property_accessor(field: Field) -> property:
     key, decode = field.key, field.codec.decode
     default = None if field.default is REQUIRED else field.default
 
-    def get(op: Op) -> Any:
+    def get(op: Op) -> object:
         attribute = op.properties.get(key)
         return default if attribute is None else decode(attribute)
 

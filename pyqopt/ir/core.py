@@ -31,7 +31,11 @@ Kind = TypeVar("Kind")
 Metadata = dict[str, dict[str, dict[str, str]]]
 """A file's `{-# ... #-}` entries that no attribute refers to: by section, owner and key."""
 
+IRMapping = dict[Any, Any]
+"""MLIR's `IRMapping`: one dict from values to values and from blocks to blocks."""
+
 _ORDER_GAP = 1 << 16
+"""The gap between the `order` of neighbouring ops, so that an insertion seldom renumbers any."""
 
 op_printers: list[Callable[[Op], str]] = []
 """The syntax layer adds what `str(op)` calls."""
@@ -151,7 +155,7 @@ class Op(Declared):
             cls.name, cls.dialect = name, name.partition(".")[0]
             dialect_for(cls.dialect).add_op(cls)
 
-    def __init__(self, *args: Any, **named: Any) -> None:
+    def __init__(self, *args: object, **named: object) -> None:
         schema = self.schema
         given = schema.bind(self.name, args, named)
         operands = [as_list(each, given[each.name]) for each in schema.operands]
@@ -377,7 +381,7 @@ class Op(Declared):
                 successor.branches.pop(op, None)
             op.detach()
 
-    def clone(self, mapping: dict[Any, Any] | None = None, *, regions: bool = True) -> Self:
+    def clone(self, mapping: IRMapping | None = None, *, regions: bool = True) -> Self:
         """A detached deep copy. `mapping` redirects values and blocks, and gains the new ones.
 
         With `regions=False`, the copy's regions are left empty.
@@ -608,7 +612,7 @@ class Region:
         inside.update(block for op in ops for region in op.regions for block in region.blocks)
         return list({v: None for op in ops for v in op.operands if v.owner not in inside})
 
-    def clone(self, mapping: dict[Any, Any] | None = None) -> Region:
+    def clone(self, mapping: IRMapping | None = None) -> Region:
         """A deep copy; `mapping` as for `Op.clone`. Earlier entries for inner values are reset."""
         mapping = {} if mapping is None else mapping
         copy = Region(*(Block() for _ in self.blocks))
@@ -626,7 +630,7 @@ class Region:
         self._redirect_early_uses(copy, mapping)
         return copy
 
-    def _redirect_early_uses(self, copy: Region, mapping: dict[Any, Any]) -> None:
+    def _redirect_early_uses(self, copy: Region, mapping: IRMapping) -> None:
         """Ops copied before the definition that they use still point at the original."""
         for block in self.blocks:
             for op in block.ops:

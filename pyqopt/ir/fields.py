@@ -7,7 +7,7 @@ At run time `accessors.py` replaces each field by a property.
 from __future__ import annotations
 
 from collections.abc import Sequence
-from types import GenericAlias
+from types import GenericAlias, UnionType
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, Literal, TypeVar, get_args
 
 from pyqopt.ir.compiled import T
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 A = TypeVar("A")
 
-REQUIRED: Any = object()
+REQUIRED = object()
 
 
 class Codec:
@@ -46,7 +46,7 @@ def describe_classes(classes: Any) -> str:
 class InstanceCodec(Codec):
     """The codec of a property whose annotation names attribute classes."""
 
-    def __init__(self, classes: Any) -> None:
+    def __init__(self, classes: type | UnionType) -> None:
         self.classes = classes
         self.description = describe_classes(classes)
 
@@ -58,7 +58,7 @@ class Annotation:
     kind: ClassVar[str]
     arity: ClassVar[str] = "one"
 
-    def __class_getitem__(cls, item: Any) -> GenericAlias:
+    def __class_getitem__(cls, item: object) -> GenericAlias:
         return GenericAlias(cls, item)
 
 
@@ -162,7 +162,7 @@ class FieldOptions:
         check: Constraint | Codec | None = None,
         type: TypeRule | Type | None = None,
         key: str = "",
-        default: Any = REQUIRED,
+        default: object = REQUIRED,
         stored: bool = False,
         in_constructor: bool = True,
         implied: TypeRule | Type | None = None,
@@ -182,7 +182,7 @@ def field(
     type: TypeRule | Type | None = None,
     implied: TypeRule | Type | None = None,
     key: str = "",
-    default: Any = REQUIRED,
+    default: object = REQUIRED,
     stored: bool = False,
     kw_only: bool = False,
 ) -> Any:

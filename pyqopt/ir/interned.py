@@ -15,7 +15,7 @@ class Interned:
 
     __slots__ = ()
     __match_args__: ClassVar[tuple[str, ...]] = ()
-    _instances: ClassVar[dict[tuple[Any, ...], Any]]
+    _instances: ClassVar[dict[tuple[object, ...], Any]]
 
     def __init_subclass__(cls) -> None:
         cls._instances = {}
@@ -33,7 +33,7 @@ class Interned:
     def fields(self) -> tuple[Any, ...]:
         return tuple(getattr(self, name) for name in self.__match_args__)
 
-    def __reduce__(self) -> tuple[type, tuple[Any, ...]]:
+    def __reduce__(self) -> tuple[type, tuple[object, ...]]:
         return type(self), self.fields
 
 

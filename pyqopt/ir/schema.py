@@ -32,14 +32,14 @@ class Field:
         self.kind: str = annotation.kind
         self.arity: str = annotation.arity
         self.key = options.key or name
-        self.default = options.default
+        self.default: Any = options.default
         self.index = 0
         self.is_leading = True
         """Whether it and the earlier fields of its kind are single, so `index` finds it."""
         self.classes: Any = getattr(annotation, "__args__", (Attribute,))[0]
         check = options.check
         self.constraint = check if isinstance(check, Constraint) else None
-        self.codec = check if isinstance(check, Codec) else _ANY
+        self.codec: Codec = check if isinstance(check, Codec) else _ANY
         if self.kind == "attr" and check is None:
             self.codec = InstanceCodec(self.classes)
         self.rule = options.type if isinstance(options.type, TypeRule) else None
@@ -114,7 +114,7 @@ class Schema:
         """Collect the fields of a new op class."""
         schemas: list[Schema] = [getattr(base, "schema", _EMPTY) for base in op_class.__bases__]
         inherited = [schema for schema in schemas if schema.fields]
-        own: dict[str, tuple[Any, FieldOptions]] = {}
+        own: dict[str, tuple[object, FieldOptions]] = {}
         # mypyc would take a plain access for that of an instance's attribute.
         for name, annotation in getattr(op_class, "__annotations__", {}).items():
             if isinstance(annotation, str):
@@ -154,7 +154,9 @@ class Schema:
             start += surplus
         return start, start + 1 + (0 if field.arity == "one" else surplus)
 
-    def bind(self, op_name: str, args: Sequence[Any], named: dict[str, Any]) -> dict[str, Any]:
+    def bind(
+        self, op_name: str, args: Sequence[object], named: dict[str, object]
+    ) -> dict[str, object]:
         """Match constructor arguments to fields, and fill in defaults and derived types."""
         given = dict(zip(self.positional, args), **named)  # noqa: B905
         if len(given) != len(args) + len(named) or not given.keys() <= self.fields.keys():
@@ -192,7 +194,7 @@ def as_list(field: Field, value: Any) -> list[Any]:
     return [] if value is None and field.arity == "optional" else [value]
 
 
-def store_property(field: Field, properties: dict[str, Attribute], value: Any) -> None:
+def store_property(field: Field, properties: dict[str, Attribute], value: object) -> None:
     if value is None or (value == field.default and not field.options.stored):
         properties.pop(field.key, None)
     else:

@@ -6,7 +6,6 @@ It visits ops and hoists constants in mlir-opt's order, on which CHECK lines dep
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
-from typing import Any
 
 from pyqopt.analysis.constants import constant_of
 from pyqopt.analysis.effects import is_trivially_dead
@@ -165,7 +164,7 @@ class _ConstantPool:
 
     def __init__(self, driver: _Driver) -> None:
         self.driver = driver
-        self.known: dict[tuple[Any, ...], Op] = {}
+        self.known: dict[tuple[object, ...], Op] = {}
         self.placed: set[Op] = set()
 
     def absorb(self, op: Op) -> bool:

@@ -41,7 +41,7 @@ class PassContext:
 class Option:
     """A pass option. Its type is that of its field: bool, int, float, str or a tuple of one."""
 
-    def __init__(self, default: Any, help: str, choices: Sequence[str]) -> None:
+    def __init__(self, default: object, help: str, choices: Sequence[str]) -> None:
         self.default = default
         self.help = help
         self.choices = choices
@@ -49,7 +49,7 @@ class Option:
         self.type: Any = str
         self.is_list = False
 
-    def declare(self, field: str, annotation: Any) -> None:
+    def declare(self, field: str, annotation: object) -> None:
         assert not isinstance(annotation, str), "pass files cannot postpone annotations"
         self.field = field
         self.is_list = get_origin(annotation) is tuple
@@ -59,7 +59,7 @@ class Option:
     def description(self) -> str:
         return f"{self.help} One of: {', '.join(self.choices)}." if self.choices else self.help
 
-    def parse(self, text: str) -> Any:
+    def parse(self, text: str) -> object:
         """One value, or one item of a list."""
         if self.type is bool:
             if text.lower() not in ("", "1", "true", "0", "false"):
@@ -79,7 +79,7 @@ class Option:
         return f"{{{text}}}" if not text or any(mark in text for mark in " ,") else text
 
 
-def option(*, default: Any, help: str, choices: Sequence[str] = ()) -> Any:
+def option(*, default: object, help: str, choices: Sequence[str] = ()) -> Any:
     """Declare a field of a pass as an option; `max_size` is spelled `max-size`."""
     return Option(default, help, choices)
 
@@ -111,7 +111,7 @@ class Pass:
             cls.name = name
             _passes[name] = cls
 
-    def __init__(self, **values: Any) -> None:
+    def __init__(self, **values: object) -> None:
         for field in values:
             if field.replace("_", "-") not in self.options:
                 raise TypeError(f"'{self.name}' has no option {field}")

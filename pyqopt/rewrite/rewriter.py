@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Any, TypeVar
 
 from pyqopt import ir
-from pyqopt.ir import Attribute, Block, Location, Op, Type, Use, Value
+from pyqopt.ir import Attribute, Block, IRMapping, Location, Op, Type, Use, Value
 from pyqopt.ir.compiled import mypyc_attr
 from pyqopt.rewrite.folding import constant_op, try_fold
 
@@ -130,13 +130,13 @@ class Rewriter:
         self.erase(op)
         return value
 
-    def clone(self, op: SomeOp, mapping: dict[Any, Any] | None = None) -> SomeOp:
+    def clone(self, op: SomeOp, mapping: IRMapping | None = None) -> SomeOp:
         return self.insert(op.clone(mapping))
 
-    def constant(self, attribute: ir.TypedAttr) -> Value[Any]:
+    def constant(self, attribute: ir.TypedAttr) -> Value:
         return self.add(constant_op(attribute, attribute.type))
 
-    def index(self, item: Value | int) -> Value[Any]:
+    def index(self, item: Value | int) -> Value:
         """An entry of a mixed list as a value."""
         return self.constant(ir.IntegerAttr(item, ir.INDEX)) if isinstance(item, int) else item
 

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from typing import Any
-
 from pyqopt.analysis import shapes
 from pyqopt.analysis.shapes import Choice, Dim, Formula, Size
 from pyqopt.ir import DYNAMIC, INDEX, AnyMemRefType, ShapedType, Value, op_class
@@ -72,10 +70,11 @@ def reify(rw: Rewriter, result: Value) -> Shape | None:
     return [built[index] for index in range(len(known))]
 
 
-def reified_sizes(rw: Rewriter, value: Value[Any]) -> Shape | None:
+def reified_sizes(rw: Rewriter, value: Value) -> Shape | None:
     """Like `reify`, with ints exactly where the type has them."""
     shape = reify(rw, value)
     if shape is None:
         return None
+    assert isinstance(value.type, ShapedType)
     pairs = zip(value.type.shape, shape, strict=True)
     return [rw.index(size) if static == DYNAMIC else static for static, size in pairs]

@@ -33,7 +33,7 @@ class SyntaxCodec(Codec, ValueSyntax):
 
 
 class IntCodec(SyntaxCodec):
-    """An integer attribute of one type, as an `int`, spelled without its type."""
+    """An integer attribute of one type, as an `int`, printed without its type."""
 
     def __init__(self, type: ir.Type) -> None:
         self.type = type
@@ -108,7 +108,7 @@ class _String(SyntaxCodec):
     def encode(self, value: str) -> Attribute:
         return ir.StringAttr(value)
 
-    def decode(self, attribute: Any) -> Any:
+    def decode(self, attribute: ir.StringAttr) -> str:
         return attribute.value
 
     def is_next(self, p: Parser) -> bool:
@@ -141,12 +141,13 @@ class _SymbolReference(_SymbolName):
     def encode(self, value: str) -> Attribute:
         return ir.SymbolRefAttr(value)
 
-    def decode(self, attribute: Any) -> Any:
+    def decode(self, attribute: Attribute) -> str:
+        assert isinstance(attribute, ir.SymbolRefAttr)
         return attribute.root
 
 
 class IntsCodec(SyntaxCodec):
-    """`array<i64: 1, 2>` as a tuple, spelled `[1, 2]`."""
+    """`array<i64: 1, 2>` as a tuple, printed as `[1, 2]`."""
 
     def __init__(self, element: ir.Type) -> None:
         self.element = element
@@ -184,7 +185,7 @@ class ArrayOf(Codec):
             isinstance(attribute, ir.ArrayAttr) and all(map(self.item.accepts, attribute.items))
         )
 
-    def encode(self, value: Iterable[Any]) -> Attribute:
+    def encode(self, value: Iterable[object]) -> Attribute:
         return ir.ArrayAttr(map(self.item.encode, value))
 
     def decode(self, attribute: ir.ArrayAttr) -> tuple[Any, ...]:
@@ -201,8 +202,12 @@ class IntEnum(IntCodec):
         self.cases = tuple(cases)
         self.description = f"allowed {type} cases: 0 to {len(cases) - 1}"
 
-    def accepts(self, attribute: Any) -> bool:
-        return super().accepts(attribute) and 0 <= attribute.value < len(self.cases)
+    def accepts(self, attribute: Attribute) -> bool:
+        return (
+            isinstance(attribute, ir.IntegerAttr)
+            and attribute.type is self.type
+            and 0 <= attribute.value < len(self.cases)
+        )
 
     def encode(self, value: Any) -> Attribute:
         return super().encode(self.cases.index(value))
@@ -226,6 +231,6 @@ FLAG = FlagCodec()
 """A unit attribute as a bool; declare it with `default=False`."""
 STRING = _String()
 SYMBOL_NAME = _SymbolName()
-"""The name that an op defines: a string, spelled `@name`."""
+"""The name that an op defines: a string, printed as `@name`."""
 SYMBOL_REF = _SymbolReference()
 """A reference to a symbol of the nearest table, as its name."""

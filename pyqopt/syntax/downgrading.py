@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from pyqopt import ir
-from pyqopt.ir import Attribute, Block, LocationAttr, Op, Type, Value
+from pyqopt.ir import Attribute, Block, IRMapping, LocationAttr, Op, Type, Value
 from pyqopt.syntax.options import IREE, PrintOptions, Version
 from pyqopt.syntax.version_rules import Newer, Rules, downgrades, iree_spellings, not_in_19
 
@@ -21,7 +21,7 @@ def downgraded(root: Op, options: PrintOptions) -> Iterator[Op]:
     rules = _RULES.get(options.version)
     if rules is None:
         raise ValueError(f"MLIR {options.version} cannot be printed; 19, 22 and '{IREE}' can")
-    mapping: dict[Any, Any] = {}
+    mapping: IRMapping = {}
     holder = Block(ops=[root.clone(mapping)])
     try:
         for value, copy in mapping.items():

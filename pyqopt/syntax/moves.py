@@ -1,14 +1,42 @@
-"""The codes in the LALR tables, which their compiler writes and the reader follows."""
+"""The form of the LALR tables, which their compiler writes and the reader follows."""
 
-from typing import Final
+from typing import Final, TypedDict
 
 DROP: Final = 0
 POSITION: Final = 1
 MEANING: Final = 2
-"""What a shifted token gives the rule's builder: nothing, its index, or what it spells."""
+"""What a shifted token gives the rule's builder: nothing, its index, or what it means."""
 
 PUSH: Final = 0
 START_LIST: Final = 1
 APPEND: Final = 2
 DISCARD: Final = 3
 """Where a move puts its value. The last three stand for a reduction that would follow at once."""
+
+Move = tuple[int, int, int]
+"""The next state, what the symbol gives, and where that goes."""
+Reduction = tuple[str, int, int, tuple[int, ...], str]
+"""The nonterminal, states to pop, values to pop, positions of absent parts, and builder."""
+
+
+class LexerTables(TypedDict):
+    """`splitter`, `classifier` and `comment` are regular expressions; see lexer.py."""
+
+    splitter: str
+    classifier: str
+    comment: str
+    marks: dict[str, str]
+    """The text that a terminal begins with, for sigils, quotes and comments."""
+    keywords: dict[str, str]
+    """The nonterminal of each word that begins one token, which runs up to its closing `>`."""
+
+
+class Tables(LexerTables):
+    moves: list[dict[str, Move]]
+    """For each state, the move on each token kind or nonterminal."""
+    rules: list[Reduction | None]
+    """For each state, what to reduce by when it has no move."""
+    starts: dict[str, tuple[int, int]]
+    """The first and the last state of each nonterminal that can be read on its own."""
+    literals: dict[str, str]
+    """The token kind of each keyword and punctuation mark."""

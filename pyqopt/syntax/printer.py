@@ -32,7 +32,7 @@ class Printer(AliasingPrinter):
         self._default_dialect = "builtin"
         self._custom: dict[type[Op], Callable[[Any, Printer], str] | None] = {}
         self._quoted: dict[str, str] = {}
-        self._property_texts: dict[tuple[Any, ...], str] = {}
+        self._property_texts: dict[tuple[object, ...], str] = {}
 
     # Values and types.
 

@@ -4,12 +4,24 @@ from __future__ import annotations
 
 import re
 import sys
-from typing import Any
 
 from lark import Lark
+from lark.grammar import Rule
 from lark.parsers.lalr_analysis import Shift
 
-from pyqopt.syntax.moves import APPEND, DISCARD, DROP, MEANING, POSITION, PUSH, START_LIST
+from pyqopt.syntax.moves import (
+    APPEND,
+    DISCARD,
+    DROP,
+    MEANING,
+    POSITION,
+    PUSH,
+    START_LIST,
+    LexerTables,
+    Move,
+    Reduction,
+    Tables,
+)
 
 STARTS = [
     "file",
@@ -29,18 +41,7 @@ _BRACKETED_TERMINALS = ["DIALECT_ATTRIBUTE", "DIALECT_TYPE"]
 _NESTABLE = ("simple_type", "attribute")
 
 
-def compile_tables(grammar: str) -> dict[str, Any]:
-    """The tables, under these keys:
-
-    moves     for each state, {token kind or nonterminal: (next state, what it gives, where to)}
-    rules     for each state, None or what to reduce by when it has no move:
-              (nonterminal, states to pop, values to pop, positions of absent parts, builder)
-    starts    {nonterminal: (first state, last state)}
-    literals  {text: kind} for keywords and punctuation
-    splitter, classifier, comment    regular expressions; see lexer.py
-    marks     {terminal: the text that it begins with}, for sigils, quotes and comments
-    keywords  {word: nonterminal}, for what is one token up to its closing `>`
-    """
+def compile_tables(grammar: str) -> Tables:
     lark = Lark(grammar, parser="lalr", start=STARTS, lexer="basic")
     table = lark.parser.parser._parse_table
     literals = {t.pattern.value: t.name for t in lark.terminals if t.pattern.type == "str"}
@@ -80,7 +81,7 @@ def _given(symbol: str, dropped: set[str]) -> int:
     return POSITION if symbol.isupper() else MEANING
 
 
-def _reduction(actions: dict[str, Any], dropped: set[str]) -> tuple[Any, ...] | None:
+def _reduction(actions: dict[str, tuple[object, Rule]], dropped: set[str]) -> Reduction | None:
     candidates = {rule for action, rule in actions.values() if action is not Shift}
     if not candidates:
         return None
@@ -103,7 +104,7 @@ def _reduction(actions: dict[str, Any], dropped: set[str]) -> tuple[Any, ...] | 
     return name, len(rule.expansion), count, tuple(absent), builder
 
 
-def _fuse_reductions(moves: list[dict[str, tuple[int, int, int]]], rules: list[Any]) -> None:
+def _fuse_reductions(moves: list[dict[str, Move]], rules: list[Reduction | None]) -> None:
     """A move into a state that can only rename its symbol, or list it, does that itself."""
     plain = [dict(state) for state in moves]
     for state, gotos in zip(moves, plain, strict=True):
@@ -138,7 +139,7 @@ def _bracketed_keywords(lark: Lark, literals: dict[str, str]) -> dict[str, str]:
     }
 
 
-def _lexer_tables(lark: Lark, literals: dict[str, str]) -> dict[str, object]:
+def _lexer_tables(lark: Lark, literals: dict[str, str]) -> LexerTables:
     every = {t.name: t.pattern.to_regexp() for t in lark.grammar.compile(STARTS, "*")[0]}
     patterns = {
         t.name: every[t.name]

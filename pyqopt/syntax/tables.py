@@ -5,7 +5,8 @@ from __future__ import annotations
 import marshal
 import os
 import zlib
-from typing import Any
+
+from pyqopt.syntax.moves import Tables
 
 _PACKAGE = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
 
@@ -31,8 +32,7 @@ def _cache_paths(name: str) -> list[str]:
     return [os.path.join(_grammar_folder(), name), os.path.join(user_cache, "pyqopt", name)]
 
 
-def load_tables() -> dict[str, Any]:
-    """The tables that `table_compiler.compile_tables` describes."""
+def load_tables() -> Tables:
     grammar = grammar_text()
     with open(os.path.join(_PACKAGE, "syntax", "table_compiler.py"), "rb") as compiler:
         key = f"{marshal.version} {zlib.crc32(compiler.read())} {grammar}"
@@ -42,16 +42,17 @@ def load_tables() -> dict[str, Any]:
             with open(path, "rb") as file:
                 checksum, data = file.read(4), file.read()
             if checksum == _checksum(data):
-                stored_key, tables = marshal.loads(data)
+                stored_key, stored = marshal.loads(data)
                 if stored_key == key:
-                    return dict(tables)
+                    tables: Tables = stored
+                    return tables
         except (OSError, EOFError, ValueError, TypeError):
             continue
     from pyqopt.syntax.table_compiler import compile_tables
 
     tables = compile_tables(grammar)
-    _store(marshal.dumps((key, tables)), paths)
-    return dict(tables)
+    _store(marshal.dumps((key, dict(tables))), paths)
+    return tables
 
 
 def _checksum(data: bytes) -> bytes:

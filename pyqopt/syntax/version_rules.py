@@ -31,7 +31,7 @@ class Rules(Generic[Rule]):
 
     def __init__(self) -> None:
         self._rules: dict[str, list[Any]] = {}
-        self._newer: list[Any] = []
+        self._newer: list[object] = []
 
     def of(self, *names: str, newer: bool = False) -> Callable[[Same], Same]:
         """A decorator that adds a rule. It is for versions before 22, unless `newer`."""

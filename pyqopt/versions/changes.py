@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from functools import cache, partial
-from typing import Any
 
 from pyqopt import ir
 from pyqopt.ir import Attribute, Op
@@ -79,7 +78,7 @@ def kept_as_written(declaration: type[Op], name: str) -> None:
     read_as(name, variant(declaration, name, is_registered=False), newer=True)
 
 
-def keyword_clauses(spelling: str, **codecs: Any) -> Clause:
+def keyword_clauses(spelling: str, **codecs: SyntaxCodec) -> Clause:
     """Reads each property that is there, in order; `spelling` is "=" or "()"."""
 
     def read(p: Parser) -> dict[str, Attribute]:

@@ -1,8 +1,10 @@
 """`expand_shape` of a tensor or a memref, which up to MLIR 18 has no `output_shape`."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
 from math import prod
-from typing import Any
+from typing import TYPE_CHECKING
 
 from pyqopt import ir
 from pyqopt.dialects.reshapes import Expand
@@ -10,6 +12,9 @@ from pyqopt.ir import DYNAMIC, Op, ShapedType, Value
 from pyqopt.syntax import Format
 from pyqopt.syntax.version_rules import forms, upgrades
 from pyqopt.versions.edits import insert_before
+
+if TYPE_CHECKING:
+    from pyqopt.dialects import memref, tensor
 
 _SYNTAX = "$src $reassociation attr-dict `:` type($src) `into` type($result)"
 
@@ -19,7 +24,7 @@ def output_shape_since_19(expand: type[Expand], dim: Callable[[Value, Value], Op
     forms.of(expand.name)(Format(expand, _SYNTAX).parse)
 
     @upgrades.of(expand.name)
-    def add_output_shape(op: Any) -> bool:
+    def add_output_shape(op: tensor.ExpandShape | memref.ExpandShape) -> bool:
         if "static_output_shape" in op.properties or not _is_inferable(op):
             return False
         shape, sizes = op.result.type.shape, []
@@ -42,7 +47,7 @@ def _constant(anchor: Op, number: int) -> Value:
     return insert_before(anchor, constant).results[0]
 
 
-def _is_inferable(op: Any) -> bool:
+def _is_inferable(op: tensor.ExpandShape | memref.ExpandShape) -> bool:
     types, groups = op.operand_types + op.result_types, op.properties.get("reassociation")
     if len(op.operands) != 1 or len(op.results) != 1:
         return False
@@ -50,7 +55,7 @@ def _is_inferable(op: Any) -> bool:
         return False
     if groups is None or not op.schema.properties["reassociation"].codec.accepts(groups):
         return False
-    shape = types[1].shape
+    shape = op.result.type.shape
     for group in op.reassociation:
         if not all(0 <= each < len(shape) for each in group):
             return False

@@ -5,6 +5,7 @@ IR or as an attribute of this module.
 """
 
 from importlib import import_module
+from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
 from pyqopt.dialects.linalg.generic import Generic
@@ -105,11 +106,11 @@ def _squeezed(name: str) -> str:
     return name.replace("_", "").lower()
 
 
-def _module(name: str) -> Any:
+def _module(name: str) -> ModuleType:
     return import_module(f"{__name__}.{name}")
 
 
-def _home(name: str) -> Any:
+def _home(name: str) -> ModuleType | None:
     """The module that defines an op or function, if it is not a row of the table."""
     for module, names in _ON_DEMAND.items():
         if _squeezed(name) in _squeezed(names).split():

@@ -61,11 +61,11 @@ class TiledLayout(DestinationStyle):
         return range(1, 2)
 
     @property
-    def packed(self) -> Value[Any]:
+    def packed(self) -> Value[ir.ShapedType]:
         raise NotImplementedError
 
     @property
-    def unpacked(self) -> Value[Any]:
+    def unpacked(self) -> Value[ir.ShapedType]:
         raise NotImplementedError
 
     @property
@@ -146,11 +146,11 @@ class Packing(TiledLayout):
     result_name = "pack"
 
     @property
-    def packed(self) -> Value[Any]:
+    def packed(self) -> Value[ir.ShapedType]:
         return self.dest
 
     @property
-    def unpacked(self) -> Value[Any]:
+    def unpacked(self) -> Value[ir.ShapedType]:
         return self.source
 
     def verify(self) -> None:
@@ -180,11 +180,11 @@ class UnPacking(TiledLayout):
     result_name = "unpack"
 
     @property
-    def packed(self) -> Value[Any]:
+    def packed(self) -> Value[ir.ShapedType]:
         return self.source
 
     @property
-    def unpacked(self) -> Value[Any]:
+    def unpacked(self) -> Value[ir.ShapedType]:
         return self.dest
 
 

@@ -87,7 +87,7 @@ def verify_destinations(op: DestinationStyle) -> None:
             )
 
 
-_verified: dict[tuple[Any, ...], list[Type]] = {}
+_verified: dict[tuple[object, ...], list[Type]] = {}
 """For each signature that has passed, the types of its body's arguments."""
 
 

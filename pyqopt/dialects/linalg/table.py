@@ -170,7 +170,7 @@ class _Steps(ir.Codec):
         return tuple(int(element.value) for element in attribute.elements())
 
 
-_maps: dict[tuple[Any, ...], Maps] = {}
+_maps: dict[tuple[object, ...], Maps] = {}
 
 
 class Einstein(Named):

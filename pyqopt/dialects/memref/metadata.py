@@ -73,11 +73,12 @@ class ExtractStridedMetadata(ViewLike, name="memref.extract_strided_metadata", t
     syntax = "$source `:` type($source) `->` type($outputs) attr-dict"
 
     @classmethod
-    def of(cls, source: Value[Any]) -> Self:
+    def of(cls, source: Value) -> Self:
+        assert isinstance(source.type, MemRefType)
         return cls(source, _metadata_types(source.type))
 
     @property
-    def base_buffer(self) -> Value[Any]:
+    def base_buffer(self) -> Value:
         return self.results[0]
 
     @property

@@ -1,6 +1,6 @@
 """Views that change the shape of a buffer and keep the order of its elements."""
 
-from typing import Any, Self
+from typing import Self
 
 from pyqopt import ir
 from pyqopt.dialects.interfaces import ViewLike
@@ -126,9 +126,14 @@ class ExpandShape(_Regrouping, Expand, name="memref.expand_shape"):
 
     @classmethod
     def build(
-        cls, source: Value[Any], groups: Reassociation, sizes: Mixed, type: MemRefType | None = None
+        cls,
+        source: Value,
+        groups: Reassociation,
+        sizes: Mixed,
+        type: MemRefType | None = None,
     ) -> Self:
         """`sizes` are those of the result, whose type is inferred unless it is given."""
+        assert isinstance(source.type, MemRefType)
         values, statics = split_mixed(sizes)
         type = type or layouts.expanded_type(source.type, statics, groups)
         return cls(source, groups, type, values, tuple(statics))
@@ -164,8 +169,9 @@ class CollapseShape(_Regrouping, Collapse, name="memref.collapse_shape"):
     result_name = "collapse_shape"
 
     @classmethod
-    def build(cls, source: Value[Any], groups: Reassociation) -> Self:
+    def build(cls, source: Value, groups: Reassociation) -> Self:
         """Infers the type; see `is_guaranteed_collapsible` for when the groups can be merged."""
+        assert isinstance(source.type, MemRefType)
         type = layouts.collapsed_type(source.type, groups)
         assert type is not None, f"cannot collapse {source.type} by {groups}"
         return cls(source, groups, type)

@@ -1,7 +1,7 @@
 """Casts and views: other ways to see the memory of a buffer."""
 
 from collections.abc import Collection, Sequence
-from typing import Any, Self
+from typing import Self
 
 from pyqopt import ir
 from pyqopt.dialects import slices
@@ -92,7 +92,7 @@ class SubView(_Sliced, name="memref.subview"):
     @classmethod
     def build(
         cls,
-        source: Value[Any],
+        source: Value,
         offsets: Mixed,
         sizes: Mixed,
         strides: Mixed | None = None,
@@ -101,6 +101,7 @@ class SubView(_Sliced, name="memref.subview"):
         dropped: Collection[int] = (),
     ) -> Self:
         """Infers the type. To reduce the rank, give the result's `shape` or the `dropped` dims."""
+        assert isinstance(source.type, MemRefType)
         strides = [1] * len(sizes) if strides is None else strides
         type = layouts.subview_type(source.type, offsets, sizes, strides, shape)
         type = layouts.without_dims(type, dropped)
@@ -198,8 +199,9 @@ class ReinterpretCast(_Sliced, name="memref.reinterpret_cast"):
     result_name = "reinterpret_cast"
 
     @classmethod
-    def build(cls, source: Value[Any], offset: Value | int, sizes: Mixed, strides: Mixed) -> Self:
+    def build(cls, source: Value, offset: Value | int, sizes: Mixed, strides: Mixed) -> Self:
         """Infers a type with a strided layout."""
+        assert isinstance(source.type, ir.AnyMemRefType)
         start, *steps = layouts.static_extents([offset, *strides])
         layout = ir.StridedLayout(steps, start)
         shape = layouts.static_extents(sizes)
@@ -277,8 +279,9 @@ class Transpose(ViewLike, name="memref.transpose", traits=[ir.Pure]):
     result_name = "transpose"
 
     @classmethod
-    def build(cls, source: Value[Any], permutation: Sequence[int]) -> Self:
+    def build(cls, source: Value, permutation: Sequence[int]) -> Self:
         """Dimension `i` of the result is dimension `permutation[i]` of the source."""
+        assert isinstance(source.type, MemRefType)
         type = layouts.transposed_type(source.type, permutation)
         return cls(source, AffineMap.projection(len(permutation), permutation), type)
 

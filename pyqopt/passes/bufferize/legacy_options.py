@@ -21,9 +21,9 @@ from pyqopt.rewrite.pipeline import Nested, expand
 
 def bufferize_as_llvm_17(root: Op, options: Options, create_deallocs: bool) -> None:
     """Free each new buffer at the end of its block, unless it may leave that block."""
-    allocated: list[Value] = []
+    allocated: list[Value[MemRefType]] = []
 
-    def allocate(buffers: Buffers, type: MemRefType, sizes: Sequence[Value]) -> Value:
+    def allocate(buffers: Buffers, type: MemRefType, sizes: Sequence[Value]) -> Value[MemRefType]:
         allocated.append(options.allocate(buffers, type, sizes))
         return allocated[-1]
 

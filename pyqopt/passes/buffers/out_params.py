@@ -1,13 +1,11 @@
 """The `buffer-results-to-out-params` pass."""
 
-from typing import Any
-
 from pyqopt import ir
 from pyqopt.analysis.call_graph import CallGraph
 from pyqopt.analysis.cycles import is_on_cycle
 from pyqopt.dialects import memref
 from pyqopt.dialects.functions import DirectCall, FunctionLike, FunctionReturn
-from pyqopt.ir import Diagnostic, MemRefType, Op, Value
+from pyqopt.ir import Diagnostic, IRMapping, MemRefType, Op, Value
 from pyqopt.passes.buffers.result_sizes import ResultSizes
 from pyqopt.rewrite import Pass, Rewriter, option
 
@@ -118,7 +116,7 @@ def _pass_buffers(
     rw: Rewriter,
 ) -> None:
     rw.before(call)
-    mapping: dict[Any, Any] = dict(zip(callee.body.arguments, call.arguments, strict=False))
+    mapping: IRMapping = dict(zip(callee.body.arguments, call.arguments, strict=False))
     buffers: dict[int, Value] = {}
     for index in moved:
         type = call.results[index].type

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from functools import reduce
-from typing import Any
 
 from pyqopt import ir
 from pyqopt.analysis.constants import constant_int
@@ -13,7 +12,7 @@ from pyqopt.analysis.shapes import Choice, Dim, Formula, Size, dims, shapes_of, 
 from pyqopt.dialects import arith, memref, scf
 from pyqopt.dialects.functions import FunctionLike
 from pyqopt.dialects.interfaces import RegionBranch
-from pyqopt.ir import Op, Value
+from pyqopt.ir import IRMapping, Op, Value
 from pyqopt.rewrite import Rewriter, shapes
 
 
@@ -97,7 +96,7 @@ class ResultSizes:
             and all(map(self._is_repeatable, op.operands))
         )
 
-    def in_caller(self, size: Size, mapping: dict[Any, Any], rw: Rewriter) -> Value:
+    def in_caller(self, size: Size, mapping: IRMapping, rw: Rewriter) -> Value:
         """Compute a size at the insertion point; `mapping` takes arguments to call operands."""
         if isinstance(size, int):
             return rw.index(size)
@@ -121,7 +120,7 @@ class ResultSizes:
         computed: Value = mapping[size]
         return computed
 
-    def _traced(self, sizes: Sequence[Size], mapping: dict[Any, Any], rw: Rewriter) -> list[Value]:
+    def _traced(self, sizes: Sequence[Size], mapping: IRMapping, rw: Rewriter) -> list[Value]:
         values = []
         for size in sizes:
             known = self._common_size([size])

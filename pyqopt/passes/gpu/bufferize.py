@@ -13,7 +13,7 @@ from pyqopt.rewrite import Pass, option
 from pyqopt.rewrite.passes import Pipeline
 
 
-def _allocate(buffers: Buffers, type: MemRefType, sizes: Sequence[Value]) -> Value:
+def _allocate(buffers: Buffers, type: MemRefType, sizes: Sequence[Value]) -> Value[MemRefType]:
     if type.space not in (gpu.PRIVATE, gpu.WORKGROUP, gpu.GLOBAL):
         op = buffers.op
         raise op.error(f"needs a new buffer of type '{type}', which has no GPU memory space").hint(

@@ -1,10 +1,9 @@
 """The `convert-linalg-to-loops` pass."""
 
 from collections.abc import Sequence
-from typing import Any
 
 from pyqopt.dialects import affine, linalg, memref, scf, tensor
-from pyqopt.ir import AffineMap, MemRefType, Op, Value
+from pyqopt.ir import AffineMap, IRMapping, MemRefType, Op, Value
 from pyqopt.rewrite import Pass, PatternSet, Rewriter, apply_patterns, canonicalize
 from pyqopt.rewrite.affine import normalize, plain_value
 from pyqopt.rewrite.block_merging import simplify_regions_aggressively
@@ -44,7 +43,7 @@ def _subscripts(map: AffineMap, indices: Sequence[Value], rw: Rewriter) -> list[
 
 
 def _emit_iteration(op: linalg.Structured, indices: Sequence[Value], rw: Rewriter) -> None:
-    mapping: dict[Any, Any] = {}
+    mapping: IRMapping = {}
     places = []
     for operand, map, argument in zip(
         op.operands, op.indexing_maps, op.body.arguments, strict=True

@@ -46,9 +46,11 @@ class SnitchBufferize(Pass, name="quidditch-bufferize", anchor="builtin.module")
     """
 
     def run(self, root: Op, rw: Rewriter) -> None:
-        on_heap: list[Value] = []
+        on_heap: list[Value[MemRefType]] = []
 
-        def allocate(buffers: Buffers, type: MemRefType, sizes: Sequence[Value]) -> Value:
+        def allocate(
+            buffers: Buffers, type: MemRefType, sizes: Sequence[Value]
+        ) -> Value[MemRefType]:
             if type.space is not L1:
                 on_heap.append(allocate_on_heap(buffers, type, sizes))
                 return on_heap[-1]

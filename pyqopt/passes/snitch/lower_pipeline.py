@@ -1,13 +1,21 @@
 """The `quidditch-lower-pipeline-op` pass."""
 
 from collections.abc import Sequence
-from typing import Any
 
 from pyqopt.analysis.bounds import Bounds
 from pyqopt.analysis.constants import constant_int
 from pyqopt.dialects import affine, arith, scf
 from pyqopt.dialects.quidditch_snitch import Pipeline
-from pyqopt.ir import AffineConstant, AffineDim, AffineExpr, AffineMap, AffineSymbol, Op, Value
+from pyqopt.ir import (
+    AffineConstant,
+    AffineDim,
+    AffineExpr,
+    AffineMap,
+    AffineSymbol,
+    IRMapping,
+    Op,
+    Value,
+)
 from pyqopt.passes.snitch.rotation import check_fixed_size, hoistable_allocas, rotate
 from pyqopt.rewrite import Pass, Rewriter
 from pyqopt.rewrite.affine import compose
@@ -87,7 +95,7 @@ class _Lowering:
 
     def _emit_stage(self, number: int, iteration: Value, given: Sequence[Value]) -> list[Value]:
         stage = self.stages[number]
-        mapping: dict[Any, Any] = dict(zip(stage.arguments, [iteration, *given], strict=True))
+        mapping: IRMapping = dict(zip(stage.arguments, [iteration, *given], strict=True))
         for op in stage.ops[:-1]:
             self.rw.clone(op, mapping)
         return [mapping.get(value, value) for value in stage.terminator.operands]

@@ -1,7 +1,6 @@
 """The passes that bring tensors into L1."""
 
 from collections.abc import Sequence
-from typing import Any
 
 from pyqopt import ir
 from pyqopt.analysis.constants import constant_of
@@ -23,7 +22,7 @@ def _awaited(rw: Rewriter, start: dma.StartTensorCopy) -> Value:
     return rw.add(dma.WaitForTensorCopy(start.result, start.token, start.copy))
 
 
-def _copy_to_l1(rw: Rewriter, value: Value[Any]) -> Value:
+def _copy_to_l1(rw: Rewriter, value: Value) -> Value:
     return _awaited(rw, dma.StartTensorCopy(value, L1, value.type))
 
 

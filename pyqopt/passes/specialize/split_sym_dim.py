@@ -1,7 +1,7 @@
 """The `split-sym-dim` pass."""
 
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from pyqopt import ir
 from pyqopt.dialects.functions import FunctionLike
@@ -105,7 +105,7 @@ class SplitSymDim(Pass, name="split-sym-dim", anchor="builtin.module"):
         if len(function.body.blocks) != 1 or not (holder and holder.has(ir.SymbolTable)):
             self._remark(function.loc, "only a single-block function in a module can be split")
             return _Plan(function, None, [])
-        copies: dict[Any, Value] = {}
+        copies: dict[Value, Value] = {}
         copy = function.clone(copies)
         declarations.drop_declarations(copy)
         names = {Axis(copies[value], n): name for (value, n), name in declared.names.items()}

@@ -3,12 +3,22 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
-from typing import Any
 
 from pyqopt import ir
 from pyqopt.analysis.constants import constant_of
 from pyqopt.dialects import arith, func, linalg, tensor
-from pyqopt.ir import INDEX, AffineMap, Block, Op, TensorType, Type, TypedAttr, Use, Value
+from pyqopt.ir import (
+    INDEX,
+    AffineMap,
+    Block,
+    IRMapping,
+    Op,
+    TensorType,
+    Type,
+    TypedAttr,
+    Use,
+    Value,
+)
 from pyqopt.passes.specialize.extents import ZERO, Extent
 from pyqopt.passes.specialize.facts import axis_read_by
 from pyqopt.passes.specialize.families import Guards
@@ -31,7 +41,7 @@ class Clone:
         self._masked: dict[tuple[Value, TypedAttr], Value] = {}
 
         body = Block(map(self.static_type, boundary.inputs))
-        self._copies: dict[Any, Any] = dict(zip(boundary.inputs, body.arguments, strict=True))
+        self._copies: IRMapping = dict(zip(boundary.inputs, body.arguments, strict=True))
         inexact = [name for name, bucket in choice.items() if not bucket.is_exact]
         true_sizes = {name: body.add_argument(INDEX) for name in inexact}
         self._rw = rw = Rewriter()

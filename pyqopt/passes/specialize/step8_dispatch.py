@@ -6,7 +6,6 @@ import heapq
 import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from typing import Any
 
 from pyqopt import ir
 from pyqopt.dialects import arith, cf, func, scf, tensor
@@ -60,7 +59,7 @@ class Parent:
     def __init__(self, graph: Graph, *, asserts: bool, poisons: bool) -> None:
         self.body = Block()
         self._shapes, self._asserts, self._poisons = graph.shapes, asserts, poisons
-        self._copies: dict[Any, Any] = {
+        self._copies: dict[Value, Value] = {
             old: self.body.add_argument(old.type, old.loc) for old in graph.body.arguments
         }
         """What stands for each value of the old body; for a block's output, the cut value."""

@@ -1,15 +1,15 @@
 """What tiling asks of an op, as MLIR's `TilingInterface` does, and what it gives back."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any, Generic, NamedTuple, Protocol, TypeVar
+from typing import Generic, NamedTuple, Protocol, TypeVar
 
 from pyqopt.dialects import tensor
 from pyqopt.dialects.interfaces import DestinationStyle
-from pyqopt.ir import Interface, Op, Value
+from pyqopt.ir import Interface, Op, ShapedType, Value
 from pyqopt.rewrite.rewriter import Rewriter
 from pyqopt.rewrite.shapes import Shape, dim
 
-Kind = TypeVar("Kind", bound=Op)
+Kind = TypeVar("Kind", bound=Op, covariant=True)
 Destination = TypeVar("Destination", bound=DestinationStyle)
 
 
@@ -24,8 +24,9 @@ Cuts = dict[int, Cut]
 """By loop or by dimension. One that has no entry is whole."""
 
 
-def box_of(rw: Rewriter, whole: Value[Any], cuts: Cuts) -> tuple[Shape, Shape]:
+def box_of(rw: Rewriter, whole: Value, cuts: Cuts) -> tuple[Shape, Shape]:
     """The offsets and sizes of a slice."""
+    assert isinstance(whole.type, ShapedType)
     runs = [cuts.get(index) or Cut(0, dim(rw, whole, index)) for index in range(whole.type.rank)]
     return [run.offset for run in runs], [run.size for run in runs]
 
@@ -53,10 +54,10 @@ class Parts(Protocol):
     def part(self, value: Value, cuts: Cuts) -> Value:
         """A box that is not empty. Its producer may be computed in its place."""
 
-    def slice(self, value: Value[Any], offsets: Shape, sizes: Shape) -> Value:
+    def slice(self, value: Value, offsets: Shape, sizes: Shape) -> Value:
         """A plain slice, which may be empty."""
 
-    def destination(self, init: Value[Any], cuts: Cuts, is_overwritten: bool) -> Value:
+    def destination(self, init: Value, cuts: Cuts, is_overwritten: bool) -> Value:
         """A tensor for a fused op to write in."""
 
 
@@ -161,9 +162,9 @@ class LoopTiling(Tiling[Destination]):
         return [by_index[index] for index in sorted(by_index)]
 
 
-tilable = Interface[type[Tiling[Any]]]("tiling")
+tilable = Interface[type[Tiling[Op]]]("tiling")
 
 
-def tiling_of(op: Op) -> Tiling[Any] | None:
+def tiling_of(op: Op) -> Tiling[Op] | None:
     entry = tilable.get(op)
     return None if entry is None else entry(op)

@@ -1,7 +1,6 @@
 """The operands of one tile: slices, or their producers computed in their place."""
 
 from collections.abc import Callable
-from typing import Any
 
 from pyqopt.analysis.constants import constant_int
 from pyqopt.analysis.effects import is_effect_free
@@ -20,7 +19,7 @@ def fuses_nothing(op: Op) -> bool:
     return False
 
 
-def fusable_producer(value: Value, fuses: Fuses) -> Tiling[Any] | None:
+def fusable_producer(value: Value, fuses: Fuses) -> Tiling[Op] | None:
     """The tiling of the op that makes `value`, if any box of it can be computed alone."""
     op = value.op
     if op is None or (tiling := tiling_of(op)) is None:
@@ -54,17 +53,18 @@ class TileBuilder:
             return self.part(owner.source, merged)
         return self.destination(value, cuts, is_overwritten=False)
 
-    def slice(self, value: Value[Any], offsets: Shape, sizes: Shape) -> Value:
+    def slice(self, value: Value, offsets: Shape, sizes: Shape) -> Value:
         self.made.slices.append(self.rw.insert(tensor.ExtractSlice.build(value, offsets, sizes)))
         return self.made.slices[-1].result
 
-    def destination(self, init: Value[Any], cuts: Cuts, is_overwritten: bool) -> Value:
+    def destination(self, init: Value, cuts: Cuts, is_overwritten: bool) -> Value:
         if is_overwritten or isinstance(init.owner, tensor.Empty):
+            assert isinstance(init.type, TensorType)
             sizes = box_of(self.rw, init, cuts)[1]
             return self.rw.add(tensor.Empty.build(sizes, init.type.element, init.type.encoding))
         return self.slice(init, *box_of(self.rw, init, cuts)) if cuts else init
 
-    def _fuse(self, producer: Tiling[Any], result: Value, cuts: Cuts) -> Value:
+    def _fuse(self, producer: Tiling[Op], result: Value, cuts: Cuts) -> Value:
         tile = producer.tile_for_result(result, cuts)
         key = producer.op, *sorted(tile.items(), key=lambda entry: entry[0])
         if key not in self._fused:

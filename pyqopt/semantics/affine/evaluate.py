@@ -12,11 +12,12 @@ from pyqopt import ir
 from pyqopt.arithmetic.integers import signed
 from pyqopt.dialects import affine
 from pyqopt.interp import access, elements, kernels
+from pyqopt.interp.elements import Array
 from pyqopt.interp.faults import Fault, Undecided
 from pyqopt.interp.loops import counted, paced, parallel_points
 from pyqopt.interp.machine import Frame, as_data, evaluate
 from pyqopt.interp.memory import Buffer
-from pyqopt.interp.values import Data, any_undefined
+from pyqopt.interp.values import Data, Position, any_undefined
 from pyqopt.ir import AffineBinary, AffineExpr, AffineMap, Op, Value
 
 
@@ -35,7 +36,7 @@ def apply_map(map: AffineMap, inputs: Sequence[Any]) -> list[Any]:
     return map.evaluate(inputs)
 
 
-def _inputs(frame: Frame, items: Iterable[Value | int]) -> tuple[list[Any], Any]:
+def _inputs(frame: Frame, items: Iterable[Value | int]) -> tuple[list[Any], Array | None]:
     """Integers if all are defined scalars, else arrays; and the mask of undefined results."""
     found = [item if isinstance(item, int) else frame[item] for item in items]
     if all(isinstance(each, int) for each in found):
@@ -48,14 +49,14 @@ def _inputs(frame: Frame, items: Iterable[Value | int]) -> tuple[list[Any], Any]
     return numbers, any_undefined(each.undefined for each in inputs)
 
 
-def _index(number: Any, undefined: Any) -> int | Data:
+def _index(number: Position, undefined: Array | None) -> int | Data:
     if isinstance(number, int):
         if number != signed(number, 64):
             # Affine maps are composed and simplified as if nothing could overflow.
-            number, undefined = signed(number, 64), True
+            number, undefined = signed(number, 64), np.asarray(True)
         if undefined is None:
             return int(number)
-    shape = np.broadcast_shapes(np.shape(number), np.shape(undefined))
+    shape = np.broadcast_shapes(np.shape(number), () if undefined is None else np.shape(undefined))
     return Data(np.broadcast_to(np.asarray(number, np.int64), shape), undefined)
 
 
@@ -69,7 +70,9 @@ def evaluate_map_op(op: affine.Apply | affine.Min | affine.Max, frame: Frame) ->
     return _index(functools.reduce(np.minimum if is_min else np.maximum, results), undefined)
 
 
-def _basis(op: affine.DelinearizeIndex | affine.LinearizeIndex, frame: Frame) -> Any:
+def _basis(
+    op: affine.DelinearizeIndex | affine.LinearizeIndex, frame: Frame
+) -> tuple[list[Position], Array | None]:
     """The sizes of all digits but the first, and their mask."""
     sizes, undefined = _inputs(frame, [size for size in op.padded_basis[1:] if size is not None])
     if any(np.any(size <= 0) for size in sizes):
@@ -92,7 +95,7 @@ def evaluate_delinearize(op: affine.DelinearizeIndex, frame: Frame) -> list[int 
     return [_index(rest, outermost), *(_index(digit, undefined) for digit in reversed(digits))]
 
 
-def _outside(digit: Any, bound: Value | int | None, frame: Frame) -> Any:
+def _outside(digit: Position, bound: Value | int | None, frame: Frame) -> Array | None:
     """The mask of digits that are not below their bound, or None."""
     if bound is None:
         return None
@@ -117,7 +120,7 @@ def _mapped(frame: Frame, map: AffineMap, operands: Sequence[Value]) -> list[int
 
 
 @evaluate.of(affine.For)
-def evaluate_for(op: affine.For, frame: Frame) -> list[Any]:
+def evaluate_for(op: affine.For, frame: Frame) -> list[object]:
     lower = max(_mapped(frame, op.lower_bound_map, op.lower_bound_operands))
     upper = min(_mapped(frame, op.upper_bound_map, op.upper_bound_operands))
     carried = frame.all(op.inits)
@@ -127,7 +130,7 @@ def evaluate_for(op: affine.For, frame: Frame) -> list[Any]:
 
 
 @evaluate.of(affine.If)
-def evaluate_if(op: affine.If, frame: Frame) -> list[Any]:
+def evaluate_if(op: affine.If, frame: Frame) -> list[object]:
     condition = op.condition
     map = AffineMap(condition.num_dims, condition.num_symbols, condition.constraints)
     sides = zip(_mapped(frame, map, op.values), condition.is_equality, strict=True)

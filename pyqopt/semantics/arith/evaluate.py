@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Any
 
 import numpy as np
 
@@ -57,7 +56,7 @@ def evaluate_elementwise(op: Op, frame: Frame) -> Data:
     return apply_named(op.name, op, frame)
 
 
-def _bare_kernel(op: FloatBinary) -> Callable[..., Any] | None:
+def _bare_kernel(op: FloatBinary) -> kernels.Kernel | None:
     """The numpy function that is all there is to the op, as for most in a scalar loop."""
     is_plain = op.result.type in (ir.F32, ir.F64) and not op.fastmath
     return kernels.CORRECTLY_ROUNDED.get(op.name) if is_plain else None
@@ -86,7 +85,7 @@ def apply_named(name: str, op: Op, frame: Frame) -> Data:
     return result
 
 
-def _breaks_promise(data: Data, type: Type, fastmath: frozenset[str]) -> Any:
+def _breaks_promise(data: Data, type: Type, fastmath: frozenset[str]) -> Array | None:
     if not isinstance(type, ir.FloatType):
         return None
     numbers = elements.to_numbers(data.array, type)
@@ -100,7 +99,7 @@ def _python_integers(data: Data, type: Type) -> Array:
     return data.array.astype(object)
 
 
-def _for_each(function: Callable[..., Any], op: Op, frame: Frame) -> Array:
+def _for_each(function: Callable[..., object], op: Op, frame: Frame) -> Array:
     """A function of signed Python integers on each element of the operands."""
     type = element_type(op.operands[0].type)
     operands = [_python_integers(data, type) for data in operands_of(op, frame)]
@@ -122,14 +121,15 @@ def _operand_width(op: Op) -> int:
 
 def _plain_integers(op: Op, frame: Frame) -> list[int | None]:
     """Each operand as a Python integer, if it is a defined scalar."""
-    operands = frame.all(op.operands)
-    for position, found in enumerate(operands):
-        if not isinstance(found, int):
-            value = op.operands[position]
+    operands: list[int | None] = []
+    for value in op.operands:
+        if isinstance(found := frame[value], int):
+            operands.append(found)
+        else:
             data = frame.data(value)
             is_plain = not data.shape and data.undefined is None and data.error is None
             is_scalar = is_plain and not isinstance(value.type, ir.ContainerType)
-            operands[position] = frame.integer(value) if is_scalar else None
+            operands.append(frame.integer(value) if is_scalar else None)
     return operands
 
 
@@ -220,7 +220,7 @@ def _narrowed(
     if target.format.specials != "ieee" or (ir.bit_width(source) or 0) > 64:
         raise Unsupported(f"rounds to '{target}' in a mode that cannot be run")
 
-    def magnitude(array: Array, type: Type) -> Any:
+    def magnitude(array: Array, type: Type) -> Array:
         return np.abs(elements.to_numbers(array, type).astype(np.float64))
 
     bits = elements.to_bits(nearest.array, target).astype(np.int64)
@@ -259,7 +259,7 @@ def evaluate_scaling_cast(op: ScalingCast, frame: Frame) -> Data:
 
 
 @evaluate.of(arith.Select)
-def evaluate_select(op: arith.Select, frame: Frame) -> Any:
+def evaluate_select(op: arith.Select, frame: Frame) -> object:
     condition, type = frame.data(op.condition), op.result.type
     is_number = ir.bit_width(type) is not None
     if not is_number and not isinstance(type, ir.VectorType | ir.AnyTensorType):

@@ -1,7 +1,5 @@
 """Evaluates the builtin dialect, and calls in any dialect. A function as a value is its op."""
 
-from typing import Any
-
 from pyqopt import ir
 from pyqopt.dialects import builtin
 from pyqopt.dialects.functions import (
@@ -24,7 +22,7 @@ def _storage(type: ir.Type) -> object:
 
 
 @evaluate.of(builtin.UnrealizedConversionCast)
-def evaluate_cast(op: builtin.UnrealizedConversionCast, frame: Frame) -> list[Any]:
+def evaluate_cast(op: builtin.UnrealizedConversionCast, frame: Frame) -> list[object]:
     if [*map(_storage, op.operand_types)] != [*map(_storage, op.result_types)]:
         raise Unsupported("converts between types in a way that is not defined")
     return frame.all(op.operands)
@@ -37,7 +35,7 @@ def _named_function(op: DirectCall | FunctionAddress, frame: Frame) -> FunctionL
     return function
 
 
-def _call(op: CallLike, function: object, frame: Frame) -> list[Any]:
+def _call(op: CallLike, function: object, frame: Frame) -> list[object]:
     if not isinstance(function, FunctionLike):
         raise Unsupported("calls an unknown function")
     if len(function.function_type.results) != len(op.results):
@@ -46,12 +44,12 @@ def _call(op: CallLike, function: object, frame: Frame) -> list[Any]:
 
 
 @evaluate.of(DirectCall)
-def evaluate_call(op: DirectCall, frame: Frame) -> list[Any]:
+def evaluate_call(op: DirectCall, frame: Frame) -> list[object]:
     return _call(op, _named_function(op, frame), frame)
 
 
 @evaluate.of(IndirectCall)
-def evaluate_indirect_call(op: IndirectCall, frame: Frame) -> list[Any]:
+def evaluate_indirect_call(op: IndirectCall, frame: Frame) -> list[object]:
     return _call(op, frame[op.callee], frame)
 
 

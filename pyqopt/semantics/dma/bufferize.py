@@ -1,7 +1,6 @@
 """Tensor copies become a new buffer and a transfer, unless the source is already in place."""
 
 from collections.abc import Sequence
-from typing import Any
 
 from pyqopt.bufferize.buffer_types import dense_type_in
 from pyqopt.bufferize.buffers import Buffers
@@ -11,12 +10,13 @@ from pyqopt.ir import AffineMap, AffineSymbol, AnyMemRefType, MemRefType, Value
 from pyqopt.rewrite import Rewriter
 
 
-def with_dimensions(rw: Rewriter, buffer: Value[MemRefType]) -> Value[Any]:
+def with_dimensions(rw: Rewriter, buffer: Value) -> Value:
     """A transfer needs at least one dimension."""
+    assert isinstance(buffer.type, MemRefType)
     return buffer if buffer.type.rank else rw.add(memref.ExpandShape.build(buffer, (), [1]))
 
 
-def start_transfer(rw: Rewriter, source: Value[Any], target: Value[Any]) -> Value:
+def start_transfer(rw: Rewriter, source: Value, target: Value) -> Value:
     return rw.add(dma.StartTransfer(with_dimensions(rw, source), with_dimensions(rw, target)))
 
 

@@ -41,7 +41,7 @@ def _view_type(op: TensorAccess, state: State) -> MemRefType:
     return memref.subview_type(whole, op.mixed_offsets, _static_sizes(op), op.mixed_strides, shape)
 
 
-def _view(op: TensorAccess, buffers: Buffers) -> Value[MemRefType]:
+def _view(op: TensorAccess, buffers: Buffers) -> Value:
     whole, type = _subspan(op, buffers.state).buffer(buffers), _view_type(op, buffers.state)
     if type is whole.type and is_whole(op):
         return whole

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import math
 from dataclasses import replace
-from typing import Any
 
 from pyqopt import ir
 from pyqopt.dialects import memref
@@ -53,7 +52,7 @@ def evaluate_realloc(op: memref.Realloc, frame: Frame) -> Buffer:
 
 
 @evaluate.of(memref.AllocaScope)
-def evaluate_alloca_scope(op: memref.AllocaScope, frame: Frame) -> list[Any]:
+def evaluate_alloca_scope(op: memref.AllocaScope, frame: Frame) -> list[object]:
     return frame.run_scope(op)
 
 
@@ -108,7 +107,7 @@ def evaluate_without_effect(op: Op, frame: Frame) -> None:
 
 
 @evaluate.of(memref.AssumeAlignment, memref.DistinctObjects)
-def evaluate_assumption(op: Op, frame: Frame) -> list[Any]:
+def evaluate_assumption(op: Op, frame: Frame) -> list[object]:
     return frame.all(op.operands)
 
 
@@ -129,7 +128,7 @@ def evaluate_pointer(op: memref.ExtractAlignedPointerAsIndex, frame: Frame) -> i
 
 
 @evaluate.of(memref.ExtractStridedMetadata)
-def evaluate_metadata(op: memref.ExtractStridedMetadata, frame: Frame) -> list[Any]:
+def evaluate_metadata(op: memref.ExtractStridedMetadata, frame: Frame) -> list[object]:
     buffer = frame.buffer(op.source)
     offset, strides = buffer.offset, list(buffer.strides)
     if layout := op.source.type.strided:

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from typing import Any
-
 import numpy as np
 
 from pyqopt.dialects import quidditch_snitch as snitch
@@ -66,7 +64,7 @@ def evaluate_l1_memory_view(op: snitch.L1MemoryView, frame: Frame) -> Buffer:
 
 
 @evaluate.of(snitch.Pipeline)
-def evaluate_pipeline(op: snitch.Pipeline, frame: Frame) -> list[Any]:
+def evaluate_pipeline(op: snitch.Pipeline, frame: Frame) -> list[object]:
     carried = frame.all(op.init_args)
     for index in counted(frame, *frame.integers(op.operands[:3], "a bound")):
         for stage in op.stages:

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from typing import Any
-
 import numpy as np
 
 from pyqopt import ir
@@ -17,23 +15,23 @@ from pyqopt.semantics.tensor.evaluate import inserted_part
 
 
 @evaluate.of(scf.If)
-def evaluate_if(op: scf.If, frame: Frame) -> list[Any]:
+def evaluate_if(op: scf.If, frame: Frame) -> list[object]:
     region = op.then_region if frame.is_true(op.condition) else op.else_region
     return frame.run(region) if region.blocks else []
 
 
 @evaluate.of(scf.IndexSwitch)
-def evaluate_index_switch(op: scf.IndexSwitch, frame: Frame) -> list[Any]:
+def evaluate_index_switch(op: scf.IndexSwitch, frame: Frame) -> list[object]:
     return frame.run(op.region_for(frame.integer(op.arg, "a condition")))
 
 
 @evaluate.of(scf.ExecuteRegion)
-def evaluate_execute_region(op: scf.ExecuteRegion, frame: Frame) -> list[Any]:
+def evaluate_execute_region(op: scf.ExecuteRegion, frame: Frame) -> list[object]:
     return frame.run(op.body)
 
 
 @evaluate.of(scf.For)
-def evaluate_for(op: scf.For, frame: Frame) -> list[Any]:
+def evaluate_for(op: scf.For, frame: Frame) -> list[object]:
     bounds, width = frame.integers(op.operands[:3], "a bound"), ir.bit_width(op.step.type) or 64
     if op.unsigned_cmp:
         bounds = [unsigned(bound, width) for bound in bounds]
@@ -44,7 +42,7 @@ def evaluate_for(op: scf.For, frame: Frame) -> list[Any]:
 
 
 @evaluate.of(scf.While)
-def evaluate_while(op: scf.While, frame: Frame) -> list[Any]:
+def evaluate_while(op: scf.While, frame: Frame) -> list[object]:
     carried = frame.all(op.inits)
     while True:
         frame.machine.spend(1)
@@ -59,7 +57,7 @@ def _ranges(op: scf.Parallel | scf.Forall, frame: Frame) -> list[range]:
 
 
 @evaluate.of(scf.Parallel)
-def evaluate_parallel(op: scf.Parallel, frame: Frame) -> list[Any]:
+def evaluate_parallel(op: scf.Parallel, frame: Frame) -> list[object]:
     totals, reductions = frame.all(op.init_vals), op.terminator.regions
     for point in parallel_points(frame, _ranges(op, frame)):
         terms = zip(reductions, totals, frame.run(op.body, point), strict=True)

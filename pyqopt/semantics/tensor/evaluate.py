@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from typing import Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -12,12 +12,14 @@ from pyqopt import ir
 from pyqopt.dialects import tensor
 from pyqopt.dialects.tensor.slices import InsertSliceLike
 from pyqopt.interp import access, elements, lanes
+from pyqopt.interp.elements import Array
 from pyqopt.interp.faults import Fault
 from pyqopt.interp.loops import points
 from pyqopt.interp.machine import Frame, as_data, evaluate
 from pyqopt.interp.rounding import unknown_where_inexact
 from pyqopt.interp.values import (
     Data,
+    NumpyIndex,
     Shape,
     check_indices,
     check_shape,
@@ -26,6 +28,9 @@ from pyqopt.interp.values import (
     spell_sizes,
 )
 from pyqopt.ir import Op, Value
+
+if TYPE_CHECKING:
+    from pyqopt.dialects import memref
 
 
 def new_shape(op: Op, sizes: Sequence[Value], frame: Frame) -> Shape:
@@ -116,7 +121,7 @@ def evaluate_extract_slice(op: tensor.ExtractSlice, frame: Frame) -> Data:
     return source[index].reshaped(shape)
 
 
-def inserted_part(op: InsertSliceLike, whole: Shape, frame: Frame) -> tuple[Any, Data]:
+def inserted_part(op: InsertSliceLike, whole: Shape, frame: Frame) -> tuple[NumpyIndex, Data]:
     """The numpy index of the slice, and what goes there."""
     part, (offsets, sizes, strides) = frame.data(op.source), frame.slice(op)
     shape = tuple(sizes[dim] for dim in frame.machine.once(op, _kept_dims))
@@ -181,7 +186,9 @@ def evaluate_collapse_shape(op: tensor.CollapseShape, frame: Frame) -> Data:
     return _as_result(source.reshaped(shape), op)
 
 
-def expanded_shape(op: Any, source: Shape, frame: Frame) -> Shape:
+def expanded_shape(
+    op: tensor.ExpandShape | memref.ExpandShape, source: Shape, frame: Frame
+) -> Shape:
     """The result shape of either dialect's `expand_shape`, checked against its source."""
     shape = tuple(frame.integers(op.mixed_output_shape, "a size"))
     groups = tuple(math.prod(shape[dim] for dim in group) for group in op.reassociation)
@@ -196,7 +203,7 @@ def evaluate_expand_shape(op: tensor.ExpandShape, frame: Frame) -> Data:
     return _as_result(source.reshaped(expanded_shape(op, source.shape, frame)), op)
 
 
-def _slices_at(whole: Data, coordinates: Data, dims: Sequence[int]) -> tuple[Any, ...]:
+def _slices_at(whole: Data, coordinates: Data, dims: Sequence[int]) -> tuple[Array, ...]:
     """The numpy index of the slices that a gather reads or a scatter writes, batch axes first."""
     positions = coordinates.defined("an index").astype(np.int64)
     batch = positions.shape[:-1]

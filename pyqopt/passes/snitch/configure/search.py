@@ -161,6 +161,7 @@ def _fused_producers(consumers: list[linalg.Structured]) -> set[Op]:
             is_tensor = isinstance(value.type, ir.TensorType)
             producer = fusable_producer(value, is_unconfigured) if is_tensor else None
             if producer is not None and producer.op not in found:
+                assert isinstance(producer.op, linalg.Structured)
                 found.add(producer.op)
                 pending.append(producer.op)
     return found

@@ -12,6 +12,7 @@ import numpy as np
 from pyqopt import ir
 from pyqopt.dialects import linalg
 from pyqopt.interp import elements, kernels
+from pyqopt.interp.elements import Array
 from pyqopt.interp.loops import points
 from pyqopt.interp.machine import ELEMENTS_PER_STEP, Frame, Machine
 from pyqopt.interp.values import Data, Shape, any_undefined
@@ -62,7 +63,7 @@ def reductions_of(op: linalg.Structured) -> list[Reduction] | None:
 def reduce(
     op: linalg.Structured,
     reductions: Sequence[Reduction],
-    arguments: Sequence[Any],
+    arguments: Sequence[Data | None],
     ranges: Shape,
     reduced: Sequence[int],
     frame: Frame,
@@ -78,6 +79,7 @@ def reduce(
     for start, (combiner, term, product) in zip(
         arguments[op.num_inputs :], reductions, strict=True
     ):
+        assert start is not None, "a reduction reads its accumulator"
         if product:
             a, b = (_with_all_axes(frame.data(factor), ranges) for factor in product.operands)
             totals.append(_contract(frame, combiner.name, start, a, b, ranges, reduced, term.type))
@@ -166,14 +168,16 @@ def _sum_of_products(
     return start
 
 
-def _matrix_product(a: Any, b: Any, ranges: Shape, reduced: Sequence[int]) -> Any:
+def _matrix_product(a: Array, b: Array, ranges: Shape, reduced: Sequence[int]) -> Array:
     """The sum of `a * b` over the reduced axes, which stay with size 1."""
     kept = [loop for loop in range(len(ranges)) if loop not in reduced]
     rows = [loop for loop in kept if b.shape[loop] == 1]
     columns = [loop for loop in kept if a.shape[loop] == 1 and loop not in rows]
     batch = [loop for loop in kept if loop not in rows + columns]
 
-    def matrices(array: Any, first: Sequence[int], second: Sequence[int], unit: list[int]) -> Any:
+    def matrices(
+        array: Array, first: Sequence[int], second: Sequence[int], unit: list[int]
+    ) -> Array:
         shape = [ranges[loop] if loop in reduced else size for loop, size in enumerate(array.shape)]
         sizes = [math.prod(shape[loop] for loop in group) for group in (batch, first, second)]
         order = [*batch, *first, *second, *unit]

@@ -50,12 +50,12 @@ class _Nest:
 
 
 @evaluate.of(linalg.Index)
-def evaluate_index(op: linalg.Index, frame: Frame) -> Any:
+def evaluate_index(op: linalg.Index, frame: Frame) -> int | Data | None:
     return frame.loop_indices[op.dim]
 
 
 @evaluate.of(linalg.Structured)
-def evaluate_structured(op: linalg.Structured, frame: Frame) -> list[Data]:
+def evaluate_structured(op: linalg.Structured, frame: Frame) -> Sequence[object]:
     nest = frame.machine.once(op, _Nest)
     ranges = _ranges(op, nest, frame)
     if 0 in ranges:
@@ -123,7 +123,7 @@ def _gathered(data: Data, map: AffineMap, lane_shape: Shape) -> Data:
 
 def _vectorised(op: linalg.Structured, nest: _Nest, ranges: Shape, frame: Frame) -> list[Data]:
     machine, first = frame.machine, nest.first_init
-    arguments: list[Any] = []
+    arguments: list[Data | None] = []
     for number, operand in enumerate(op.operands):
         if not nest.is_indexed[number]:
             arguments.append(frame.data(operand))
@@ -134,6 +134,7 @@ def _vectorised(op: linalg.Structured, nest: _Nest, ranges: Shape, frame: Frame)
     grids = frame.loop_indices = lanes.index_grids(ranges) if op.index_ops else ()
     lane_shape = tuple(1 if loop in nest.stepped else size for loop, size in enumerate(ranges))
     reductions = nest.reductions
+    yielded: Sequence[object]
     if not nest.stepped:
         yielded = frame.run(op.body, arguments)
     elif reductions and (math.prod(ranges) <= _MOST_LANES or all(r.product for r in reductions)):
@@ -145,7 +146,7 @@ def _vectorised(op: linalg.Structured, nest: _Nest, ranges: Shape, frame: Frame)
             frame.loop_indices = [_at_step(grid, step) for grid in grids]
             inputs = [_at_step(argument, step) for argument in arguments[:first]]
             with machine.reduction(nest.accumulated):
-                yielded = frame.run(op.body, inputs + yielded)
+                yielded = frame.run(op.body, [*inputs, *yielded])
     results = []
     for value, init, map in zip(yielded, op.inits, nest.maps[first:], strict=True):
         machine.check_size(lane_shape, init.type.element)
@@ -166,17 +167,19 @@ def _at_step(data: Data | None, step: dict[int, int]) -> Data | None:
     return data[tuple(index)]
 
 
-def _element(operand: Any, index: Sequence[int]) -> Any:
+def _element(operand: object, index: Sequence[int]) -> Data:
     if isinstance(operand, Buffer):
         return operand.load(index)
+    assert isinstance(operand, (Data, Cells))
     check_indices(index, operand.array.shape)
     return operand[tuple(index)]
 
 
 def _loop_nest(op: linalg.Structured, nest: _Nest, ranges: Shape, frame: Frame) -> list[Data]:
     first, operands = nest.first_init, frame.all(op.operands)
-    if op.results:
-        operands[first:] = [Cells(frame.data(init)) for init in op.inits]
+    results = [Cells(frame.data(init)) for init in op.inits] if op.results else []
+    if results:
+        operands[first:] = results
     for point in points(frame, [range(size) for size in ranges]):
         frame.machine.spend(len(operands))
         frame.loop_indices = point
@@ -192,6 +195,7 @@ def _loop_nest(op: linalg.Structured, nest: _Nest, ranges: Shape, frame: Frame) 
             if isinstance(target, Buffer):
                 target.store(indices[number], data)
             else:
+                assert isinstance(target, Cells)
                 check_indices(indices[number], target.array.shape)
                 target[tuple(indices[number])] = data
-    return [cells.finished() for cells in operands[first:]] if op.results else []
+    return [cells.finished() for cells in results]

@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 from itertools import pairwise
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from pyqopt.analysis.bounds import Bounds, Linear
 from pyqopt.analysis.constants import constant_int
 from pyqopt.dialects import tensor
-from pyqopt.ir import AffineConstant, AffineDim, Value
+from pyqopt.ir import AffineConstant, AffineDim, ShapedType, Value
 from pyqopt.rewrite import Rewriter
 from pyqopt.rewrite.affine import affine_apply, affine_max, affine_min
 from pyqopt.rewrite.shapes import Shape, dim, total
@@ -109,9 +109,10 @@ def clamp_to_source(rw: Rewriter, pad: tensor.Pad, offsets: Shape, sizes: Shape)
 
 
 def pad_again(
-    rw: Rewriter, pad: tensor.Pad, source: Value[Any], window: Window, shape: Sequence[int]
+    rw: Rewriter, pad: tensor.Pad, source: Value, window: Window, shape: Sequence[int]
 ) -> tensor.Pad:
     """Insert the pad of a window's box of the source. `shape` is what is known of the result."""
+    assert isinstance(source.type, ShapedType)
     low, high = window.low, window.high
     inferred = pad.infer_shape(source.type.shape, split_mixed(low)[1], split_mixed(high)[1])
     type = pad.result.type.with_shape(most_static(inferred, shape))
