@@ -10,7 +10,13 @@ from pyqopt.analysis.effects import Effect, Read, Write, is_allocation, own_effe
 from pyqopt.analysis.reachability import reachable
 from pyqopt.dialects import builtin
 from pyqopt.dialects.async_work import AsyncLaunch, AsyncStart, AsyncTokenType
-from pyqopt.dialects.interfaces import BlockBranch, CapturesBuffers, RegionBranch, ViewLike
+from pyqopt.dialects.interfaces import (
+    Asynchronous,
+    BlockBranch,
+    CapturesBuffers,
+    RegionBranch,
+    ViewLike,
+)
 from pyqopt.ir import AnyMemRefType, Op, Use, Value
 
 _PLAIN_DATA = (ir.IntegerType, ir.IndexType, ir.FloatType, ir.ComplexType, ir.VectorType)
@@ -174,6 +180,7 @@ class BufferAliases:
                 for operand in operands:
                     self._link(op, operand, target)
         loses_track = effects is None or op.has(CapturesBuffers)
+        loses_track |= isinstance(op, Asynchronous) and op.outlasts_op
         if isinstance(op, builtin.UnrealizedConversionCast):
             # Even an integer may be the buffer's address.
             loses_track = len(buffers_among(op.results)) < len(op.results)

@@ -66,8 +66,12 @@ open_prefixes.append("iree")
 
 # The other dialects of MLIR and IREE, whose ops need no flag in generic form.
 for _name in """
-    acc amx arm_neon arm_sme arm_sve async complex dlti emitc irdl llvm ml_program mpi
-    nvgpu nvvm omp pdl pdl_interp ptr quant shape shard smt sparse_tensor spirv stream test
-    tosa transform vm wasmssa x86vector xegpu xevm
+    acc amx arm_sme arm_sve async complex dlti emitc irdl ml_program mpi
+    nvgpu nvvm omp pcf pdl pdl_interp ptr quant rocm shape shard smt sparse_tensor spirv stream test
+    tosa transform vm wasmssa x86 x86vector xegpu xevm
     """.split():
     Dialect(_name, is_open=True)
+
+# Of these, a few ops that IREE puts in CPU kernels are also read in custom form.
+for _name in "arm_neon", "llvm":
+    Dialect(_name, versions=f"pyqopt.versions.{_name}", is_open=True)

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pyqopt import ir
 from pyqopt.dialects import rocdl
 from pyqopt.dialects.gpu import AcrossLanes
-from pyqopt.dialects.interfaces import ViewLike
+from pyqopt.dialects.interfaces import Asynchronous, ViewLike
 from pyqopt.ir import (
     Attr,
     Attribute,
@@ -112,7 +112,7 @@ class FatRawBufferCast(ViewLike, name="amdgpu.fat_raw_buffer_cast", traits=[ir.P
             raise self.error(f"expected result type to be '{expected}' but got '{result}'")
 
 
-class GatherToLds(Op, name="amdgpu.gather_to_lds"):
+class GatherToLds(Asynchronous, name="amdgpu.gather_to_lds"):
     """Each lane copies one `transfer_type` from global memory to its place after `dest`'s."""
 
     source: Operand[MemRefType]
@@ -125,6 +125,10 @@ class GatherToLds(Op, name="amdgpu.gather_to_lds"):
         (`async` $is_async^)? $source `[` $source_indices `]` `,` $dest `[` $dest_indices `]`
         attr-dict `:` $transfer_type `,` type($source) `,` type($dest)
     """
+
+    @property
+    def outlasts_op(self) -> bool:
+        return self.is_async
 
     def verify(self) -> None:
         _verify_indices(self, self.source, self.source_indices)
@@ -275,6 +279,25 @@ class Mfma(AcrossLanes, name="amdgpu.mfma"):
                 raise self.error(
                     f"expected {expected} {noun} values for this operation but got {found}"
                 )
+
+
+class SparseMfma(AcrossLanes, name="amdgpu.sparse_mfma"):
+    """As `mfma`, but `lhs` holds two of every four elements, and `positions` says which."""
+
+    lhs: Operand[VectorType]
+    rhs: Operand[VectorType]
+    acc: Operand[VectorType]
+    positions: Operand
+    m: Attr[int] = field(INT32)
+    n: Attr[int] = field(INT32)
+    k: Attr[int] = field(INT32)
+    cbsz: Attr[int] = field(INT32, default=0, stored=True)
+    abid: Attr[int] = field(INT32, default=0, stored=True)
+    result: Result = inferred(like("acc"))
+    syntax = """
+        custom<Mnk>($m, $n, $k) $lhs `*` $rhs `+` $acc `sparse` `(` $positions `:` type($positions)
+        `)` attr-dict `:` type($lhs) `,` type($rhs) `,` type($acc)
+    """
 
 
 class ExtPackedFp8(Op, name="amdgpu.ext_packed_fp8", traits=[ir.Pure]):

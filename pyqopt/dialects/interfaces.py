@@ -55,6 +55,14 @@ class ViewLike(Op):
         return self.operands[0]
 
 
+class Asynchronous(Op):
+    """Starts an access that may go on after it, and gives no token to wait for."""
+
+    @property
+    def outlasts_op(self) -> bool:
+        return True
+
+
 class RegionBranch(Op):
     """Control flows through its regions, and values with it: `scf.if`, loops and the like."""
 

@@ -14,6 +14,8 @@ class AsmPrinter:
 
     def __init__(self) -> None:
         self.hex_above = 100
+        self.packs_bits = True
+        """Whether one-bit elements go eight to a byte in hexadecimal form, as up to MLIR 22."""
         self._distinct_numbers: dict[Attribute, int] = {}
 
     def attribute(self, attribute: Attribute) -> str:

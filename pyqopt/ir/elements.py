@@ -116,7 +116,7 @@ class DenseAttr(ElementsAttr):
         if not self.data:
             return ""
         if not self.is_splat and allow_hex and 0 <= out.hex_above < math.prod(self.type.shape):
-            return f'"0x{out.hex_digits(self._hex_data())}"'
+            return f'"0x{out.hex_digits(self._hex_data() if out.packs_bits else self.data)}"'
         scalar = scalar_part(self.type.element)
         if isinstance(scalar, FloatType):
             texts = [scalar.format.print(bits) for bits in self.bit_patterns()]

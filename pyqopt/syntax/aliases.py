@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from pyqopt import ir
 from pyqopt.ir import Attribute
 from pyqopt.ir.asm_printer import AsmPrinter
-from pyqopt.syntax.options import PrintOptions
+from pyqopt.syntax.options import IREE, PrintOptions
 
 _BLOB_MARK = chr(0xD800)
 """Stands for large data until the text is written. No decoded input can hold this character."""
@@ -38,6 +38,7 @@ class AliasingPrinter(AsmPrinter):
         super().__init__()
         self.options = options
         self.hex_above = options.hex_above
+        self.packs_bits = options.version != IREE
         self.resources: dict[ir.Resource, None] = {}
         self._texts: dict[Attribute, str] = {}
         # Locations of ops may be defined at the end of the file, so they are tracked apart.

@@ -28,6 +28,12 @@ syntax_in_iree(
     f"$source $row_length oilist({_clauses('fetch_inactive', 'bound_ctrl')}) "
     "attr-dict `:` type($source)",
 )
+syntax_in_iree(
+    amdgpu.SparseMfma,
+    str(amdgpu.SparseMfma.syntax).replace(
+        "attr-dict", f"oilist({_clauses('abid', 'cbsz')}) attr-dict"
+    ),
+)
 
 
 class _LaterMfma(amdgpu.Mfma):
@@ -82,6 +88,7 @@ lacking_in_19(
     amdgpu.GatherToLds.name,
     amdgpu.MemoryCounterWait.name,
     amdgpu.PermlaneSwap.name,
+    amdgpu.SparseMfma.name,
     amdgpu.SwizzleBitmode.name,
     amdgpu.TransposeLoad.name,
 )

@@ -6,6 +6,7 @@ from pyqopt.dialects.arith.casts import ROUNDING
 from pyqopt.dialects.arith.flags import FASTMATH, FASTMATH_SYNTAX, Flags, fastmath_field
 from pyqopt.ir import Attr, Attribute, Op, Operand, Result, field, inferred, like
 from pyqopt.syntax import Parser
+from pyqopt.syntax.options import IREE
 from pyqopt.syntax.version_rules import Newer, clauses, upgrades
 from pyqopt.versions.changes import (
     added_after_22,
@@ -27,10 +28,10 @@ lacking_in_19("arith.scaling_extf", "arith.scaling_truncf")
 
 
 @clauses.of(*_UNSIGNED_CASTS)
-def skip_nneg(p: Parser) -> dict[str, Attribute]:
-    """It only promises something, so the op means the same without it."""
+def read_nneg(p: Parser) -> dict[str, Attribute]:
+    """It only promises something, so only IREE is given it again."""
     p.expect("nneg")
-    return {}
+    return {"nonNeg": ir.UNIT} if p.version == IREE else {}
 
 
 class NewerFloatOp(Newer, traits=[ir.Pure, ir.Elementwise]):

@@ -5,7 +5,7 @@ from pyqopt.dialects.bufferization import AllocTensor, ToBuffer, ToTensor
 from pyqopt.ir import Attribute, Op, Type
 from pyqopt.syntax import Parser, Printer
 from pyqopt.syntax.version_rules import downgrades, forms, not_in_19, upgrades
-from pyqopt.versions.changes import renamed
+from pyqopt.versions.changes import clauses_in_iree, renamed
 from pyqopt.versions.edits import recast, tensor_of, variant
 
 TO_MEMREF = "bufferization.to_memref"
@@ -76,3 +76,6 @@ def show_one_type(op: ToBuffer | ToTensor) -> None:
     if tensor.type is not tensor_of(op.buffer.type):
         raise not_in_19(op, f"'{tensor.type}' for '{op.buffer.type}'")
     recast(op, _CASTS[op.name])
+
+
+clauses_in_iree(AllocTensor, "<{}>", "memory_space")

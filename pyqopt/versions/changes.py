@@ -154,12 +154,42 @@ def generic_in_19(*op_classes: type[Op]) -> None:
 # Reading from IREE's MLIR and printing for it.
 
 
+def lacking_in_iree(*names: str) -> None:
+    """Refuse to print these ops."""
+
+    @iree_spellings.of(*names)
+    def refuse(op: Op) -> None:
+        raise op.error("has no form that IREE reads")
+
+
 def syntax_in_iree(op_class: type[Op], syntax: str) -> None:
     """Read this syntax too, and print it for IREE."""
     compiled = cache(lambda: Format(op_class, syntax))
     forms.of(op_class.name, newer=True)(lambda p: compiled().parse(p))
     printed = variant(op_class, print=lambda op, out: compiled().print(op, out))
     iree_spellings.of(op_class.name)(lambda op: type(op) is op_class and recast(op, printed))
+
+
+def clauses_in_iree(op_class: type[Op], spelling: str, *keys: str) -> None:
+    """Print these properties before `attr-dict`, since IREE does not read them inside it.
+
+    `spelling` is "=" or "()" as for `keyword_clauses`, "<>" for a `prop-dict`, or "<{}>" for one
+    property in such a dictionary.
+    """
+    templates = {"=": "(`{0}` `=` ${0}^)?", "()": "(`{0}` `(` ${0}^ `)`)?"}
+    templates["<{}>"] = "(` ` `<` `{{` `{0}` `=` ${0}^ `}}` `>`)?"
+    text = "prop-dict" if spelling == "<>" else " ".join(map(templates[spelling].format, keys))
+    syntax = str(op_class.syntax).replace("attr-dict", f"{text} attr-dict")
+
+    @cache
+    def printed() -> type[Op]:
+        compiled = Format(op_class, syntax)
+        return variant(op_class, print=lambda op, out: compiled.print(op, out))
+
+    @iree_spellings.of(op_class.name)
+    def respell(op: Op) -> None:
+        if not op.properties.keys().isdisjoint(keys):
+            recast(op, printed())
 
 
 def read_through(later: type[Op], op_class: type[Op]) -> None:

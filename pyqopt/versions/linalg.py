@@ -12,13 +12,21 @@ from pyqopt.dialects.linalg.payload import (
     BINARY_FN,
     ELEMENTWISE_KIND,
     TYPE_FN,
+    UNARY,
     UNARY_FN,
     Payload,
 )
 from pyqopt.ir import Attr, Attribute, Block, Diagnostic, Op, Operands, Result, TensorType, field
 from pyqopt.syntax import Parser, Printer
 from pyqopt.syntax.codecs import INT, INTS
-from pyqopt.syntax.version_rules import downgrades, forms, not_in_19, synonyms, upgrades
+from pyqopt.syntax.version_rules import (
+    downgrades,
+    forms,
+    iree_spellings,
+    not_in_19,
+    synonyms,
+    upgrades,
+)
 from pyqopt.versions.changes import former, printed_in_19_as, read_as
 from pyqopt.versions.edits import insert_before, integers_in, recast, replace, variant
 
@@ -303,6 +311,40 @@ def spell_kind(op: linalg.Elementwise) -> bool:
         return False
     recast(op, _BareKind if is_newer else linalg.Elementwise)
     return True
+
+
+@iree_spellings.of(linalg.Elementwise.name)
+def write_bare_kind(op: linalg.Elementwise) -> None:
+    recast(op, _BareKind)
+
+
+_KINDS_OF_NAMED_OPS = {
+    f"linalg.{name}": {"max": "max_signed", "min": "min_signed"}.get(name, name)
+    for name in (*UNARY, *"add sub mul div div_unsigned max min powf select".split())
+}
+
+
+@iree_spellings.of(*_KINDS_OF_NAMED_OPS)
+def name_kind(op: Named) -> None:
+    """IREE has no `linalg.add` or its like. `linalg.elementwise` takes no scalars."""
+    op.attributes.pop(MEMOIZED_MAPS, None)
+    rest: dict[str, Any] = {"outputs": op.result_types, "body": op.body.take()}
+    if all(map.is_identity for map in op.indexing_maps) and all(
+        isinstance(type, ir.ShapedType) for type in op.operand_types
+    ):
+        kind = _KINDS_OF_NAMED_OPS[op.name]
+        replace(op, _BareKind(op.ins, op.outs, kind, op.indexing_maps, **rest))
+    else:
+        replace(op, linalg.Generic(op.ins, op.outs, op.indexing_maps, op.iterator_types, **rest))
+
+
+@iree_spellings.of(
+    *(f"linalg.{name}_transpose_{side}" for name in ("matmul", "batch_matmul") for side in "ab")
+)
+def transpose_by_maps(op: Named) -> None:
+    op.attributes.pop(MEMOIZED_MAPS, None)
+    op.properties["indexing_maps"] = ir.ArrayAttr(op.indexing_maps)
+    recast(op, ir.op_class(op.name.partition("_transpose")[0]))
 
 
 # Up to MLIR 21 an unsigned pooling of floats is the signed one.

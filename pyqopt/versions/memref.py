@@ -7,8 +7,10 @@ from pyqopt.ir import AnyMemRefType, AnyTensorType, Attr, Attribute, Op, Operand
 from pyqopt.ir.constraints import TypeRule
 from pyqopt.syntax import Parser
 from pyqopt.syntax.codecs import BOOL, INT
-from pyqopt.syntax.version_rules import clauses, downgrades, endings, synonyms
+from pyqopt.syntax.options import IREE
+from pyqopt.syntax.version_rules import clauses, downgrades, endings, iree_spellings, synonyms
 from pyqopt.versions.changes import (
+    clauses_in_iree,
     dense_arrays_since_16,
     former,
     hints_after_19,
@@ -32,12 +34,18 @@ hints_after_19([memref.Load.name], "invariant")
 properties_after_19(_ACCESSES, "alignment")
 lacking_in_19(memref.DistinctObjects.name)
 
+for _op_class in memref.Alloc, memref.Alloca, memref.Realloc, memref.Global:
+    clauses_in_iree(_op_class, "=", "alignment")
+for _access in memref.Load, memref.Store:
+    clauses_in_iree(_access, "()", "alignment", "nontemporal")
+
 
 @clauses.of(*_ACCESSES)
 def read_access_hints(p: Parser) -> dict[str, Attribute]:
-    """`invariant` only promises something, so the op means the same without it."""
+    """`invariant` only promises something, so only IREE is given it again."""
     hints = keyword_clauses("()", alignment=INT, nontemporal=BOOL, invariant=BOOL)(p)
-    hints.pop("invariant", None)
+    if p.version != IREE:
+        hints.pop("invariant", None)
     return hints
 
 
@@ -69,6 +77,14 @@ def drop_result(op: Op) -> None:
         in_place = AssumeAlignmentInPlace.create(op.operands, [], op.properties)
         insert_before(op, in_place).with_attributes(op.attributes)
         op.results[0].replace_all_uses(op.operands[0])
+        op.erase()
+
+
+@iree_spellings.of(memref.AssumeAlignment.name)
+def add_result(op: Op) -> None:
+    if not op.results:
+        new = memref.AssumeAlignment.create(op.operands, op.operand_types, op.properties)
+        insert_before(op, new).with_attributes(op.attributes)
         op.erase()
 
 

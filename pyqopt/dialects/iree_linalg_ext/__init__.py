@@ -4,6 +4,7 @@ from pyqopt.dialects.iree_linalg_ext.attention import Attention, AttentionLike, 
 from pyqopt.dialects.iree_linalg_ext.base import LinalgExtOp, Yield
 from pyqopt.dialects.iree_linalg_ext.movement import Gather, Im2col, MapLoad, MapStore, Scatter
 from pyqopt.dialects.iree_linalg_ext.sequences import ArgCompare, Fft, Scan, Sort, Topk, TopkV2
+from pyqopt.dialects.iree_linalg_ext.winograd import WinogradFilter, WinogradInput, WinogradOutput
 
 __all__ = [
     "ArgCompare",
@@ -21,5 +22,8 @@ __all__ = [
     "Sort",
     "Topk",
     "TopkV2",
+    "WinogradFilter",
+    "WinogradInput",
+    "WinogradOutput",
     "Yield",
 ]

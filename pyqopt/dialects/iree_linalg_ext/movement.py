@@ -46,9 +46,9 @@ class _Indexed(LinalgExtOp):
             raise self.error("expected indices to be of integer element type")
         self.verify_same_element(indexed, slices)
         batch = slices.type.shape[: max(slices.type.rank - indexed.type.rank + depth, 0)]
-        allowed = [(*batch, depth), batch] if depth == 1 else [(*batch, depth)]
-        if not any(ir.compatible_extents(self.indices.type.shape, each) for each in allowed):
-            raise self.error(f"expected {depth} indices for each slice of '{slices.type}'")
+        rows = self.indices.type.shape
+        if not any(ir.compatible_extents(each, batch) for each in (rows, rows[:-1])):
+            raise self.error(f"expected a row of indices for each slice of '{slices.type}'")
 
 
 class Gather(_Indexed, name="iree_linalg_ext.gather"):

@@ -9,11 +9,13 @@ RUN_BY_THE_OP_AROUND = "tensor.parallel_insert_slice"
 NEED_A_DEVICE = """gpu.block_dim gpu.block_id gpu.grid_dim gpu.thread_id
     quidditch_snitch.call_microkernel"""
 IN_AN_UNSPECIFIED_DOMAIN = """linalg.winograd_filter_transform linalg.winograd_input_transform
-    linalg.winograd_output_transform"""
+    linalg.winograd_output_transform iree_linalg_ext.winograd.filter_transform
+    iree_linalg_ext.winograd.input_transform iree_linalg_ext.winograd.output_transform"""
 KERNEL_OPS_NOT_RUN_YET = """
     amdgpu.dpp amdgpu.ext_packed_fp8 amdgpu.fat_raw_buffer_cast amdgpu.gather_to_lds
     amdgpu.lds_barrier amdgpu.memory_counter_wait amdgpu.mfma amdgpu.packed_trunc_2xfp8
-    amdgpu.permlane_swap amdgpu.sched_barrier amdgpu.swizzle_bitmode amdgpu.transpose_load
+    amdgpu.permlane_swap amdgpu.sched_barrier
+    amdgpu.sparse_mfma amdgpu.swizzle_bitmode amdgpu.transpose_load
     gpu.all_reduce gpu.ballot gpu.global_id gpu.lane_id gpu.num_subgroups gpu.rotate gpu.shuffle
     gpu.subgroup_broadcast gpu.subgroup_id gpu.subgroup_reduce gpu.subgroup_size
     iree_codegen.dispatch_config iree_codegen.extract_strided_metadata iree_codegen.fusion_barrier
