@@ -6,7 +6,7 @@ from math import prod
 from typing import NamedTuple
 
 from pyqopt import ir
-from pyqopt.analysis.bounds import Bounds, upper_bound
+from pyqopt.analysis.bounds import Bounds
 from pyqopt.analysis.call_graph import own_ops
 from pyqopt.analysis.cycles import is_on_cycle
 from pyqopt.analysis.effects import is_allocation
@@ -46,14 +46,15 @@ def footprint(type: MemRefType) -> int | None:
     return None if count is None or each is None else count * each
 
 
-def largest_type(buffer: Value) -> MemRefType | None:
+def largest_type(buffer: Value, bounds: Bounds | None = None) -> MemRefType | None:
     """A static type that holds whatever size a new buffer may have."""
     type = buffer.type
     if not isinstance(type, MemRefType):
         return None
     if type.is_static:
         return type
-    sizes = [upper_bound(buffer, dim) for dim in range(type.rank)]
+    bounds = bounds or Bounds()
+    sizes = [bounds.upper(bounds.dim(buffer, dim)) for dim in range(type.rank)]
     shape = [max(size, 0) for size in sizes if size is not None]
     if type.layout is not None or len(shape) != type.rank or prod(shape) > _MOST_ELEMENTS:
         return None
@@ -84,7 +85,8 @@ def _most_iterations(loop: Op) -> int | None:
     return prod(counts) if len(counts) == len(steps) else None
 
 
-def _has_own_memory(loop: Op, space: Attribute | None) -> bool:
+def has_own_memory(loop: Op, space: Attribute | None) -> bool:
+    """Whether the hardware gives each iteration of the loop its own memory of this space."""
     mapping = list(loop.mapping or ()) if isinstance(loop, scf.Forall) else []
     kinds = _OWN_MEMORY.get(space, ())
     return bool(mapping) and all(isinstance(m, ir.DialectAttr) and m.name in kinds for m in mapping)
@@ -102,7 +104,7 @@ def most_runs(op: Op, space: Attribute | None, *, is_released: bool) -> int:
         if isinstance(outer, FunctionLike):
             break
         is_parallel = overlaps_iterations(outer)
-        if _has_own_memory(outer, space):
+        if has_own_memory(outer, space):
             is_released = True
         elif is_parallel or (may_repeat(outer) and not is_released):
             iterations = _most_iterations(outer)

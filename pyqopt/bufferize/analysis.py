@@ -16,7 +16,7 @@ from pyqopt.bufferize.heuristics import HEURISTICS
 from pyqopt.bufferize.order import Order
 from pyqopt.bufferize.rules import Rule, is_tensor, tensor_indices
 from pyqopt.bufferize.state import State
-from pyqopt.ir import Diagnostic, Op, Use, Value
+from pyqopt.ir import Block, Diagnostic, Op, Use, Value
 
 
 class Analysis:
@@ -59,6 +59,12 @@ class Analysis:
 
     def origin(self, value: Value) -> Value:
         """The oldest value that is equivalent to this one."""
+        if (
+            isinstance(value.owner, Block)
+            and (rule := self.state.owner_rule(value)).forwards_operands
+        ):
+            use = Use(rule.op, value.index)
+            return self.origin(use.value) if self.is_in_place(use) else value
         return self._origins.get(value, value)
 
     def alias_set(self, value: Value) -> AliasSet:

@@ -1,34 +1,83 @@
-"""Decides which loads of dispatch tensors can share the memory of their binding.
+"""Decides which loads, of dispatch tensors and of buffers, can share the memory that they read.
 
 The in-place analysis sees only tensors. It does not know that a store changes what a view of the
-binding holds, nor that an update in place changes the binding. Both are checked here, supposing
+memory holds, nor that an update in place changes that memory. Both are checked here, supposing
 that every op that can work in place does.
-
-As in IREE, a `readonly` subspan never changes, and subspans at different offsets do not overlap.
 """
 
 from __future__ import annotations
 
 from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
 from enum import Enum, auto
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
+from weakref import WeakKeyDictionary
 
 from pyqopt import ir
-from pyqopt.analysis.binding_slices import are_apart, are_same_slice, memory_of
+from pyqopt.analysis.binding_slices import are_apart, are_same_slice
+from pyqopt.analysis.bound_memory import BoundMemory, are_same_elements
+from pyqopt.analysis.effects import Read, own_effects
+from pyqopt.bufferize.buffer_types import dense_type, space_for_copy
+from pyqopt.bufferize.buffers import Buffers
+from pyqopt.bufferize.copies import Copies
+from pyqopt.bufferize.rules import Rule
 from pyqopt.bufferize.state import State
-from pyqopt.dialects.iree_tensor_ext import (
-    DispatchTensorType,
-    TensorAccess,
-    TensorLoad,
-    TensorStore,
-)
-from pyqopt.ir import Op, Use, Value
+from pyqopt.dialects.bufferization import ToBuffer
+from pyqopt.dialects.iree_codegen import LoadFromBuffer, StoreToBuffer
+from pyqopt.dialects.iree_tensor_ext import TensorAccess, TensorLoad, TensorStore
+from pyqopt.ir import AnyMemRefType, MemRefType, Op, Use, Value
+
+Load = TensorLoad | LoadFromBuffer
+"""Its first operand is the memory, and its only result the tensor."""
+_SomeLoad = TypeVar("_SomeLoad", bound=Load)
 
 
 class Sharing(Enum):
     COPY = auto()
     READ_ONLY_VIEW = auto()
     WRITABLE_VIEW = auto()
+
+
+_plans: WeakKeyDictionary[State, dict[Op, Sharing]] = WeakKeyDictionary()
+
+
+class LoadRule(Rule[_SomeLoad]):
+    """For an op that gives the present contents of some memory as a tensor."""
+
+    def view_type(self) -> MemRefType:
+        raise NotImplementedError
+
+    @property
+    def sharing(self) -> Sharing:
+        plan = _plans.setdefault(self.state, {})
+        if self.op not in plan:
+            scope = next(op for op in self.op.ancestors() if op.has(ir.IsolatedFromAbove))
+            # Planning asks other rules, which may want the memory space of a load meanwhile.
+            loads = [op for op in scope.walk() if isinstance(op, Load)]
+            plan.update(dict.fromkeys(loads, Sharing.READ_ONLY_VIEW))
+            plan.update(plan_loads(scope, self.state))
+        return plan[self.op]
+
+    def is_writable(self, value: Value) -> bool:
+        return self.sharing is not Sharing.READ_ONLY_VIEW
+
+    def resolve_conflicts(self, copies: Copies) -> None:
+        """With no analysis, this is the last chance to plan on IR that is still whole."""
+        self.is_writable(self.op.results[0])
+
+    def buffer_type(self, value: Value) -> AnyMemRefType:
+        view = self.view_type()
+        return (
+            dense_type(value.type, space_for_copy(view)) if self.sharing is Sharing.COPY else view
+        )
+
+    def loaded(self, view: Value[MemRefType], buffers: Buffers) -> Value:
+        """The buffer of the result, given a view of the memory."""
+        if self.sharing is not Sharing.COPY:
+            return view
+        noun = "binding" if isinstance(self.op, TensorLoad) else "buffer"
+        why = f"a store overwrites the {noun} while the loaded tensor is still needed"
+        return buffers.duplicate(view, self.buffer_type(self.op.results[0]), why)
 
 
 class _Span(NamedTuple):
@@ -40,16 +89,26 @@ class _Span(NamedTuple):
 
 def plan_loads(function: Op, state: State) -> dict[Op, Sharing]:
     """The sharing of the loads in the function; one that is left out is a read-only view."""
-    ops = list(function.walk())
-    plan: dict[Op, Sharing] = {}
-    users: dict[object, list[Op]] = {}
+    ops, memory = list(function.walk()), BoundMemory(function)
+    groups: dict[object, list[Load]] = {}
     for op in ops:
-        for operand in op.operands:
-            if isinstance(operand.type, DispatchTensorType) and operand.type.access != "readonly":
-                users.setdefault(memory_of(operand), []).append(op)
-    spans = _spans(ops) if users else {}
-    for accesses in users.values():
-        plan.update(_Binding(accesses, spans, function, state).plan())
+        if isinstance(op, Load) and own_effects(op):
+            groups.setdefault(memory.origins(op.operands[0]), []).append(op)
+    if not groups:
+        return {}
+    spans = _spans(ops)
+    accesses = [op for op in ops[1:] if own_effects(op) != [] and not isinstance(op, Load)]
+    plan: dict[Op, Sharing] = {}
+    reading: dict[Load, _Span] = {}
+    dirty: dict[Load, _Span] = {}
+    for loads in groups.values():
+        place = _Place(loads[0].operands[0], accesses, memory, spans, state)
+        for load in loads:
+            plan[load], reading[load], span = place.plan(load)
+            if span is not None:
+                dirty[load] = span
+    for load in _seen_by_another(dirty, reading, memory):
+        plan[load] = Sharing.READ_ONLY_VIEW
     return plan
 
 
@@ -61,35 +120,43 @@ def _spans(ops: list[Op]) -> dict[Op, _Span]:
     return {op: _Span(position, last[op]) for position, op in enumerate(ops)}
 
 
-def _may_overlap(a: TensorAccess, b: Op) -> bool:
-    return not (isinstance(b, TensorAccess) and are_apart(a, b))
+def _may_overlap(load: Load, op: Op) -> bool:
+    """For an op that touches the same memory: whether it may touch the same elements."""
+    return not (
+        isinstance(load, TensorLoad) and isinstance(op, TensorAccess) and are_apart(load, op)
+    )
 
 
-class _Binding:
-    """The ops that use one writable binding, in program order. All but loads may write it."""
+class _Place:
+    """The ops other than loads that touch one piece of memory, in program order."""
 
-    def __init__(self, ops: list[Op], spans: dict[Op, _Span], function: Op, state: State) -> None:
-        self.loads = [op for op in ops if isinstance(op, TensorLoad)]
-        self.writers = [op for op in ops if not isinstance(op, TensorLoad)]
-        self.positions = [spans[op].first for op in self.writers]
+    def __init__(
+        self,
+        place: Value,
+        ops: Sequence[Op],
+        memory: BoundMemory,
+        spans: dict[Op, _Span],
+        state: State,
+    ) -> None:
+        effects = {op: found for op in ops if (found := memory.effects_on(place, op))}
+        self.accesses = list(effects)
+        self.readers = {op for op in effects if all(isinstance(e, Read) for e in effects[op])}
+        self.positions = [spans[op].first for op in self.accesses]
+        self.is_binding = memory.is_binding(place)
         self.spans = spans
-        self.everywhere = spans[function]
+        self.everywhere = _Span(0, len(spans))
         self.state = state
 
-    def plan(self) -> dict[Op, Sharing]:
-        plan: dict[Op, Sharing] = {}
-        reading: dict[TensorLoad, _Span] = {}
-        dirty: dict[TensorLoad, _Span] = {}
-        for load in self.loads:
-            uses = self._uses(load.result)
-            reading[load] = self._lifetime(load, uses)
-            if self._is_overwritten(load, reading[load]):
-                plan[load], reading[load] = Sharing.COPY, self.spans[load]
-            elif (span := self._dirty_span(load, uses)) is not None:
-                plan[load], dirty[load] = Sharing.WRITABLE_VIEW, span
-        for load in _seen_by_another(dirty, reading):
-            plan[load] = Sharing.READ_ONLY_VIEW
-        return plan
+    def plan(self, load: Load) -> tuple[Sharing, _Span, _Span | None]:
+        """Also give when the memory is read for the load, and when it holds updates in place."""
+        uses = self._uses(load.results[0])
+        lifetime = self._lifetime(load, uses)
+        # Outside its block, the tensor may outlive the buffer or meet writes that are out of sight.
+        escapes = lifetime == self.everywhere and not self.is_binding
+        if (escapes and isinstance(load, LoadFromBuffer)) or self._is_overwritten(load, lifetime):
+            return Sharing.COPY, self.spans[load], None
+        dirty = self._dirty_span(load, uses)
+        return Sharing.READ_ONLY_VIEW if dirty is None else Sharing.WRITABLE_VIEW, lifetime, dirty
 
     def _uses(self, tensor: Value, without: Value | None = None) -> list[Use]:
         """The uses of the tensor and of all that may share its buffer, not by way of `without`."""
@@ -104,63 +171,71 @@ class _Binding:
                         values.append(alias.value)
         return uses
 
-    def _extent(self, load: TensorLoad, use: Use) -> _Span:
+    def _extent(self, load: Load, use: Use) -> _Span:
         """When the use may happen; at any time, if the tensor leaves the block of the load."""
         holder = load.block.ancestor_of(use.op)
-        if holder is None or (holder is use.op and holder.has(ir.Terminator)):
+        if holder is None or isinstance(use.op, ToBuffer):
+            return self.everywhere
+        if holder is use.op and holder.has(ir.Terminator):
             return self.everywhere
         return self.spans[holder]
 
-    def _lifetime(self, load: TensorLoad, uses: list[Use]) -> _Span:
+    def _lifetime(self, load: Load, uses: list[Use]) -> _Span:
         extents = [self.spans[load], *(self._extent(load, use) for use in uses)]
         return _Span(min(span.first for span in extents), max(span.last for span in extents))
 
-    def _writers_in(self, span: _Span) -> list[Op]:
+    def _accesses_in(self, span: _Span) -> list[Op]:
         start = bisect_left(self.positions, span.first)
-        return self.writers[start : bisect_right(self.positions, span.last)]
+        return self.accesses[start : bisect_right(self.positions, span.last)]
 
-    def _is_overwritten(self, load: TensorLoad, lifetime: _Span) -> bool:
-        for writer in self._writers_in(lifetime):
-            if isinstance(writer, TensorStore) and _writes_back(writer, load):
+    def _is_overwritten(self, load: Load, lifetime: _Span) -> bool:
+        for op in self._accesses_in(lifetime):
+            if _writes_back(op, load):
                 # The tensor that is stored stays valid, but older ones do not.
-                stale = self._lifetime(load, self._uses(load.result, without=writer.value))
-                if stale.last >= self.spans[writer].first:
+                stale = self._lifetime(load, self._uses(load.results[0], without=op.operands[0]))
+                if stale.last >= self.spans[op].first:
                     return True
-            elif _may_overlap(load, writer):
+            elif op not in self.readers and _may_overlap(load, op):
                 return True
         return False
 
-    def _dirty_span(self, load: TensorLoad, uses: list[Use]) -> _Span | None:
-        """From the first update in place to the store that hides them all, if there is one."""
+    def _dirty_span(self, load: Load, uses: list[Use]) -> _Span | None:
+        """From the first update in place to the store that hides them all, if nothing sees them."""
         writes = [self._extent(load, use) for use in uses if self.state.writes(use)]
         if not writes:
             return None
-        start = bisect_right(self.positions, max(span.last for span in writes))
-        for index in range(start, len(self.writers)):
-            writer = self.writers[index]
-            if isinstance(writer, TensorStore) and _writes_back(writer, load):
-                return _Span(min(span.first for span in writes), self.positions[index])
-            if _may_overlap(load, writer):
-                break
+        first, last = min(span.first for span in writes), max(span.last for span in writes)
+        for index in range(bisect_left(self.positions, first), len(self.accesses)):
+            op = self.accesses[index]
+            if not _writes_back(op, load):
+                if _may_overlap(load, op):
+                    break
+            elif self.positions[index] > last:
+                return _Span(first, self.positions[index])
         return None
 
 
-def _writes_back(store: TensorStore, load: TensorLoad) -> bool:
-    return store.parent is load.parent and load.is_before(store) and are_same_slice(load, store)
+def _writes_back(store: Op, load: Load) -> bool:
+    if store.parent is not load.parent or not load.is_before(store):
+        return False
+    if isinstance(load, TensorLoad):
+        return isinstance(store, TensorStore) and are_same_slice(load, store)
+    return isinstance(store, StoreToBuffer) and are_same_elements(load.buffer, store.buffer)
 
 
 def _seen_by_another(
-    dirty: dict[TensorLoad, _Span], reading: dict[TensorLoad, _Span]
-) -> list[TensorLoad]:
+    dirty: dict[Load, _Span], reading: dict[Load, _Span], memory: BoundMemory
+) -> list[Load]:
     """The loads whose updates in place would show through another load."""
     events = [(span, True, load) for load, span in dirty.items()]
     events += [(span, False, load) for load, span in reading.items()]
-    seen: list[TensorLoad] = []
-    active: dict[bool, list[tuple[int, TensorLoad]]] = {True: [], False: []}
+    seen: list[Load] = []
+    active: dict[bool, list[tuple[int, Load]]] = {True: [], False: []}
     for span, is_dirty, load in sorted(events, key=lambda event: event[0]):
         others = active[not is_dirty] = [e for e in active[not is_dirty] if e[0] >= span.first]
         for _, other in others:
-            if other is not load and _may_overlap(load, other):
-                seen.append(load if is_dirty else other)
+            if other is not load and memory.may_overlap(load.operands[0], other.operands[0]):
+                if _may_overlap(load, other):
+                    seen.append(load if is_dirty else other)
         active[is_dirty].append((span.last, load))
     return seen

@@ -32,6 +32,21 @@ def dense_type(shaped: Type, space: Attribute | None) -> AnyMemRefType:
     return UnrankedMemRefType(shaped.element, space)
 
 
+def _space_name(buffer: AnyMemRefType) -> str | None:
+    return buffer.space.name if isinstance(buffer.space, ir.DialectAttr) else None
+
+
+def is_in_binding(buffer: AnyMemRefType) -> bool:
+    """Whether its space is only a label on memory that IREE's runtime binds to a kernel."""
+    return _space_name(buffer) == "hal.descriptor_type"
+
+
+def space_for_copy(buffer: AnyMemRefType) -> Attribute | None:
+    """The buffer's memory space, unless a kernel cannot allocate there."""
+    is_bound = is_in_binding(buffer) or _space_name(buffer) == "amdgpu.address_space"
+    return None if is_bound else buffer.space
+
+
 def dense_type_in(op: Op, shaped: Type, space: Attribute | None) -> AnyMemRefType:
     """Like `dense_type`, where `op` names the space with an attribute that may be of any kind."""
     if space is not None and not is_memory_space(space):
@@ -69,9 +84,12 @@ def common_type(types: Sequence[AnyMemRefType], clash: Callable[[], Diagnostic])
     first = types[0]
     if all(type is first for type in types):
         return first
-    if any(type.space is not first.space for type in types):
+    if all(type.space is first.space for type in types):
+        return dynamic_type(first, first.space)
+    if any(space_for_copy(type) is not None for type in types):
         raise clash()
-    return dynamic_type(first, first.space)
+    plain = [type.with_space(None) for type in types]
+    return common_type(plain, clash)
 
 
 class BufferTypes:

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from pyqopt import ir
+from pyqopt.bufferize.buffer_types import is_in_binding
 from pyqopt.bufferize.constants import Constants
 from pyqopt.bufferize.explain import Cause, remark
 from pyqopt.bufferize.rules import TENSOR_TYPES
@@ -202,6 +203,8 @@ class Buffers(Rewriter):
             return buffer
         if can_cast(buffer.type, type):
             return self.add(memref.Cast(buffer, type))
+        if is_in_binding(buffer.type) and can_cast(plain := buffer.type.with_space(None), type):
+            return self.convert(self.add(memref.MemorySpaceCast(buffer, plain)), type)
         if not self.can_convert(buffer.type, type):
             raise Diagnostic(self.op.loc, f"cannot turn '{buffer.type}' into '{type}'")
         assert isinstance(type, MemRefType)

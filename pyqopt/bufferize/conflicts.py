@@ -81,6 +81,8 @@ class PairCheck:
 
     def _is_read_first(self, read: Use, write: Use) -> bool:
         if read.op is not write.op:
+            if self.state.rule(read.op).forwards_operands and read.op.contains(write.op):
+                return True
             return self.order.precedes(read.op, write.op) or self.order.are_apart(read.op, write.op)
         if read.index == write.index:
             return True
@@ -96,7 +98,16 @@ class PairCheck:
             is_past = newer is not None and older is not None and self.order.precedes(older, newer)
             return value is origin or is_past
 
-        return any(end.value is origin for end in self.state.trace(use, stop, is_same_layout_step))
+        # A reshaped tensor fits into the original only if it has its shape again.
+        is_inserted = use.index == 0 and isinstance(self.state.rule(use.op), InsertionRule)
+        may_reshape = is_inserted and use.value.type is origin.type
+
+        def follow(alias: Alias) -> bool:
+            if is_same_layout_step(alias) or (may_reshape and alias.is_equivalent):
+                return True
+            return self.state.rule(alias.use.op).must_keep_buffers
+
+        return any(end.value is origin for end in self.state.trace(use, stop, follow))
 
     def _touch_other_pieces(self, read: Use, write: Use, repeats: Sequence[Value]) -> bool:
         """Extracting a piece, updating it and inserting it back leaves the rest alone."""

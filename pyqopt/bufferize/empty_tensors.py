@@ -11,7 +11,7 @@ from pyqopt.bufferize.conflicts import is_same_layout_step
 from pyqopt.bufferize.driver import analyze
 from pyqopt.bufferize.early_writes import EarlyWrites
 from pyqopt.bufferize.options import Options
-from pyqopt.bufferize.rules import InsertionRule, is_tensor
+from pyqopt.bufferize.rules import Alias, InsertionRule, is_tensor
 from pyqopt.bufferize.state import State
 from pyqopt.dialects import bufferization, tensor
 from pyqopt.ir import Op, Use, Value
@@ -51,7 +51,7 @@ class _Elimination:
         source = Use(op, 0)
         if not is_tensor(source.value) or not self._analysis.is_in_place(source):
             return
-        ends = self._analysis.state.trace(source, _is_empty, is_same_layout_step)
+        ends = self._analysis.state.trace(source, _is_empty, self._keeps_layout)
         for use in {end.value: end for end in ends if _is_empty(end.value)}.values():
             empty = use.value
             if not insertion.can_extract_piece() or (anchor := self._anchor(use, op)) is None:
@@ -62,6 +62,11 @@ class _Elimination:
                 if piece.type is not empty.type:
                     piece = rw.add(tensor.Cast(piece, empty.type))
                 rw.set_operand(use.op, use.index, piece)
+
+    def _keeps_layout(self, alias: Alias) -> bool:
+        """Only the decisions tell whether a loop gives back the buffer of its init."""
+        rule = self._analysis.state.rule(alias.use.op)
+        return is_same_layout_step(alias) or rule.keeps_buffer(alias.value, self._analysis)
 
     def _anchor(self, use: Use, insertion: Op) -> Op | None:
         """The earliest op before the use at which the piece can be extracted."""

@@ -59,6 +59,9 @@ class Rule(Generic[SomeOp]):
     is_known = True
     """False only for the rule that stands in for ops that have none, or are filtered out."""
 
+    forwards_operands = False
+    """Whether the op runs its region once, and the region's arguments are the operands' buffers."""
+
     def __init__(self, op: SomeOp, state: State) -> None:
         self.op = op
         self.state = state
@@ -142,6 +145,11 @@ class Rule(Generic[SomeOp]):
         """Whether the decisions inside the op make a result equivalent to its source after all."""
         return False
 
+    @property
+    def must_keep_buffers(self) -> bool:
+        """Whether `check_decisions` fails unless `keeps_buffer` holds for every result."""
+        return False
+
     def check_decisions(self, analysis: Analysis) -> None:
         """Raise a diagnostic if the op cannot be bufferized as decided."""
 
@@ -186,6 +194,20 @@ class ViewRule(Rule[SomeOp]):
 
     def sources(self, value: Value) -> Sequence[Alias]:
         return self._view
+
+
+class IdentityRule(Rule[SomeOp]):
+    """For an op that gives each operand as the result in the same place, and is then dropped."""
+
+    def reads(self, index: int) -> bool:
+        return False
+
+    def aliases(self, index: int) -> Sequence[Alias]:
+        return (self.alias(index, self.op.results[index]),)
+
+    def bufferize(self, buffers: Buffers) -> None:
+        op = self.op
+        buffers.replace(op, [buffers[operand] for operand in op.operands[: len(op.results)]])
 
 
 class DestinationRule(Rule[SomeDestinationOp]):

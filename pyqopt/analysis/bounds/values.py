@@ -63,6 +63,10 @@ class Bounds(Solver):
             self._described[item, dim] = known
         return known
 
+    def assume(self, value: Value, lower: int, upper: int) -> None:
+        """Take an integer to lie in this inclusive range. Call it before any question."""
+        self._described[value, None] = self.between(lower, upper)
+
     def dim(self, value: Value, dim: int) -> Linear:
         return self.of(value, dim)
 

@@ -69,6 +69,7 @@ class _BitSet(IntCodec):
 
 
 DESCRIPTOR_FLAGS = _BitSet("ReadOnly", "Indirect")
+READ_ONLY = 1
 _LAYOUT_FLAGS = _BitSet("Indirect")
 
 

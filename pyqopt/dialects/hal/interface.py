@@ -11,6 +11,7 @@ from pyqopt import ir
 from pyqopt.dialects.hal.attributes import (
     DESCRIPTOR_FLAGS,
     DESCRIPTOR_TYPE,
+    READ_ONLY,
     MaybeUnnamed,
     PipelineLayout,
 )
@@ -81,6 +82,19 @@ class InterfaceBindingSubspan(
         (`alignment` `(` $alignment^ `)`)? (`offset` `(` $byte_offset^ `)`)?
         (`flags` `(` $descriptor_flags^ `)`)? attr-dict `:` type($result) (`{` $dynamic_dims^ `}`)?
     """
+
+    @property
+    def is_read_only(self) -> bool:
+        return bool((self.descriptor_flags or 0) & READ_ONLY)
+
+    @property
+    def memory_space(self) -> Attribute | None:
+        """The `#hal.descriptor_type` of its binding, unless the layout does not list that."""
+        kind, layout = self.descriptor_type, self.layout
+        if kind is None and isinstance(layout, PipelineLayout) and layout.bindings:
+            if 0 <= self.binding < len(layout.bindings):
+                kind = layout.bindings[self.binding].descriptor_type
+        return None if kind is None else DESCRIPTOR_TYPE.encode(kind)
 
     def verify(self) -> None:
         super().verify()

@@ -31,6 +31,7 @@ from pyqopt.syntax.codecs import INTS
 
 _STATIC_BOUNDS = ("staticLowerBound", "staticUpperBound", "staticStep")
 _SHARED_OUTS = IterArgs("shared_outs", "mismatch between out operands and types")
+_COMBINING_OPS = ("tensor.parallel_insert_slice", "iree_gpu.coalesced_gather_dma")
 
 
 class Forall(
@@ -199,7 +200,8 @@ class InParallel(
         for op in self.body.block.ops:
             if not op.is_registered and op.operands:
                 continue
-            if op.name != "tensor.parallel_insert_slice":
+            if op.name not in _COMBINING_OPS:
                 raise self.error("expected only ParallelCombiningOpInterface ops")
-            if op.operands[1] not in loop.iter_args:
+            dest = op.init_indices[0] if isinstance(op, DestinationStyle) else 1
+            if op.operands[dest] not in loop.iter_args:
                 raise op.error("may only insert into an output block argument")

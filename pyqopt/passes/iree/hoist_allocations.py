@@ -2,13 +2,16 @@
 
 from pyqopt import ir
 from pyqopt.analysis.aliases import BufferAliases
+from pyqopt.analysis.bounds import Bounds
+from pyqopt.analysis.memory_use import has_own_memory
 from pyqopt.analysis.program import Program
-from pyqopt.dialects import memref
+from pyqopt.dialects import gpu, memref, vector
 from pyqopt.dialects.functions import FunctionLike, FunctionReturn
 from pyqopt.dialects.interfaces import LoopLike, RegionBranch
 from pyqopt.ir import MemRefType, Op, Region, Value
 from pyqopt.passes.iree import static_buffers
-from pyqopt.rewrite import Pass, Rewriter
+from pyqopt.rewrite import Pass, Rewriter, option
+from pyqopt.rewrite.passes import PipelineError
 
 
 class HoistStaticallyBoundAllocations(
@@ -18,20 +21,32 @@ class HoistStaticallyBoundAllocations(
 
     A heap buffer is freed where the function returns. A buffer stays if its size has no bound or
     a terminator hands it on. In a parallel loop it goes only to the top of that loop's body, as
-    iterations cannot share it.
+    iterations cannot share it, unless each has its own memory: they are workgroups, or they are
+    threads and the buffer is private.
     """
 
+    vscale_min: int = option(default=0, help="The least value of `vector.vscale`.")
+    vscale_max: int = option(default=0, help="Its greatest value, or 0 if that is unknown.")
+
     _program: Program | None = None
+
+    def check_options(self) -> None:
+        if self.vscale_min < 0 or (self.vscale_max and self.vscale_max < self.vscale_min):
+            raise PipelineError("Invalid option: expected 0 <= 'vscale-min' <= 'vscale-max'")
 
     def run(self, root: Op, rw: Rewriter) -> None:
         self._program = program = Program.around(root, self._program)
         aliases = BufferAliases(root, program.fate)
         kept = aliases.escaping_by(program.is_seen_to_keep)
+        bounds = Bounds()
+        for vscale in root.walk(vector.VScale) if self.vscale_max else ():
+            bounds.assume(vscale.result, max(self.vscale_min, 1), self.vscale_max)
         movable = [
             (op, region, type)
             for op in root.walk(memref.AllocLike)
             if op.block is not (region := _outermost_region(op)).block
-            and (type := static_buffers.largest_type(op)) is not None
+            and (type := static_buffers.largest_type(op, bounds if self.vscale_max else None))
+            is not None
             and op.result not in kept
             and _stays_local(op, aliases)
         ]
@@ -39,16 +54,24 @@ class HoistStaticallyBoundAllocations(
             _hoist(op, region, type, rw)
 
 
-def _outermost_region(op: Op) -> Region:
+def _outermost_region(op: memref.AllocLike) -> Region:
     """The furthest region around the op in which it runs only one at a time."""
     region = op.block.region
     while (
         isinstance(holder := region.parent, RegionBranch | LoopLike)
-        and not (isinstance(holder, LoopLike) and holder.is_parallel)
+        and not (isinstance(holder, LoopLike) and holder.is_parallel and _would_share(holder, op))
         and not holder.has(ir.IsolatedFromAbove)
     ):
         region = holder.block.region
     return region
+
+
+def _would_share(loop: Op, op: memref.AllocLike) -> bool:
+    """Whether the iterations of a parallel loop would get one buffer from an op outside it.
+
+    Each workgroup runs the whole function, so it makes its own allocations, in any space.
+    """
+    return not (has_own_memory(loop, gpu.WORKGROUP) or has_own_memory(loop, op.result.type.space))
 
 
 def _stays_local(op: memref.AllocLike, aliases: BufferAliases) -> bool:

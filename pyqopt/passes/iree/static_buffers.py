@@ -2,6 +2,7 @@
 
 from pyqopt import ir
 from pyqopt.analysis import memory_use
+from pyqopt.analysis.bounds import Bounds
 from pyqopt.dialects import linalg, memref, vector
 from pyqopt.ir import MemRefType, Value
 from pyqopt.rewrite import Rewriter
@@ -27,9 +28,9 @@ def mixed_sizes(op: memref.AllocLike) -> list[Value | int]:
     return join_mixed(op.dynamic_sizes, op.result.type.shape)
 
 
-def largest_type(op: memref.AllocLike) -> MemRefType | None:
+def largest_type(op: memref.AllocLike, bounds: Bounds | None = None) -> MemRefType | None:
     """A static type that holds whatever the op may allocate."""
-    return None if op.symbol_operands else memory_use.largest_type(op.result)
+    return None if op.symbol_operands else memory_use.largest_type(op.result, bounds)
 
 
 def static_twin(op: memref.AllocLike, type: MemRefType) -> memref.AllocLike:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from pyqopt.bufferize.buffer_types import dense_type_in
+from pyqopt.bufferize.buffer_types import dense_type_in, space_for_copy
 from pyqopt.bufferize.buffers import Buffers
 from pyqopt.bufferize.rules import Alias, Rule, ViewRule, bufferizable
 from pyqopt.dialects import affine, dma, memref
@@ -28,7 +28,7 @@ class StartTensorCopy(Rule[dma.StartTensorCopy]):
         return (
             not op.has_padding
             and op.copy.type is op.result.type
-            and self.state.types.of(op.copy).space is op.memory_space
+            and space_for_copy(self.state.types.of(op.copy)) is op.memory_space
         )
 
     def reads(self, index: int) -> bool:

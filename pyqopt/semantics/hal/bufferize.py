@@ -1,4 +1,4 @@
-"""A binding that was a dispatch tensor becomes a memref in the default memory space."""
+"""A binding that was a dispatch tensor becomes a memref in the memory space of its descriptor."""
 
 from pyqopt import ir
 from pyqopt.analysis.constants import same_index
@@ -19,7 +19,9 @@ class Subspan(Rule[hal.InterfaceBindingSubspan]):
     def memref_type(self) -> MemRefType:
         dispatch = self.op.result.type
         assert isinstance(dispatch, DispatchTensorType)
-        dense = MemRefType(dispatch.tensor.shape, dispatch.tensor.element)
+        dense = MemRefType(
+            dispatch.tensor.shape, dispatch.tensor.element, None, self.op.memory_space
+        )
         if same_index(self.op.byte_offset or 0, 0):
             return dense
         return dense.with_layout(ir.StridedLayout(ir.row_major_strides(dense.shape), ir.DYNAMIC))

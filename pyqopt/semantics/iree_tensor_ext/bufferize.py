@@ -1,22 +1,18 @@
 """A load of a dispatch tensor is a view of its binding, and a store is a copy into one."""
 
 from collections.abc import Sequence
-from weakref import WeakKeyDictionary
 
 from pyqopt import ir
 from pyqopt.analysis.binding_slices import are_same_slice, is_whole
-from pyqopt.bufferize.binding_views import Sharing, plan_loads
+from pyqopt.bufferize.binding_views import LoadRule
 from pyqopt.bufferize.buffers import Buffers
-from pyqopt.bufferize.copies import Copies
-from pyqopt.bufferize.rules import InsertionRule, Rule, bufferizable
+from pyqopt.bufferize.rules import IdentityRule, InsertionRule, bufferizable
 from pyqopt.bufferize.state import State
 from pyqopt.dialects import hal, memref
-from pyqopt.dialects.iree_tensor_ext import TensorAccess, TensorLoad, TensorStore
-from pyqopt.ir import AnyMemRefType, MemRefType, Op, Value
+from pyqopt.dialects.iree_tensor_ext import ComputeBarrier, TensorAccess, TensorLoad, TensorStore
+from pyqopt.ir import MemRefType, Value
 from pyqopt.rewrite import Rewriter
 from pyqopt.semantics.hal.bufferize import Subspan
-
-_plans: WeakKeyDictionary[State, dict[Op, Sharing]] = WeakKeyDictionary()
 
 
 def _subspan(op: TensorAccess, state: State) -> Subspan:
@@ -59,35 +55,15 @@ def _replace(op: TensorAccess, values: Sequence[Value], buffers: Buffers) -> Non
 
 
 @bufferizable.of(TensorLoad)
-class Load(Rule[TensorLoad]):
-    @property
-    def sharing(self) -> Sharing:
-        plan = _plans.setdefault(self.state, {})
-        if self.op not in plan:
-            scope = next(op for op in self.op.ancestors() if op.has(ir.IsolatedFromAbove))
-            # Planning asks other rules, which may want the memory space of a load meanwhile.
-            plan.update(dict.fromkeys(scope.walk(TensorLoad), Sharing.READ_ONLY_VIEW))
-            plan.update(plan_loads(scope, self.state))
-        return plan[self.op]
-
-    def is_writable(self, value: Value) -> bool:
-        return self.sharing is not Sharing.READ_ONLY_VIEW
-
-    def resolve_conflicts(self, copies: Copies) -> None:
-        """With no analysis, this is the last chance to plan on IR that is still whole."""
-        self.is_writable(self.op.result)
-
-    def buffer_type(self, value: Value) -> AnyMemRefType:
-        if self.sharing is Sharing.COPY:
-            return self.state.types.fresh(value)
+class Load(LoadRule[TensorLoad]):
+    def view_type(self) -> MemRefType:
         return _view_type(self.op, self.state)
 
     def bufferize(self, buffers: Buffers) -> None:
-        op, buffer = self.op, _view(self.op, buffers)
-        if self.sharing is Sharing.COPY:
-            why = "a store overwrites the binding while the loaded tensor is still needed"
-            buffer = buffers.duplicate(buffer, self.buffer_type(op.result), why)
-        _replace(op, [buffer], buffers)
+        _replace(self.op, [self.loaded(_view(self.op, buffers), buffers)], buffers)
+
+
+bufferizable.of(ComputeBarrier)(IdentityRule)
 
 
 @bufferizable.of(TensorStore)

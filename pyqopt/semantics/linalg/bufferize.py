@@ -1,5 +1,6 @@
-"""Structured ops and softmax, which work on buffers as they do on tensors."""
+"""Structured ops, softmax, pack and unpack, which work on buffers as they do on tensors."""
 
+from pyqopt.bufferize.buffers import Buffers
 from pyqopt.bufferize.rules import DestinationRule, InsertionRule, bufferizable
 from pyqopt.dialects import linalg
 from pyqopt.ir import Region, element_type
@@ -33,3 +34,14 @@ class Copy(Structured, InsertionRule[linalg.Structured]):
 class Softmax(DestinationRule[linalg.Softmax]):
     def reads(self, index: int) -> bool:
         return index == 0
+
+
+@bufferizable.of(linalg.Relayout)
+class Relayout(DestinationRule[linalg.Relayout]):
+    def reads(self, index: int) -> bool:
+        return index == 0
+
+    def bufferize(self, buffers: Buffers) -> None:
+        op, dest = self.op, buffers[self.op.dest]
+        buffers.insert(op.on_buffers(buffers[op.source], dest))
+        buffers.replace(op, dest)

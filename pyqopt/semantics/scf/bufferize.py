@@ -84,6 +84,10 @@ class _Loop(Rule[SomeOp]):
     def is_writable(self, value: Value) -> bool:
         return True
 
+    @property
+    def must_keep_buffers(self) -> bool:
+        return not self.state.options.allow_return_allocs_from_loops
+
     def carried_type(
         self, arguments: Sequence[Value], inits: Sequence[Value], yielded: Sequence[Value], at: int
     ) -> AnyMemRefType:

@@ -5,8 +5,8 @@
 !io = !iree_tensor_ext.dispatch.tensor<readwrite:tensor<8xf32>>
 
 // CHECK-LABEL: @rows_in_place
-// CHECK: %[[IN:.+]] = hal.interface.binding.subspan {{.*}} : memref<4x8xf32, strided<[8, 1], offset: ?>>
-// CHECK: %[[OUT:.+]] = hal.interface.binding.subspan {{.*}} : memref<4x8xf32>
+// CHECK: %[[IN:.+]] = hal.interface.binding.subspan {{.*}} : memref<4x8xf32, strided<[8, 1], offset: ?>, #hal.descriptor_type<storage_buffer>>
+// CHECK: %[[OUT:.+]] = hal.interface.binding.subspan {{.*}} : memref<4x8xf32, #hal.descriptor_type<storage_buffer>>
 // CHECK: scf.for
 // CHECK-DAG: %[[FROM:.+]] = memref.subview %[[IN]]
 // CHECK-DAG: %[[TO:.+]] = memref.subview %[[OUT]]

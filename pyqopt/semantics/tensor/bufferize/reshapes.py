@@ -1,6 +1,6 @@
 """Casts and reshapes: the same buffer under another type, or else a dense copy of it."""
 
-from pyqopt.bufferize.buffer_types import dense_type, reshaped_like
+from pyqopt.bufferize.buffer_types import dense_type, reshaped_like, space_for_copy
 from pyqopt.bufferize.buffers import Buffers
 from pyqopt.bufferize.rules import SomeOp, ViewRule, bufferizable
 from pyqopt.dialects import memref, tensor
@@ -20,7 +20,7 @@ class Cast(ViewRule[tensor.Cast]):
 class _Reshaping(ViewRule[SomeOp]):
     def dense_copy(self, source: Value[MemRefType], buffers: Buffers) -> Value:
         why = f"'{self.op.name}' needs a contiguous buffer, which '{source.type}' may not be"
-        return buffers.duplicate(source, source.type.with_layout(None), why)
+        return buffers.duplicate(source, dense_type(source.type, space_for_copy(source.type)), why)
 
 
 @bufferizable.of(tensor.ExpandShape)
@@ -55,7 +55,7 @@ class CollapseShape(_Reshaping[tensor.CollapseShape]):
         assert isinstance(source, MemRefType)
         is_view = memref.is_guaranteed_collapsible(source, groups)
         collapsed = memref.collapsed_type(source, groups) if is_view else None
-        return collapsed or dense_type(value.type, source.space)
+        return collapsed or dense_type(value.type, space_for_copy(source))
 
     def bufferize(self, buffers: Buffers) -> None:
         op, source = self.op, buffers[self.op.src]
@@ -70,7 +70,9 @@ class CollapseShape(_Reshaping[tensor.CollapseShape]):
 @bufferizable.of(tensor.Reshape)
 class Reshape(_Reshaping[tensor.Reshape]):
     def buffer_type(self, value: Value) -> AnyMemRefType:
-        return dense_type(value.type, self.state.types.of(self.op.source).space)
+        source = self.state.types.of(self.op.source)
+        is_copied = isinstance(source, MemRefType) and source.layout is not None
+        return dense_type(value.type, space_for_copy(source) if is_copied else source.space)
 
     def bufferize(self, buffers: Buffers) -> None:
         op = self.op

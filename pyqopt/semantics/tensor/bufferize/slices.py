@@ -3,12 +3,13 @@
 from functools import cache
 from typing import TypeVar
 
+from pyqopt.analysis.bounds import Bounds
 from pyqopt.analysis.constants import constant_int, same_index
 from pyqopt.bufferize.buffers import Buffers
 from pyqopt.bufferize.copies import Copies
 from pyqopt.bufferize.rules import DestinationRule, InsertionRule, ViewRule, bufferizable
 from pyqopt.dialects import memref, tensor
-from pyqopt.ir import MemRefType, Op, Pure, Value
+from pyqopt.ir import DYNAMIC, MemRefType, Op, Pure, Value
 from pyqopt.rewrite import Rewriter
 
 _Slice = tensor.ExtractSlice | tensor.InsertSliceLike
@@ -54,6 +55,33 @@ def _extents(op: _Slice) -> list[Value | int]:
     return [*op.mixed_offsets, *op.mixed_sizes, *op.mixed_strides]
 
 
+def _is_expanded_piece(piece: tensor.ExtractSlice, insertion: tensor.InsertSliceLike) -> bool:
+    """Whether a slice of the expanded destination has just the elements that are overwritten."""
+    expansion = piece.source.owner
+    if not isinstance(expansion, tensor.ExpandShape) or expansion.src is not insertion.dest:
+        return False
+    if any(constant_int(each) != 1 for each in (*piece.mixed_strides, *insertion.mixed_strides)):
+        return False
+    bounds, shape = Bounds(), expansion.result.type.shape
+    for dim, (outer, *inner) in enumerate(expansion.reassociation):
+        start, count = bounds.of(piece.mixed_offsets[outer]), bounds.of(piece.mixed_sizes[outer])
+        for each in inner:
+            size = bounds.of(piece.mixed_sizes[each])
+            if shape[each] == DYNAMIC:
+                return False
+            if bounds.is_equal(size, shape[each]):
+                count = count * shape[each]
+            elif bounds.is_equal(count, 1):
+                count = size
+            else:
+                return False
+            start = start * shape[each] + bounds.of(piece.mixed_offsets[each])
+        wanted = insertion.mixed_offsets[dim], insertion.mixed_sizes[dim]
+        if not all(map(bounds.is_equal, (start, count), map(bounds.of, wanted))):
+            return False
+    return True
+
+
 @bufferizable.of(tensor.ExtractSlice)
 class ExtractSlice(ViewRule[tensor.ExtractSlice]):
     is_whole = False
@@ -71,8 +99,10 @@ class _Insertion(InsertionRule[_SomeInsert]):
 
     def is_piece(self, value: Value) -> bool:
         piece, op = value.owner, self.op
-        if not isinstance(piece, tensor.ExtractSlice) or piece.operands[0] is not op.operands[1]:
+        if not isinstance(piece, tensor.ExtractSlice):
             return False
+        if piece.operands[0] is not op.operands[1]:
+            return _is_expanded_piece(piece, op)
         if piece.operands[1:] == op.operands[2:] and piece.properties == op.properties:
             return True
         return all(map(_are_equal, _extents(piece), _extents(op)))
