@@ -19,10 +19,14 @@ from pyqopt.ir import Attribute, Diagnostic, MemRefType, Op, Value
 _MOST_ELEMENTS = 2**32
 """A larger bound comes from the width of an integer type, and not from a tile size."""
 
-_TO_WORKGROUPS = ("gpu.block", "iree_codegen.workgroup_mapping")
+_TO_WORKGROUPS = (
+    "gpu.block",
+    "iree_codegen.workgroup_mapping",
+    "iree_linalg_ext.split_reduction_mapping",
+)
 _OWN_MEMORY: dict[Attribute | None, tuple[str, ...]] = {
     gpu.WORKGROUP: _TO_WORKGROUPS,
-    gpu.PRIVATE: (*_TO_WORKGROUPS, "gpu.thread"),
+    gpu.PRIVATE: (*_TO_WORKGROUPS, "gpu.thread", "gpu.warp", "iree_gpu.lane_id"),
 }
 """For a memory space, the mappings under which each iteration has a memory of its own."""
 

@@ -17,6 +17,7 @@ from pyqopt.interp.faults import Fault, Stop, Unsupported
 from pyqopt.interp.machine import Frame, Machine, Trap, as_data, quietly
 from pyqopt.interp.memory import Buffer, Owner
 from pyqopt.interp.representation import represented
+from pyqopt.interp.threads import run_kernel, workgroup_size
 from pyqopt.interp.values import Data, spell_sizes
 from pyqopt.ir import Op, Type
 
@@ -95,6 +96,8 @@ class Execution:
                 if not isinstance(machine.cluster, SpecializedCluster):
                     machine.cluster = SpecializedCluster(machine, function)
                 results = machine.cluster.run(self.arguments)
+            elif size := machine.once(function, workgroup_size):
+                results = run_kernel(machine, function, size, self.arguments)
             else:
                 results = Frame(machine).run_scope(function, self.arguments)
         return [each.values[0] if isinstance(each, PerCore) else each for each in results]

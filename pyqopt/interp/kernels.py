@@ -380,3 +380,12 @@ def update(machine: Machine, kind: str, old: Data, term: Data, type: Type) -> Da
     return (
         term if kind == "assign" else combine(machine, combiner_named(kind, type), old, term, type)
     )
+
+
+def softmax(machine: Machine, rows: Data, type: Type) -> Data:
+    """Along the last axis, which is not empty."""
+    largest = fold(machine, "arith.maxnumf", rows, type)[..., None]
+    shifted = combine(machine, "arith.subf", rows, largest, type)
+    powers = apply(machine, "math.exp", [shifted], [type], type)
+    total = fold(machine, "arith.addf", powers, type)[..., None]
+    return combine(machine, "arith.divf", powers, total, type)

@@ -53,6 +53,7 @@ PASSES: dict[str, str] = {
     "gpu-bufferize": "gpu.bufferize",
     "gpu-bufferize-pipeline": "gpu.bufferize",
     "gpu-privatize-accumulators": "gpu.accumulators",
+    "gpu-report-memory": "gpu.report_memory",
     "iree-codegen-gpu-check-resource-usage": "gpu.resource_usage",
     "iree-codegen-gpu-infer-memory-space": "gpu.infer_memory_space",
     "iree-codegen-gpu-reuse-shared-memory-allocs": "gpu.reuse_shared_memory",

@@ -55,6 +55,12 @@ class InterfaceConstantLoad(
     """
 
     @property
+    def default_number(self) -> int:
+        """What a run takes it for if it is not given: 0, or the first of the values it allows."""
+        numbers = [each.value for each in self.values or () if isinstance(each, ir.IntegerAttr)]
+        return numbers[0] if numbers and 0 not in numbers else 0
+
+    @property
     def position(self) -> int:
         """Which constant it is, in either version."""
         return (self.index if self.layout is None else self.ordinal) or 0

@@ -34,6 +34,7 @@ def save_evidence(name: str, before: Op, after: Op, mismatch: Mismatch, settings
         for position, call in enumerate(mismatch.input.earlier):
             for number, data in enumerate(filter(None, call.arguments)):
                 save_array(folder / f"earlier{position}.input{number}.npy", data.array)
+        command += [f"--constant={number}" for number in mismatch.input.bindings.constants]
         for (group, number), array in sorted(mismatch.input.bindings.contents.items()):
             save_array(path := folder / f"binding{group}.{number}.npy", array)
             command.append(f"--binding={group}.{number}=@{path}")

@@ -19,6 +19,7 @@ from pyqopt.interp import elements
 from pyqopt.interp.bindings import Bindings, Filler
 from pyqopt.interp.calls import full_shape
 from pyqopt.interp.check.constants import Constants, Pool
+from pyqopt.interp.check.push_constants import PushConstants
 from pyqopt.interp.check.shapes import Size, SizeClasses
 from pyqopt.interp.elements import Array
 from pyqopt.interp.environment import binding_type
@@ -136,6 +137,7 @@ class Inputs:
         self.count = max(len(_STYLES), min(longest * len(self._edges), _MOST_BUCKET_INPUTS))
         """How many of the usual inputs are worth trying."""
         self._functions = functions
+        self._push_constants = PushConstants(functions)
 
     @cached_property
     def _elements(self) -> set[Type]:
@@ -202,6 +204,7 @@ class Inputs:
             draw.shape(argument)
             if draw.is_size(argument):
                 draw.size(argument)
+        self._push_constants.choose(0, draw.size, False)
         return draw.free_sizes
 
     def make(self, number: int, tameness: int = 0, style: Style | None = None) -> Input:
@@ -211,7 +214,10 @@ class Inputs:
             arguments = [draw.argument(argument) for argument in self._function.body.arguments]
         except Stop as stop:
             raise stop.at(self._function) from None
-        return Input(arguments, Bindings(draw.flat), 0 if tameness > 2 else draw.style.gap)
+        # Nothing says which of a kernel's sizes must agree, so on a second try all do.
+        constants = self._push_constants.choose(number, draw.size, are_equal=tameness != 0)
+        bindings = Bindings(draw.flat, constants=constants)
+        return Input(arguments, bindings, 0 if tameness > 2 else draw.style.gap)
 
     def tame_arguments(self) -> list[Data | None]:
         """For a single run, where there is no second try."""

@@ -11,7 +11,7 @@ from typing import Any
 
 from pyqopt import ir
 from pyqopt.analysis.reachability import reachable
-from pyqopt.dialects import memref
+from pyqopt.dialects import hal, memref
 from pyqopt.dialects.functions import FunctionLike
 from pyqopt.interp.calls import qualified_name
 from pyqopt.interp.check.constants import Constants
@@ -25,6 +25,8 @@ from pyqopt.ir import Op
 
 _ORIGINAL_STEPS = 300_000
 """The budget of the original on one input; a later version gets all of `Settings.max_steps`."""
+_KERNEL_STEPS = 1_000_000
+"""The same for a kernel, whose sizes are mostly fixed and whose loops are tiled."""
 _AIMED_STEPS = 60_000
 """The budget of any version on an input aimed at constants. If it is too little, the input goes."""
 _VALUE_STEPS, _NEW_VALUE_STEPS, _SIZE_STEPS, _STATE_STEPS = 5_000, 1_000, 8_000, 2_000
@@ -137,11 +139,13 @@ class Subject:
     def _choose_trials(self) -> None:
         """Inputs on which the original is defined. One that fails is retried in tamer forms."""
         failures = []
+        is_kernel = any(self._original.walk(hal.InterfaceBindingSubspan))
+        steps = _KERNEL_STEPS if is_kernel else _ORIGINAL_STEPS
         for number in self._inputs.usual_order():
             for tameness in _tameness_order(self._known_good):
                 try:
                     input = self._inputs.make(number, tameness)
-                    trial = Trial(self._original, input, self._machine(input, _ORIGINAL_STEPS))
+                    trial = Trial(self._original, input, self._machine(input, steps))
                     if not (self.trials or trial.shows_something):
                         raise Fault("its outputs are empty or undefined")
                     self.trials.append(trial)

@@ -52,14 +52,22 @@ class CheckResourceUsage(Pass, name="iree-codegen-gpu-check-resource-usage", anc
             self._budget.emit_once(error)
             return
         self._budget.settle(root, need)
-        limit = _limit_of(root)
+        self._judge(root, need)
+
+    def _judge(self, root: FunctionLike, need: Need) -> None:
+        limit = target_limit(root)
+        self._refuse_excess(root, need, _DEFAULT_LIMIT if limit is None else limit)
+
+    def _refuse_excess(self, root: FunctionLike, need: Need, limit: int) -> None:
         if need.total > limit:
             misfit = root.error(
                 f"function '{ir.symbol_name(root)}' uses {need.total} bytes of shared memory; "
                 f"exceeded the limit of {limit} bytes"
             )
-            if largest := max(self._buffers(root), key=_bytes_of, default=None):
-                misfit.hint(largest.op.loc, f"the largest buffer takes {_bytes_of(largest)} bytes")
+            if largest := max(self._buffers(root), key=shared_bytes, default=None):
+                misfit.hint(
+                    largest.op.loc, f"the largest buffer takes {shared_bytes(largest)} bytes"
+                )
             for callee, size in need.static.items():
                 if isinstance(callee, FunctionLike) and callee is not root:
                     misfit.hint(callee.loc, f"the buffers of this callee take {size} bytes")
@@ -74,13 +82,13 @@ class CheckResourceUsage(Pass, name="iree-codegen-gpu-check-resource-usage", anc
         static: dict[Op, int] = {}
         for each in self._buffers(function):
             owner = each.symbol or function
-            static[owner] = static.get(owner, 0) + _bytes_of(each) * each.copies()
+            static[owner] = static.get(owner, 0) + shared_bytes(each) * each.copies()
             if static[owner] >= 2**63:
                 raise each.op.error("cumulative shared memory allocation size overflows 64 bits")
         return Need(static=static).plus(self._budget.of_calls(function))
 
 
-def _bytes_of(buffer: Demand) -> int:
+def shared_bytes(buffer: Demand) -> int:
     op, type = buffer.op, largest_type(buffer.buffer)
     count = None if type is None else element_count(type)
     if type is None or count is None:
@@ -94,10 +102,11 @@ def _bytes_of(buffer: Demand) -> int:
     return total
 
 
-def _limit_of(function: Op) -> int:
+def target_limit(function: Op) -> int | None:
+    """The bytes of workgroup memory that the target on or around a function states."""
     targets = (op.get_attr(key) for op in (function, *function.ancestors()) for key in _TARGET_KEYS)
     limits = (_stated_limit(target) for target in targets if target is not None)
-    return next((limit for limit in limits if limit is not None), _DEFAULT_LIMIT)
+    return next((limit for limit in limits if limit is not None), None)
 
 
 def _stated_limit(target: Attribute) -> int | None:

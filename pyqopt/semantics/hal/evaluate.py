@@ -15,10 +15,7 @@ from pyqopt.ir import DYNAMIC
 
 @evaluate.of(hal.InterfaceConstantLoad)
 def evaluate_constant_load(op: hal.InterfaceConstantLoad, frame: Frame) -> Data:
-    """A constant that is not given is 0, or the first of the values that the op allows."""
-    constants, allowed = frame.machine.bindings.constants, op.values.items if op.values else ()
-    numbers = [each.value for each in allowed if isinstance(each, ir.IntegerAttr)]
-    number = numbers[0] if numbers and 0 not in numbers else 0
+    constants, number = frame.machine.bindings.constants, op.default_number
     if 0 <= op.position < len(constants):
         number = constants[op.position]
     return Data(elements.from_numbers(number, op.result.type))

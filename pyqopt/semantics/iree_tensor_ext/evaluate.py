@@ -1,6 +1,8 @@
-"""Evaluates the loads and stores of dispatch tensors, under either dialect's name."""
+"""Evaluates the iree_tensor_ext dialect. Loads and stores also have names in `flow`."""
 
-from pyqopt.dialects.iree_tensor_ext import TensorLoad, TensorStore
+from typing import Any
+
+from pyqopt.dialects.iree_tensor_ext import ComputeBarrier, TensorLoad, TensorStore, WorkloadOrdinal
 from pyqopt.dialects.slices import dropped_dims
 from pyqopt.interp.machine import Frame, evaluate
 from pyqopt.interp.values import Data, check_shape
@@ -19,3 +21,8 @@ def evaluate_load(op: TensorLoad, frame: Frame) -> Data:
 def evaluate_store(op: TensorStore, frame: Frame) -> None:
     view = frame.buffer(op.target).sliced(*frame.slice(op))
     view.write(frame.data(op.value).reshaped(view.shape))
+
+
+@evaluate.of(WorkloadOrdinal, ComputeBarrier)
+def evaluate_marker(op: WorkloadOrdinal | ComputeBarrier, frame: Frame) -> Any:
+    return frame[op.operands[0]]

@@ -2,6 +2,10 @@
 
 from __future__ import annotations
 
+import itertools
+import math
+from collections.abc import Iterator
+
 import numpy as np
 
 from pyqopt import ir
@@ -10,6 +14,20 @@ from pyqopt.dialects import scf, tensor
 from pyqopt.interp.faults import Fault, Stop, Unsupported
 from pyqopt.interp.loops import counted, paced, parallel_points, points
 from pyqopt.interp.machine import Frame, evaluate
+from pyqopt.interp.memory import Buffer
+from pyqopt.interp.threads import (
+    LANE,
+    THREAD,
+    WARP,
+    Meeting,
+    Steps,
+    Team,
+    Thread,
+    changed,
+    cooperate_inside,
+    has_meetings,
+    mapped_to,
+)
 from pyqopt.interp.values import Cells, Data
 from pyqopt.semantics.tensor.evaluate import inserted_part
 
@@ -18,6 +36,12 @@ from pyqopt.semantics.tensor.evaluate import inserted_part
 def evaluate_if(op: scf.If, frame: Frame) -> list[object]:
     region = op.then_region if frame.is_true(op.condition) else op.else_region
     return frame.run(region) if region.blocks else []
+
+
+@cooperate_inside.of(scf.If)
+def walk_if(op: scf.If, thread: Thread) -> Steps:
+    region = op.then_region if thread.is_true(op.condition) else op.else_region
+    return (yield from thread.walk(region)) if region.blocks else []
 
 
 @evaluate.of(scf.IndexSwitch)
@@ -32,13 +56,28 @@ def evaluate_execute_region(op: scf.ExecuteRegion, frame: Frame) -> list[object]
 
 @evaluate.of(scf.For)
 def evaluate_for(op: scf.For, frame: Frame) -> list[object]:
+    carried, body = frame.all(op.init_args), op.body
+    for index in _indices(op, frame):
+        carried = frame.run(body, [index, *carried])
+    return carried
+
+
+@cooperate_inside.of(scf.For)
+def walk_for(op: scf.For, thread: Thread) -> Steps:
+    carried = thread.all(op.init_args)
+    # The steps of one iteration include those of other threads, and so forecast nothing.
+    for index in _indices(op, thread, is_paced=False):
+        thread.machine.spend(1)
+        carried = yield from thread.walk(op.body, [index, *carried])
+    return carried
+
+
+def _indices(op: scf.For, frame: Frame, is_paced: bool = True) -> Iterator[int]:
     bounds, width = frame.integers(op.operands[:3], "a bound"), ir.bit_width(op.step.type) or 64
     if op.unsigned_cmp:
         bounds = [unsigned(bound, width) for bound in bounds]
-    carried, body = frame.all(op.init_args), op.body
-    for index in paced(frame, counted(frame, *bounds)):
-        carried = frame.run(body, [signed(index, width), *carried])
-    return carried
+    indices = counted(frame, *bounds)
+    return (signed(index, width) for index in (paced(frame, indices) if is_paced else indices))
 
 
 @evaluate.of(scf.While)
@@ -68,14 +107,21 @@ def evaluate_parallel(op: scf.Parallel, frame: Frame) -> list[object]:
 
 
 class _SharedOutput:
-    """A tensor that the iterations of a `forall` fill, each its own part."""
+    """A tensor that the iterations of a `forall` fill, each its own part.
 
-    def __init__(self, start: Data) -> None:
-        self.cells = Cells(start)
+    With `scatters`, an iteration inserts more than it wrote, and only what it changed counts.
+    """
+
+    def __init__(self, start: Data, scatters: bool) -> None:
+        self.start, self.cells, self._scatters = start, Cells(start), scatters
         self._writers = np.zeros(start.shape, np.int32)
 
     def insert(self, op: tensor.ParallelInsertSlice, iteration: int, frame: Frame) -> None:
         index, part = inserted_part(op, self._writers.shape, frame)
+        if self._scatters and part.array.size:
+            is_new, everywhere = changed(part, self.start[index]), np.zeros(self.start.shape, bool)
+            everywhere[index] = is_new
+            index, part = (everywhere,), part[is_new]
         if part.array.size:
             earlier = self._writers[index]
             if np.any((earlier != 0) & (earlier != iteration)):
@@ -84,20 +130,73 @@ class _SharedOutput:
             self._writers[index] = iteration
 
 
+def _scatters(op: scf.Forall) -> bool:
+    """IREE's mapped loops hand on the whole tensor into which these ops have written."""
+    names = ("iree_linalg_ext.map_store", "iree_linalg_ext.scatter")
+    return mapped_to(op) is not None and any(each.name in names for each in op.walk())
+
+
+def _alone(op: scf.Forall, shared: list[Data], frame: Frame) -> Iterator[Frame]:
+    """Runs the iterations one after another, and gives the frame after each."""
+    # Mapped threads have private memory, which one thread cannot stand in for.
+    visit = points if op.mapping and op.mapping.items else parallel_points
+    for point in visit(frame, _ranges(op, frame)):
+        frame.run(op.body, [*point, *shared])
+        yield frame
+
+
+def _together(op: scf.Forall, shared: list[Data], frame: Frame) -> list[Thread]:
+    """Runs the iterations as threads that meet, and gives their frames."""
+    ranges, names = _ranges(op, frame), [str(each) for each in op.mapping or ()]
+    frame.machine.check_steps(math.prod(map(len, ranges)))
+    # The names of a mapping's dimensions sort from the fastest to the slowest.
+    slowest_first = sorted(range(len(names)), key=names.__getitem__, reverse=True)
+    grid = sorted(itertools.product(*ranges), key=lambda point: [point[n] for n in slowest_first])
+    is_lanes = mapped_to(op) == LANE
+    is_linear = is_lanes or all("linear_dim" in each or "<x>" in each for each in names)
+    team = Team(is_whole=not is_lanes, has_lanes=is_linear)
+    threads = [Thread(frame, team, number) for number in range(len(grid))]
+    pairs = zip(threads, grid, strict=True)
+    team.run([thread.walk(op.body, [*point, *shared]) for thread, point in pairs])
+    for thread in threads:
+        for arena, own in thread.private.items():
+            frame.machine.memory.end(own, op)
+            if own.is_written:
+                Buffer.whole(arena).mark_undefined()
+    return threads
+
+
 @evaluate.of(scf.Forall)
 def evaluate_forall(op: scf.Forall, frame: Frame) -> list[Data]:
     """Every iteration sees the shared outputs as they were before the loop."""
-    shared = [frame.data(output) for output in op.outputs]
-    outputs = dict(zip(op.iter_args, map(_SharedOutput, shared), strict=True))
-    # Mapped threads have private memory and barriers, which one thread cannot stand in for.
-    visit = points if op.mapping and op.mapping.items else parallel_points
-    for iteration, point in enumerate(visit(frame, _ranges(op, frame)), 1):
-        frame.run(op.body, [*point, *shared])
+    shared, machine = [frame.data(output) for output in op.outputs], frame.machine
+    pairs = zip(op.iter_args, shared, strict=True)
+    outputs = {each: _SharedOutput(start, machine.once(op, _scatters)) for each, start in pairs}
+    must_meet = mapped_to(op) in (THREAD, LANE) and machine.once(op, has_meetings)
+    for iteration, inner in enumerate((_together if must_meet else _alone)(op, shared, frame), 1):
         for insert in op.combining_ops:
             try:
                 if not isinstance(insert, tensor.ParallelInsertSlice) or insert.dest not in outputs:
                     raise Unsupported("has no meaning that can be run")
-                outputs[insert.dest].insert(insert, iteration, frame)
+                outputs[insert.dest].insert(insert, iteration, inner)
             except Stop as stop:
                 raise stop.at(insert) from None
     return [output.cells.finished() for output in outputs.values()]
+
+
+@cooperate_inside.of(scf.Forall)
+def walk_workgroups(op: scf.Forall, thread: Thread) -> Steps:
+    """All threads go through the workgroups together, and each workgroup has new memory."""
+    if op.outputs or thread.team.size is None or mapped_to(op) in (None, THREAD, WARP, LANE):
+        raise Unsupported("holds ops at which threads meet, which cannot be run")
+
+    def forget(nothing: list[None]) -> list[None]:
+        for buffer in thread.team.shared.values():
+            buffer.mark_undefined()
+        return nothing
+
+    for point in itertools.product(*_ranges(op, thread)):
+        thread.machine.spend(1)
+        yield from thread.walk(op.body, point)
+        yield Meeting(op, exchange=forget)
+    return []

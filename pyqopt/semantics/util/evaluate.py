@@ -1,5 +1,7 @@
 """Evaluates the util dialect."""
 
+from typing import Any
+
 from pyqopt import ir
 from pyqopt.arithmetic.integers import unsigned
 from pyqopt.dialects import util
@@ -20,3 +22,8 @@ def evaluate_assume_int(op: util.AssumeInt, frame: Frame) -> list[int]:
         if holds and not any(holds):
             raise Fault(f"assumes something that is untrue of {number}")
     return numbers
+
+
+@evaluate.of(util.OptimizationBarrier)
+def evaluate_optimization_barrier(op: util.OptimizationBarrier, frame: Frame) -> list[Any]:
+    return frame.all(op.operands)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from pyqopt.dialects import linalg
+from pyqopt.dialects.linalg.relayout import Packing, TiledLayout, UnPacking
 from pyqopt.interp import kernels
 from pyqopt.interp.faults import Fault
 from pyqopt.interp.machine import Frame, evaluate
@@ -19,11 +20,7 @@ def evaluate_softmax(op: linalg.Softmax, frame: Frame) -> Data:
         raise Fault(f"has operands of shapes {spell_sizes(result.shape)} and {spell_sizes(shape)}")
     if result.array.size:
         rows = result.moved(lambda array: np.moveaxis(array, axis, -1))
-        largest = kernels.fold(machine, "arith.maxnumf", rows, type)[..., None]
-        shifted = kernels.combine(machine, "arith.subf", rows, largest, type)
-        powers = kernels.apply(machine, "math.exp", [shifted], [type], type)
-        total = kernels.fold(machine, "arith.addf", powers, type)[..., None]
-        rows = kernels.combine(machine, "arith.divf", powers, total, type)
+        rows = kernels.softmax(machine, rows, type)
         result = rows.moved(lambda array: np.moveaxis(array, -1, axis))
     if not op.results:
         frame.buffer(op.output).write(result)
@@ -31,7 +28,7 @@ def evaluate_softmax(op: linalg.Softmax, frame: Frame) -> Data:
 
 
 def _tiling(
-    op: linalg.Pack | linalg.UnPack, unpacked: Shape, packed: Shape, frame: Frame
+    op: TiledLayout, unpacked: Shape, packed: Shape, frame: Frame
 ) -> tuple[Shape, list[int], list[int]]:
     """The shape in whole tiles; that with each tiled axis split; and the packed order of those."""
     tiles = dict(zip(op.inner_dims_pos, frame.integers(op.mixed_tiles, "a size"), strict=True))
@@ -55,20 +52,27 @@ def _tiling(
     return whole, split, order
 
 
-@evaluate.of(linalg.Pack)
-def evaluate_pack(op: linalg.Pack, frame: Frame) -> Data:
-    source = frame.data(op.source)
+def _delivered(op: TiledLayout, result: Data, frame: Frame) -> Data:
+    if not op.results:
+        frame.buffer(op.dest).write(result)
+    return result
+
+
+@evaluate.of(Packing)
+def evaluate_pack(op: Packing, frame: Frame) -> Data:
+    source = frame.contents(op.source)
     whole, split, order = _tiling(op, source.shape, frame.shape(op.dest), frame)
     if whole != source.shape:
         if op.padding_value is None:
             raise Fault("has partial tiles, but no padding value")
         high = [full - size for full, size in zip(whole, source.shape, strict=True)]
         source = source.padded([0] * len(high), high, frame.data(op.padding_value))
-    return source.reshaped(split).transposed(order)
+    return _delivered(op, source.reshaped(split).transposed(order), frame)
 
 
-@evaluate.of(linalg.UnPack)
-def evaluate_unpack(op: linalg.UnPack, frame: Frame) -> Data:
-    source, shape = frame.data(op.source), frame.shape(op.dest)
+@evaluate.of(UnPacking)
+def evaluate_unpack(op: UnPacking, frame: Frame) -> Data:
+    source, shape = frame.contents(op.source), frame.shape(op.dest)
     whole, _, order = _tiling(op, shape, source.shape, frame)
-    return source.transposed(np.argsort(order).tolist()).reshaped(whole)[tuple(map(slice, shape))]
+    padded = source.transposed(np.argsort(order).tolist()).reshaped(whole)
+    return _delivered(op, padded[tuple(map(slice, shape))], frame)

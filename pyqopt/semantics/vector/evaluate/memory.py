@@ -40,7 +40,7 @@ def _one_by_one(places: Places, machine: Machine) -> list[list[int]]:
     return listed
 
 
-def _read(base: Base, places: Places, active: Array, others: Data, machine: Machine) -> Data:
+def read_lanes(base: Base, places: Places, active: Array, others: Data, machine: Machine) -> Data:
     """`others`, with what `base` holds in the active lanes."""
     if not active.any():
         return others
@@ -56,7 +56,7 @@ def _read(base: Base, places: Places, active: Array, others: Data, machine: Mach
     return others.updated(active, found)
 
 
-def _write(base: Base, places: Places, active: Array, data: Data, machine: Machine) -> Base:
+def write_lanes(base: Base, places: Places, active: Array, data: Data, machine: Machine) -> Base:
     """Of several lanes with one place, the last stays."""
     if not active.any():
         return base
@@ -142,19 +142,64 @@ def _transferred(op: vector.Transfer, frame: Frame) -> tuple[Base, Places, Array
     return base, _places(indices, active), active
 
 
+def _box_sizes(op: vector.Transfer) -> tuple[int, ...] | None:
+    """The sizes of the slice that a transfer moves, if it moves all of one in its own order."""
+    type, dims = op.vector_type, [dim for dim in op.source_dims if dim is not None]
+    is_plain = not op.has_mask and op.masking_op is None and not any(type.scalable)
+    if not is_plain or op.base.type.element is not type.element or dims != sorted(dims):
+        return None
+    sizes = dict(zip(dims, type.shape, strict=False))
+    return (
+        tuple(sizes.get(dim, 1) for dim in range(len(op.indices)))
+        if len(dims) == type.rank
+        else None
+    )
+
+
+def _whole_box(op: vector.Transfer, base: Base, frame: Frame) -> tuple[slice, ...] | None:
+    """That slice, if it lies within the base. Most transfers in kernels are that simple."""
+    sizes = frame.machine.once(op, _box_sizes)
+    if not sizes:
+        return None
+    box = []
+    for start, size, whole in zip(frame.integers(op.indices), sizes, base.shape, strict=True):
+        if not 0 <= start <= whole - size:
+            return None
+        box.append(slice(start, start + size))
+    return tuple(box)
+
+
+def _vector_view(buffer: Buffer, box: Sequence[slice]) -> Buffer:
+    offset = sum([each.start * stride for each, stride in zip(box, buffer.strides, strict=True)])
+    return buffer.relaid(
+        buffer.offset + offset, [each.stop - each.start for each in box], buffer.strides
+    )
+
+
 @evaluate.of(vector.TransferRead)
 def evaluate_transfer_read(op: vector.TransferRead, frame: Frame) -> Data:
+    base = _base(frame, op.base)
+    if box := _whole_box(op, base, frame):
+        part = base[box] if isinstance(base, Data) else _vector_view(base, box).read()
+        return part.reshaped(op.vector_type.shape)
     base, places, active = _transferred(op, frame)
     others, masking = frame.data(op.padding).broadcast(active.shape), op.masking_op
     if masking is not None and masking.passthru is not None:
         mask = _in_vector_order(frame.data(masking.mask), op.source_dims, active.shape)
         others = select(mask, others, frame.data(masking.passthru))
-    return _read(base, places, active, others, frame.machine)
+    return read_lanes(base, places, active, others, frame.machine)
 
 
 @evaluate.of(vector.TransferWrite)
 def evaluate_transfer_write(op: vector.TransferWrite, frame: Frame) -> Base:
-    return _write(*_transferred(op, frame), frame.data(op.value_to_store), frame.machine)
+    base, data = _base(frame, op.base), frame.data(op.value_to_store)
+    if not (box := _whole_box(op, base, frame)):
+        return write_lanes(*_transferred(op, frame), data, frame.machine)
+    part = data.reshaped(tuple(each.stop - each.start for each in box))
+    if isinstance(base, Data):
+        return base.updated(box, part)
+    _vector_view(base, box).write(part)
+    return base
 
 
 # Accesses with a mask operand.
@@ -180,13 +225,13 @@ def _masked(
 @evaluate.of(vector.MaskedRead)
 def evaluate_masked_read(op: vector.MaskedRead, frame: Frame) -> Data:
     others = frame.data(op.pass_thru)
-    return _read(*_masked(op, others.shape, frame), others, frame.machine)
+    return read_lanes(*_masked(op, others.shape, frame), others, frame.machine)
 
 
 @evaluate.of(vector.MaskedWrite)
 def evaluate_masked_write(op: vector.MaskedWrite, frame: Frame) -> None:
     data = frame.data(op.value_to_store)
-    _write(*_masked(op, data.shape, frame), data, frame.machine)
+    write_lanes(*_masked(op, data.shape, frame), data, frame.machine)
 
 
 def _indexed(
@@ -215,10 +260,10 @@ def _indexed(
 @evaluate.of(vector.Gather)
 def evaluate_gather(op: vector.Gather, frame: Frame) -> Data:
     others = frame.data(op.pass_thru)
-    return _read(*_indexed(op, others.shape, frame), others, frame.machine)
+    return read_lanes(*_indexed(op, others.shape, frame), others, frame.machine)
 
 
 @evaluate.of(vector.Scatter)
 def evaluate_scatter(op: vector.Scatter, frame: Frame) -> Base:
     data = frame.data(op.value_to_store)
-    return _write(*_indexed(op, data.shape, frame), data, frame.machine)
+    return write_lanes(*_indexed(op, data.shape, frame), data, frame.machine)

@@ -1,0 +1,280 @@
+"""Evaluates the iree_linalg_ext dialect, on tensors and on buffers."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator, Sequence
+from functools import cmp_to_key, partial
+from typing import Any
+
+import numpy as np
+
+from pyqopt import ir
+from pyqopt.dialects import iree_linalg_ext as ext
+from pyqopt.interp import elements, kernels
+from pyqopt.interp.faults import Fault, Unsupported
+from pyqopt.interp.loops import points
+from pyqopt.interp.machine import Frame, as_data, evaluate
+from pyqopt.interp.matrices import Labelled, contract
+from pyqopt.interp.memory import Buffer
+from pyqopt.interp.values import Cells, Data, Shape, check_indices, choose, spell_sizes
+from pyqopt.ir import Op, Value
+
+Point = tuple[int, ...]
+
+
+class _Output:
+    """An init that is updated element by element. A buffer's other elements stay untouched."""
+
+    def __init__(self, init: Value, frame: Frame) -> None:
+        self.shape, self._type = frame.shape(init), ir.element_type(init.type)
+        is_buffer = isinstance(init.type, ir.MemRefType)
+        self._held = frame.buffer(init) if is_buffer else Cells(frame.data(init))
+
+    def __getitem__(self, point: Sequence[int]) -> Data:
+        check_indices(point, self.shape)
+        held = self._held
+        return held.load(point) if isinstance(held, Buffer) else held[(*point, ...)]
+
+    def __setitem__(self, point: Sequence[int], value: Any) -> None:
+        check_indices(point, self.shape)
+        if isinstance(self._held, Buffer):
+            self._held.store(point, as_data(value, self._type))
+        else:
+            self._held[tuple(point)] = as_data(value, self._type)
+
+    def results(self) -> list[Data]:
+        return [self._held.finished()] if isinstance(self._held, Cells) else []
+
+
+def _overwrite(init: Value, data: Data, frame: Frame) -> list[Data]:
+    _check_same(data.shape, frame.shape(init))
+    if isinstance(init.type, ir.MemRefType):
+        frame.buffer(init).write(data)
+        return []
+    return [data]
+
+
+def _check_same(first: Shape, second: Shape) -> None:
+    if first != second:
+        raise Fault(f"has operands of shapes {spell_sizes(first)} and {spell_sizes(second)}")
+
+
+def _points(shape: Sequence[int], frame: Frame) -> Iterator[Point]:
+    return points(frame, [range(size) for size in shape])
+
+
+def _holds(op: Op, arguments: Sequence[Any], frame: Frame) -> bool:
+    """Whether the op's body yields true."""
+    return bool(as_data(frame.run(op.regions[0], arguments)[0], ir.I1).defined("a condition"))
+
+
+# Moving elements.
+
+
+@evaluate.of(ext.MapStore)
+def evaluate_map_store(op: ext.MapStore, frame: Frame) -> list[Data]:
+    source, output = frame.contents(op.source), _Output(op.init, frame)
+    *indices, is_stored = op.body.block.terminator.operands
+    for point in _points(source.shape, frame):
+        frame.run(op.body, point)
+        if frame.is_true(is_stored):
+            output[frame.integers(indices)] = source[point]
+    return output.results()
+
+
+@evaluate.of(ext.MapLoad)
+def evaluate_map_load(op: ext.MapLoad, frame: Frame) -> list[Data]:
+    source, output = frame.contents(op.source), _Output(op.init, frame)
+    *indices, padding = op.body.block.terminator.operands
+    for point in _points(output.shape, frame):
+        frame.run(op.body, point)
+        place = tuple(frame.integers(indices))
+        is_inside = all(0 <= n < size for n, size in zip(place, source.shape, strict=True))
+        output[point] = source[place] if is_inside else frame[padding]
+    return output.results()
+
+
+def _slice_places(
+    op: ext.Gather | ext.Scatter, slices: Shape, rank: int, frame: Frame
+) -> Iterator[tuple[Point, Point]]:
+    """Each position in the slices that the mask keeps, and its place in the indexed operand."""
+    depth = len(op.dimension_map)
+    batch = max(len(slices) - rank + depth, 0)
+    indices = frame.contents(op.indices).reshaped((*slices[:batch], depth))
+    mask = frame.contents(op.mask).reshaped(slices[:batch]).defined("a mask") if op.mask else None
+    for point in _points(slices, frame):
+        if mask is None or mask[point[:batch]]:
+            place = [*[0] * depth, *point[batch:]][-rank:]
+            starts = indices[point[:batch]].defined("an index")
+            for dim, start in zip(op.dimension_map, starts, strict=True):
+                place[dim] += int(start)
+            yield point, tuple(place)
+
+
+@evaluate.of(ext.Gather)
+def evaluate_gather(op: ext.Gather, frame: Frame) -> list[Data]:
+    source, output = frame.contents(op.source), _Output(op.init, frame)
+    for point, place in _slice_places(op, output.shape, len(source.shape), frame):
+        check_indices(place, source.shape)
+        output[point] = source[place]
+    return output.results()
+
+
+@evaluate.of(ext.Scatter)
+def evaluate_scatter(op: ext.Scatter, frame: Frame) -> list[Data]:
+    source, output = frame.contents(op.source), _Output(op.init, frame)
+    seen: set[Point] = set()
+    for point, place in _slice_places(op, source.shape, len(output.shape), frame):
+        if op.unique_indices and place in seen:
+            raise Fault(f"promises unique indices, but updates {list(place)} twice")
+        seen.add(place)
+        output[place] = frame.run(op.body, [source[point], output[place]])[0]
+    return output.results()
+
+
+@evaluate.of(ext.Im2col)
+def evaluate_im2col(op: ext.Im2col, frame: Frame) -> list[Data]:
+    source, shape = frame.contents(op.source), frame.shape(op.init)
+    frame.machine.check_size(shape, ir.INDEX)
+    grids, is_inside = np.indices(shape, sparse=True), np.ones(shape, bool)
+    low, high = (frame.integers(op.mixed(f"output_pad_{end}")) for end in ("low", "high"))
+    for grid, size, before, after in zip(grids, shape, low, high, strict=False):
+        is_inside &= (grid >= before) & (grid < size - after)
+    # The output's dimensions count through the batch, then the windows, then within a window.
+    counters: list[Any] = []
+    for dim, offset in enumerate(frame.integers(op.mixed("offsets"))):
+        sizes = frame.integers(op.mixed_output_sizes[dim], "a size")
+        if min(sizes, default=1) < 1 and is_inside.size:
+            raise Fault(f"has output sizes that are not positive: {sizes}")
+        position = grids[op.output_perm.index(dim)] + offset
+        for axis, size in enumerate(sizes):
+            counter = position // math.prod(sizes[axis + 1 :])
+            counters.append(counter % size if axis else counter)
+    inner, outer = sorted(op.m_pos + op.k_pos), len(op.batch_pos) + len(op.m_pos)
+    if len(counters) != outer + len(inner):
+        raise Unsupported("has output sizes that do not name each dimension once")
+    place = dict(zip(op.batch_pos, counters, strict=False))
+    place |= {inner[n]: each for n, each in zip(op.input_k_perm, counters[outer:], strict=True)}
+    windows = zip(op.m_pos, counters[len(op.batch_pos) :], op.strides, op.dilations, strict=False)
+    for dim, window, stride, dilation in windows:
+        place[dim] = window * stride + place[dim] * dilation
+    for dim, before in enumerate(frame.integers(op.mixed("input_pad_low"))):
+        place[dim] = place[dim] - before
+    if op.pad_value is None:
+        result = Data.uninitialised(shape, op.init.type.element)
+    else:
+        result = frame.data(op.pad_value).broadcast(shape)
+        for dim, size in enumerate(source.shape):
+            is_inside &= (place[dim] >= 0) & (place[dim] < size)
+    if is_inside.any():
+        indices = tuple(np.broadcast_to(place[dim], shape)[is_inside] for dim in sorted(place))
+        check_indices(indices, source.shape)
+        result = result.updated(is_inside, source[indices])
+    return _overwrite(op.init, result, frame)
+
+
+# Along one dimension.
+
+
+def _rows(shape: Shape, dim: int, frame: Frame) -> Iterator[tuple[Point, list[Point]]]:
+    """Each position without `dim`, and the positions of its row."""
+    for rest in _points(shape[:dim] + shape[dim + 1 :], frame):
+        yield rest, [(*rest[:dim], index, *rest[dim:]) for index in range(shape[dim])]
+
+
+@evaluate.of(ext.Sort)
+def evaluate_sort(op: ext.Sort, frame: Frame) -> list[Data]:
+    """Elements that tie keep their order."""
+    sources = [frame.contents(each) for each in op.inputs or op.inits]
+    outputs = [_Output(each, frame) for each in op.inits]
+    for operand in op.operands:
+        _check_same(sources[0].shape, frame.shape(operand))
+
+    def is_in_order(a: Point, b: Point) -> bool:
+        return _holds(op, [source[point] for source in sources for point in (a, b)], frame)
+
+    def compare(a: Point, b: Point) -> int:
+        return is_in_order(b, a) - is_in_order(a, b)
+
+    for _, row in _rows(sources[0].shape, op.dimension, frame):
+        for point, origin in zip(row, sorted(row, key=cmp_to_key(compare)), strict=True):
+            for output, source in zip(outputs, sources, strict=True):
+                output[point] = source[origin]
+    return [result for output in outputs for result in output.results()]
+
+
+@evaluate.of(ext.Scan)
+def evaluate_scan(op: ext.Scan, frame: Frame) -> list[Data]:
+    source = frame.contents(op.source)
+    output, accumulator = _Output(op.init, frame), _Output(op.accumulator, frame)
+    _check_same(source.shape, output.shape)
+    with frame.machine.reduction([op.source.type.element]):
+        for rest, row in _rows(source.shape, op.dimension, frame):
+            terms = [source[point] for point in row]
+            total = None
+            for point, term in zip(
+                row, [accumulator[rest]] * (not op.inclusive) + terms, strict=False
+            ):
+                total = term if total is None else frame.run(op.body, [total, term])[0]
+                output[point] = accumulator[rest] = total
+    return output.results() + accumulator.results()
+
+
+@evaluate.of(ext.ArgCompare)
+def evaluate_arg_compare(op: ext.ArgCompare, frame: Frame) -> list[Data]:
+    values, given = frame.contents(op.values), op.indices and frame.contents(op.indices)
+    best, positions = _Output(op.best_values, frame), _Output(op.best_indices, frame)
+    base, type = frame.integer(op.index_base or 0), op.best_indices.type.element
+    _check_same(values.shape, (given or values).shape)
+    for rest, row in _rows(values.shape, op.dimension, frame):
+        for index, point in enumerate(row, base):
+            if _holds(op, [values[point], best[rest]], frame):
+                best[rest] = values[point]
+                positions[rest] = (
+                    given[point] if given else Data(elements.from_numbers(index, type))
+                )
+    return best.results() + positions.results()
+
+
+@evaluate.of(ext.Attention)
+def evaluate_attention(op: ext.Attention, frame: Frame) -> list[Data]:
+    """Everything is computed in the type of the body's score, and rounded at the end."""
+    machine, arguments = frame.machine, op.body.arguments
+    is_elementwise = all(
+        each.has(ir.Elementwise) or each.has(ir.ConstantLike)
+        for each in list(op.body.block.ops)[:-1]
+    )
+    if (
+        len(arguments) != 1
+        or not is_elementwise
+        or not all(each.is_projected_permutation for each in op.indexing_maps)
+    ):
+        raise Unsupported("has a body or indexing maps that cannot be run")
+    type, kept, shape = arguments[0].type, op.indexing_maps[-1].results, frame.shape(op.init)
+    query, key, value, scale, *masks = (
+        Labelled(frame.contents(each), map.results, ir.element_type(each.type))
+        for each, map in zip(op.operands[:-1], op.indexing_maps, strict=False)
+    )
+    sizes = {a: n for each in (query, key) for a, n in zip(each.axes, each.data.shape, strict=True)}
+    rows = [axis for axis in sizes if axis in kept]
+    keys = [axis for axis in key.axes if axis not in kept and axis not in query.axes]
+    axes, zero = rows + keys, Data(elements.from_numbers(0, type))
+    space = tuple(sizes[axis] for axis in axes)
+    if 0 in space:
+        return _overwrite(op.init, Data.uninitialised(shape, op.init.type.element), frame)
+    combine = partial(kernels.combine, machine, type=type)
+    scores = contract(machine, query, key, Labelled(zero.broadcast(space), axes, type))
+    scores = combine("arith.mulf", scores, scale.converted(machine, type).data)
+    scores = frame.run(op.body, [scores])[0].broadcast(space)
+    for mask in masks:
+        if isinstance(mask.type, ir.FloatType):
+            scores = combine("arith.addf", scores, mask.converted(machine, type).along(axes))
+        else:
+            is_kept = mask.along(axes).broadcast(space)
+            scores = choose(is_kept, scores, Data(elements.from_numbers(-math.inf, type)))
+    scores = scores.reshaped((*space[: len(rows)], math.prod(space[len(rows) :])))
+    weights = Labelled(kernels.softmax(machine, scores, type).reshaped(space), axes, type)
+    total = contract(machine, weights, value, Labelled(zero.broadcast(shape), kept, type))
+    result = Labelled(total, kept, type).converted(machine, op.init.type.element)
+    return _overwrite(op.init, result.data, frame)
