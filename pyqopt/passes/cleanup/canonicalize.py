@@ -22,6 +22,11 @@ class Canonicalizer(Pass, name="canonicalize"):
     """Fold constants, erase dead code, and rewrite ops into their canonical forms.
 
     A pattern is named by its function in `pyqopt.semantics`. Folds always apply.
+
+    Vector rewrites of mlir-opt 22 that change a result are corrected or left out. A
+    `vector.multi_reduction` along unit dimensions, or none, keeps its accumulator, also in lanes
+    that are masked off. A scalable dimension is never taken to have only its base size. An op in
+    a `vector.mask` is not rewritten as if it had no mask.
     """
 
     is_by_function = True

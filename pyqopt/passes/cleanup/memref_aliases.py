@@ -148,12 +148,14 @@ def fold_view_into_element_access(op: memref.Load | memref.Store, rw: Rewriter) 
         rw.modified(op)
 
 
-@_direct_accesses.on(vector.Load, vector.Store)
-def fold_view_into_vector_access(op: vector.Load | vector.Store, rw: Rewriter) -> None:
+@_direct_accesses.on(vector.Load, vector.Store, vector.MaskedLoad, vector.MaskedStore)
+def fold_view_into_vector_access(
+    op: vector.Load | vector.Store | vector.MaskedLoad | vector.MaskedStore, rw: Rewriter
+) -> None:
     """view(x)[i] -> x[j]."""
     view = _view_behind(op.base)
-    type = op.result.type if isinstance(op, vector.Load) else op.value_to_store.type
-    if view and _keeps_lanes(view, type):
+    lanes = op.result if isinstance(op, vector.Load | vector.MaskedLoad) else op.value_to_store
+    if view and _keeps_lanes(view, lanes.type):
         op.indices = _source_indices(rw, view, op.indices, in_bounds=False)
         op.base = view.view_source
         rw.modified(op)

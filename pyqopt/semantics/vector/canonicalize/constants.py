@@ -7,9 +7,9 @@ from pyqopt import ir
 from pyqopt.analysis.constants import constant_of
 from pyqopt.dialects.ub import POISON
 from pyqopt.ir import Attribute, DenseAttr, FloatAttr, IntegerAttr, Value, VectorType
+from pyqopt.semantics.vector.canonicalize.lanes import MOST_LISTED_LANES
 
 _LARGEST_COPIED = 256
-_LARGEST_EXPANDED_SPLAT = 4096
 
 
 def dense_of(value: Value) -> DenseAttr | None:
@@ -51,7 +51,7 @@ def may_rewrite(dest: Value[VectorType]) -> bool:
     known, count = dense_of(dest), math.prod(dest.type.shape)
     if known is None or any(dest.type.scalable):
         return False
-    if known.is_splat and count > _LARGEST_EXPANDED_SPLAT:
+    if known.is_splat and count > MOST_LISTED_LANES:
         return False
     return count <= _LARGEST_COPIED or dest.has_one_use
 

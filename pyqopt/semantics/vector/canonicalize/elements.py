@@ -5,7 +5,7 @@ import math
 from pyqopt.analysis.constants import constant_of, scalar_or_splat
 from pyqopt.dialects import arith, vector
 from pyqopt.dialects.ub import POISON
-from pyqopt.ir import DenseAttr, IntegerAttr, Value, VectorType
+from pyqopt.ir import I1, DenseAttr, IntegerAttr, Value, VectorType
 from pyqopt.rewrite import Folded, Rewriter, canonicalize, fold
 from pyqopt.semantics.vector.canonicalize.constants import all_bits, number_of
 from pyqopt.semantics.vector.canonicalize.lanes import (
@@ -93,4 +93,4 @@ def decide_comparison_with_step(op: vector.Step, rw: Rewriter) -> None:
             if isinstance(bound, IntegerAttr) and bound.value >= least and predicate[0] != "s":
                 rw.before(user)
                 holds = predicate in ("ult", "ule", "ne")
-                rw.replace(user, rw.constant(all_bits(user.result.type, holds)))
+                rw.replace(user, rw.constant(all_bits(VectorType(type.shape, I1), holds)))

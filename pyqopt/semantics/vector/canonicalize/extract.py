@@ -109,10 +109,10 @@ def _from_static_position(op: vector.Extract) -> Folded:
             return _redirect(op, inner.source, [*inner.static_position, *position])
         case vector.FromElements(elements=elements) if not kept:
             return elements[span(position, whole).start]
-        case vector.Shuffle(v1=first, v2=second, mask=mask) if first.type.rank:
+        case vector.Shuffle(v1=first, v2=second, mask=mask) if first.type.rank == 1:
             row, rows = mask[position[0]], first.type.shape[0]
             source, row = (first, row) if row < rows else (second, row - rows)
-            return _redirect(op, source, [row, *position[1:]])
+            return _redirect(op, source, [row])
         case vector.ShapeCast(source=source):
             old, depth = source.type, source.type.rank - len(kept)
             if depth >= 0 and vector.vector_dims(old)[depth:] == kept:

@@ -8,7 +8,13 @@ from pyqopt.dialects.ub import POISON
 from pyqopt.ir import Value, VectorType
 from pyqopt.rewrite import IN_PLACE, Folded, Rewriter, canonicalize, fold
 from pyqopt.semantics.vector.canonicalize.constants import may_rewrite, overwritten
-from pyqopt.semantics.vector.canonicalize.lanes import are_same_splat, is_static, lane_count, span
+from pyqopt.semantics.vector.canonicalize.lanes import (
+    MOST_LISTED_LANES,
+    are_same_splat,
+    is_static,
+    lane_count,
+    span,
+)
 
 
 def fold_position(op: vector.Positioned, whole: VectorType) -> Folded:
@@ -74,9 +80,9 @@ def _chain_that_fills(last: vector.Insert) -> list[vector.Insert]:
 def list_inserted_elements(op: vector.Insert, rw: Rewriter) -> None:
     """A chain of inserts that sets every element -> from_elements."""
     whole = op.dest.type
-    if any(whole.scalable) or any(
-        isinstance(user, vector.Insert) and user.dest is op.result for user in op.result.users
-    ):
+    if any(whole.scalable) or math.prod(whole.shape) > MOST_LISTED_LANES:
+        return
+    if any(isinstance(user, vector.Insert) and user.dest is op.result for user in op.result.users):
         return
     elements: dict[int, Value] = {}
     for insert in _chain_that_fills(op):

@@ -9,6 +9,9 @@ from pyqopt.ir import Type, Value, VectorType
 UNIT: vector.Dim = (1, False)
 """A dimension with one lane. `[1]` is not one: it has vscale lanes."""
 
+MOST_LISTED_LANES = 4096
+"""No rewrite writes out more lanes than this one by one, unless its input does."""
+
 Box = list[range]
 """The indices that a part of a vector covers along each dimension."""
 

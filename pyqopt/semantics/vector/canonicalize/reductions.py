@@ -45,7 +45,7 @@ def extract_only_element(op: vector.Reduction, rw: Rewriter) -> None:
     if masking and op.acc is None and op.kind not in _NEUTRAL:
         return
     rw.before(masking or op)
-    mask = masking and _squeezed(rw, masking.mask, type)
+    mask = _squeezed(rw, masking.mask, type) if masking else None
     value = _squeezed(rw, op.vector, type)
     if op.acc is not None:
         value = rw.add(_combined(op, value, op.acc))
@@ -67,7 +67,7 @@ def combine_along_unit_dims(op: vector.MultiReduction, rw: Rewriter) -> None:
     if not _has_arith_op(op.kind, op.source.type.element):
         return
     rw.before(masking or op)
-    mask = masking and _squeezed(rw, masking.mask, type)
+    mask = _squeezed(rw, masking.mask, type) if masking else None
     value = rw.add(_combined(op, op.acc, _squeezed(rw, op.source, type)))
     if mask is not None:
         value = rw.add(arith.Select(mask, value, op.acc))

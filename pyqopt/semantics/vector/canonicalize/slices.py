@@ -1,7 +1,7 @@
 """Extracting and inserting strided slices."""
 
 from pyqopt.dialects import vector
-from pyqopt.ir import Value, VectorType
+from pyqopt.ir import Value
 from pyqopt.rewrite import IN_PLACE, Folded, Rewriter, canonicalize, fold
 from pyqopt.semantics.vector.canonicalize.constants import (
     dense_of,
@@ -96,7 +96,7 @@ def fold_insert_strided_slice(op: vector.InsertStridedSlice) -> Folded:
 @canonicalize.on(vector.InsertStridedSlice)
 def insert_constant_slice(op: vector.InsertStridedSlice, rw: Rewriter) -> None:
     """A constant inserted into a constant is one."""
-    whole: VectorType = op.dest.type
+    whole = op.dest.type
     if dense_of(op.value_to_store) and may_rewrite(op.dest):
         if known := overwritten(op.dest, lanes_in(_inserted_box(op), whole), op.value_to_store):
             rw.replace(op, rw.constant(known))
