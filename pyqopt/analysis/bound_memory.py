@@ -94,6 +94,8 @@ class BoundMemory:
         first, second = _subspan(x), _subspan(y)
         if first and second:
             return _subspans_overlap(first, second)
+        if _is_read_only(x) or _is_read_only(y):
+            return False
         if (first and is_allocation(y)) or (second and is_allocation(x)):
             return False
         return self._aliases.may_alias(x, y)

@@ -11,6 +11,7 @@ from pyqopt.analysis.call_graph import own_ops
 from pyqopt.analysis.cycles import is_on_cycle
 from pyqopt.analysis.effects import is_allocation
 from pyqopt.analysis.liveness.timeline import may_repeat, overlaps_iterations
+from pyqopt.analysis.own_memory import has_own_memory
 from pyqopt.analysis.program import Program
 from pyqopt.dialects import affine, bufferization, gpu, memref, scf
 from pyqopt.dialects.functions import CallLike, FunctionLike
@@ -18,17 +19,6 @@ from pyqopt.ir import Attribute, Diagnostic, MemRefType, Op, Value
 
 _MOST_ELEMENTS = 2**32
 """A larger bound comes from the width of an integer type, and not from a tile size."""
-
-_TO_WORKGROUPS = (
-    "gpu.block",
-    "iree_codegen.workgroup_mapping",
-    "iree_linalg_ext.split_reduction_mapping",
-)
-_OWN_MEMORY: dict[Attribute | None, tuple[str, ...]] = {
-    gpu.WORKGROUP: _TO_WORKGROUPS,
-    gpu.PRIVATE: (*_TO_WORKGROUPS, "gpu.thread", "gpu.warp", "iree_gpu.lane_id"),
-}
-"""For a memory space, the mappings under which each iteration has a memory of its own."""
 
 
 def element_count(type: MemRefType) -> int | None:
@@ -87,13 +77,6 @@ def _most_iterations(loop: Op) -> int | None:
     pairs = zip(lengths, steps, strict=True)
     counts = [max(-(-length // step), 0) for length, step in pairs if length is not None]
     return prod(counts) if len(counts) == len(steps) else None
-
-
-def has_own_memory(loop: Op, space: Attribute | None) -> bool:
-    """Whether the hardware gives each iteration of the loop its own memory of this space."""
-    mapping = list(loop.mapping or ()) if isinstance(loop, scf.Forall) else []
-    kinds = _OWN_MEMORY.get(space, ())
-    return bool(mapping) and all(isinstance(m, ir.DialectAttr) and m.name in kinds for m in mapping)
 
 
 def most_runs(op: Op, space: Attribute | None, *, is_released: bool) -> int:

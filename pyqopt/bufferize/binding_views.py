@@ -17,7 +17,7 @@ from pyqopt import ir
 from pyqopt.analysis.binding_slices import are_apart, are_same_slice
 from pyqopt.analysis.bound_memory import BoundMemory, are_same_elements
 from pyqopt.analysis.effects import Read, own_effects
-from pyqopt.bufferize.buffer_types import dense_type, space_for_copy
+from pyqopt.bufferize.buffer_types import dense_type
 from pyqopt.bufferize.buffers import Buffers
 from pyqopt.bufferize.copies import Copies
 from pyqopt.bufferize.rules import Rule
@@ -67,9 +67,9 @@ class LoadRule(Rule[_SomeLoad]):
 
     def buffer_type(self, value: Value) -> AnyMemRefType:
         view = self.view_type()
-        return (
-            dense_type(value.type, space_for_copy(view)) if self.sharing is Sharing.COPY else view
-        )
+        if self.sharing is not Sharing.COPY:
+            return view
+        return dense_type(value.type, self.state.types.space_for_copy(view, self.op))
 
     def loaded(self, view: Value[MemRefType], buffers: Buffers) -> Value:
         """The buffer of the result, given a view of the memory."""

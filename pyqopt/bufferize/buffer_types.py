@@ -41,10 +41,9 @@ def is_in_binding(buffer: AnyMemRefType) -> bool:
     return _space_name(buffer) == "hal.descriptor_type"
 
 
-def space_for_copy(buffer: AnyMemRefType) -> Attribute | None:
-    """The buffer's memory space, unless a kernel cannot allocate there."""
-    is_bound = is_in_binding(buffer) or _space_name(buffer) == "amdgpu.address_space"
-    return None if is_bound else buffer.space
+def _is_bound(buffer: AnyMemRefType) -> bool:
+    """Whether it is a binding, as it is or behind AMD's buffer descriptors."""
+    return is_in_binding(buffer) or _space_name(buffer) == "amdgpu.address_space"
 
 
 def dense_type_in(op: Op, shaped: Type, space: Attribute | None) -> AnyMemRefType:
@@ -86,7 +85,7 @@ def common_type(types: Sequence[AnyMemRefType], clash: Callable[[], Diagnostic])
         return first
     if all(type.space is first.space for type in types):
         return dynamic_type(first, first.space)
-    if any(space_for_copy(type) is not None for type in types):
+    if not all(type.space is None or _is_bound(type) for type in types):
         raise clash()
     plain = [type.with_space(None) for type in types]
     return common_type(plain, clash)
@@ -132,6 +131,13 @@ class BufferTypes:
         if self._state.options.use_encoding_for_memory_space and isinstance(tensor, ir.TensorType):
             return tensor.encoding
         return None
+
+    def space_for_copy(self, buffer: AnyMemRefType, op: Op) -> Attribute | None:
+        """Where a copy goes that is made at `op`. A kernel cannot allocate in a binding."""
+        choose = self._state.options.space_for_binding_copy
+        if choose is not None and _is_bound(buffer):
+            return choose(op)
+        return None if is_in_binding(buffer) else buffer.space
 
     def _space_of_result(self, value: Value) -> Attribute | None:
         if self._state.options.must_infer_memory_space and value.op is not None:

@@ -5,10 +5,12 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from pyqopt.analysis.own_memory import has_own_memory
 from pyqopt.bufferize.order import Order
 from pyqopt.bufferize.rules import Alias, InsertionRule
 from pyqopt.bufferize.state import State
-from pyqopt.ir import Op, Use, Value
+from pyqopt.dialects import gpu
+from pyqopt.ir import Op, Region, Use, Value
 
 
 class ReadAfterWrite(NamedTuple):
@@ -143,4 +145,17 @@ class PairCheck:
         if here is None:
             return False
         ends = state.trace(write, lambda value: state.definitions(value) == [value])
-        return any(order.parallel_region(end.value.block) is not here for end in ends)
+        return any(self._is_shared(end.value, here) for end in ends)
+
+    def _is_shared(self, origin: Value, region: Region | None) -> bool:
+        """Whether the runs of the region have one buffer for it, and not each their own."""
+        home = self.order.parallel_region(origin.block)
+        while region is not home:
+            if region is None or (loop := region.parent) is None:
+                return True
+            # Only a mapped loop needs the buffer's type, which may not be known yet.
+            is_mapped = has_own_memory(loop, gpu.PRIVATE)
+            if not (is_mapped and has_own_memory(loop, self.state.types.of(origin).space)):
+                return True
+            region = self.order.parallel_region(loop.parent)
+        return False

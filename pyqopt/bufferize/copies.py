@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from pyqopt import ir
 from pyqopt.bufferize.analysis import Analysis
-from pyqopt.bufferize.buffer_types import space_for_copy
 from pyqopt.bufferize.explain import Cause, conflict_cause
 from pyqopt.bufferize.rules import Rule, tensor_indices
 from pyqopt.bufferize.state import State
@@ -72,7 +71,7 @@ class Copies:
         if keeps_contents:
             new = bufferization.AllocTensor([], like.type, like)
         else:
-            space = space_for_copy(self.state.types.of(like))
+            space = self.state.types.space_for_copy(self.state.types.of(like), op)
             if space is None and self.state.options.must_infer_memory_space:
                 space = ir.IntegerAttr(0)
             new = bufferization.AllocTensor(

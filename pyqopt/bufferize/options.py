@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from pyqopt.dialects import memref
-from pyqopt.ir import MemRefType, Op, Value
+from pyqopt.ir import Attribute, MemRefType, Op, Value
 
 if TYPE_CHECKING:
     from pyqopt.bufferize.buffers import Buffers
@@ -35,6 +35,8 @@ class Options(NamedTuple):
     """Copies the first buffer into the second."""
     allows: Callable[[Op], bool] | None = None
     """Ops for which this is false are left on tensors, and are analysed as unknown ops."""
+    space_for_binding_copy: Callable[[Op], Attribute | None] | None = None
+    """The memory space for a copy that this op makes of a kernel's binding."""
     infers_strided_results: bool = True
     """If false, `infer-layout-map` infers only the identity, and leaves other layouts dynamic."""
 

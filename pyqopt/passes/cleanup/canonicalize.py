@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from pyqopt.ir import Diagnostic, Op, did_you_mean
+from pyqopt.passes.cleanup.cse import CSE
 from pyqopt.rewrite import Pass, PatternSet, Rewriter, apply_patterns, canonicalize, option
 from pyqopt.rewrite.block_merging import simplify_regions_aggressively
 from pyqopt.rewrite.passes import PipelineError
@@ -40,6 +41,9 @@ class Canonicalizer(Pass, name="canonicalize"):
         choices=tuple(_SIMPLIFIERS),
     )
     test_convergence: bool = option(default=False, help="Fail if the rounds run out.")
+    cse_between_iterations: bool = option(
+        default=False, help="Run `cse` once the patterns are done, and go on if it finds anything."
+    )
     disable_patterns: tuple[str, ...] = option(default=(), help="Patterns to leave out.")
     enable_patterns: tuple[str, ...] = option(default=(), help="The only patterns to apply.")
 
@@ -60,6 +64,15 @@ class Canonicalizer(Pass, name="canonicalize"):
         )
 
     def run(self, root: Op, rw: Rewriter) -> None:
+        self._simplify(root)
+        while self.cse_between_iterations:
+            edits = rw.edits
+            CSE().run(root, rw)
+            if rw.edits == edits:
+                return
+            self._simplify(root)
+
+    def _simplify(self, root: Op) -> None:
         converged = apply_patterns(
             root,
             self._patterns(),

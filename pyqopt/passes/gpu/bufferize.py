@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 from typing import Any
 
+from pyqopt.analysis.own_memory import has_own_memory
 from pyqopt.bufferize.buffers import Buffers
 from pyqopt.bufferize.kernels import IREE_OPTIONS, KernelBufferize
 from pyqopt.bufferize.options import Options, allocate_on_heap
 from pyqopt.dialects import gpu, memref
-from pyqopt.ir import MemRefType, Value
+from pyqopt.ir import Attribute, MemRefType, Op, Value
 from pyqopt.passes.gpu.mappings import splits_workgroup
 from pyqopt.rewrite import Pass, option
 from pyqopt.rewrite.passes import Pipeline
@@ -22,6 +23,14 @@ def _allocate(buffers: Buffers, type: MemRefType, sizes: Sequence[Value]) -> Val
             "the 'explain' option says why it needs the buffer",
         )
     return allocate_on_heap(buffers, type, sizes)
+
+
+def _space_at(op: Op) -> Attribute | None:
+    """The memory of those who run the op. A copy for all workgroups has nowhere to go."""
+    if any(map(splits_workgroup, op.ancestors())):
+        return gpu.PRIVATE
+    is_in_workgroup = any(has_own_memory(outer, gpu.WORKGROUP) for outer in op.ancestors())
+    return gpu.WORKGROUP if is_in_workgroup else None
 
 
 def _copy(buffers: Buffers, source: Value[Any], target: Value[Any]) -> None:
@@ -42,7 +51,9 @@ class GpuBufferize(KernelBufferize, name="gpu-bufferize"):
     """
 
     def target_options(self) -> Options:
-        return IREE_OPTIONS._replace(allocate=_allocate, copy=_copy)
+        return IREE_OPTIONS._replace(
+            allocate=_allocate, copy=_copy, space_for_binding_copy=_space_at
+        )
 
 
 class GpuBufferizePipeline(Pipeline, name="gpu-bufferize-pipeline"):

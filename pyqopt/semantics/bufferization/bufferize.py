@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from pyqopt.bufferize.buffer_types import dense_type, dense_type_in, space_for_copy, tensor_type
+from pyqopt.bufferize.buffer_types import dense_type, dense_type_in, tensor_type
 from pyqopt.bufferize.buffers import Buffers, fold_to_buffer
 from pyqopt.bufferize.rules import Alias, InsertionRule, Rule, bufferizable, is_tensor
 from pyqopt.dialects import bufferization, memref
@@ -20,7 +20,8 @@ class AllocTensor(Rule[bufferization.AllocTensor]):
         if op.memory_space is not None:
             return dense_type_in(op, value.type, op.memory_space)
         if op.copy is not None:
-            return dense_type(value.type, space_for_copy(self.state.types.of(op.copy)))
+            types = self.state.types
+            return dense_type(value.type, types.space_for_copy(types.of(op.copy), op))
         return self.state.types.fresh(value)
 
     def bufferize(self, buffers: Buffers) -> None:

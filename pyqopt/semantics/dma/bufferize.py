@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from pyqopt.bufferize.buffer_types import dense_type_in, space_for_copy
+from pyqopt.bufferize.buffer_types import dense_type_in
 from pyqopt.bufferize.buffers import Buffers
 from pyqopt.bufferize.rules import Alias, Rule, ViewRule, bufferizable
 from pyqopt.dialects import affine, dma, memref
@@ -24,11 +24,11 @@ def start_transfer(rw: Rewriter, source: Value, target: Value) -> Value:
 class StartTensorCopy(Rule[dma.StartTensorCopy]):
     @property
     def is_elided(self) -> bool:
-        op = self.op
+        op, types = self.op, self.state.types
         return (
             not op.has_padding
             and op.copy.type is op.result.type
-            and space_for_copy(self.state.types.of(op.copy)) is op.memory_space
+            and types.space_for_copy(types.of(op.copy), op) is op.memory_space
         )
 
     def reads(self, index: int) -> bool:

@@ -41,7 +41,14 @@ class Store(InsertionRule[iree_codegen.StoreToBuffer]):
         return isinstance(load, iree_codegen.LoadFromBuffer) and load.buffer is self.op.buffer
 
     def extract_piece(self, rw: Rewriter) -> Value:
-        return rw.add(iree_codegen.LoadFromBuffer(self.op.buffer, self.op.tensor.type))
+        """An earlier load will do, and then the analysis can let an op update it in place."""
+        load = rw.insert(iree_codegen.LoadFromBuffer(self.op.buffer, self.op.tensor.type))
+        for other in self.op.buffer.users:
+            is_earlier = other.parent is load.parent and other is not load and other.is_before(load)
+            if is_earlier and type(other) is type(load) and other.result_types == load.result_types:
+                rw.erase(load)
+                return other.results[0]
+        return load.tensor
 
     def bufferize(self, buffers: Buffers) -> None:
         source, target = buffers[self.op.tensor], self.op.buffer

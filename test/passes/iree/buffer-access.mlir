@@ -74,6 +74,17 @@ func.func @buffer_read_before_the_store(%buffer: memref<4xf32>, %v: f32) -> f32 
   return %old : f32
 }
 
+// CHECK-LABEL: @doubled_in_place
+// CHECK-NEXT: linalg.add ins(%arg0, %arg0 : {{.*}} outs(%arg0 :
+// CHECK-NEXT: return
+func.func @doubled_in_place(%buffer: memref<4xf32>) {
+  %x = iree_codegen.load_from_buffer %buffer : memref<4xf32> -> tensor<4xf32>
+  %empty = tensor.empty() : tensor<4xf32>
+  %y = linalg.add ins(%x, %x : tensor<4xf32>, tensor<4xf32>) outs(%empty : tensor<4xf32>) -> tensor<4xf32>
+  iree_codegen.store_to_buffer %y, %buffer : tensor<4xf32> into memref<4xf32>
+  return
+}
+
 // CHECK-LABEL: @reversed_into_itself
 // CHECK: memref.alloc()
 func.func @reversed_into_itself() {

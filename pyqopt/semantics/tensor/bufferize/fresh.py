@@ -5,7 +5,7 @@ from itertools import product
 
 from pyqopt import ir
 from pyqopt.analysis.constants import constant_int
-from pyqopt.bufferize.buffer_types import dense_type, space_for_copy
+from pyqopt.bufferize.buffer_types import dense_type
 from pyqopt.bufferize.buffers import Buffers
 from pyqopt.bufferize.rules import Rule, SomeOp, bufferizable
 from pyqopt.dialects import bufferization, memref, tensor
@@ -108,7 +108,8 @@ class Generate(_Fresh[tensor.Generate]):
 @bufferizable.of(tensor.Pad)
 class Pad(_Fresh[tensor.Pad]):
     def buffer_type(self, value: Value) -> AnyMemRefType:
-        return dense_type(value.type, space_for_copy(self.state.types.of(self.op.source)))
+        types = self.state.types
+        return dense_type(value.type, types.space_for_copy(types.of(self.op.source), self.op))
 
     def bufferize(self, buffers: Buffers) -> None:
         op = self.op

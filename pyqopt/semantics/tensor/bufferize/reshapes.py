@@ -1,10 +1,10 @@
 """Casts and reshapes: the same buffer under another type, or else a dense copy of it."""
 
-from pyqopt.bufferize.buffer_types import dense_type, reshaped_like, space_for_copy
+from pyqopt.bufferize.buffer_types import dense_type, reshaped_like
 from pyqopt.bufferize.buffers import Buffers
 from pyqopt.bufferize.rules import SomeOp, ViewRule, bufferizable
 from pyqopt.dialects import memref, tensor
-from pyqopt.ir import DYNAMIC, AnyMemRefType, MemRefType, Value
+from pyqopt.ir import DYNAMIC, AnyMemRefType, MemRefType, Type, Value
 
 
 @bufferizable.of(tensor.Cast)
@@ -18,9 +18,12 @@ class Cast(ViewRule[tensor.Cast]):
 
 
 class _Reshaping(ViewRule[SomeOp]):
+    def copy_type(self, shaped: Type, source: MemRefType) -> AnyMemRefType:
+        return dense_type(shaped, self.state.types.space_for_copy(source, self.op))
+
     def dense_copy(self, source: Value[MemRefType], buffers: Buffers) -> Value:
         why = f"'{self.op.name}' needs a contiguous buffer, which '{source.type}' may not be"
-        return buffers.duplicate(source, dense_type(source.type, space_for_copy(source.type)), why)
+        return buffers.duplicate(source, self.copy_type(source.type, source.type), why)
 
 
 @bufferizable.of(tensor.ExpandShape)
@@ -55,7 +58,7 @@ class CollapseShape(_Reshaping[tensor.CollapseShape]):
         assert isinstance(source, MemRefType)
         is_view = memref.is_guaranteed_collapsible(source, groups)
         collapsed = memref.collapsed_type(source, groups) if is_view else None
-        return collapsed or dense_type(value.type, space_for_copy(source))
+        return collapsed or self.copy_type(value.type, source)
 
     def bufferize(self, buffers: Buffers) -> None:
         op, source = self.op, buffers[self.op.src]
@@ -71,8 +74,9 @@ class CollapseShape(_Reshaping[tensor.CollapseShape]):
 class Reshape(_Reshaping[tensor.Reshape]):
     def buffer_type(self, value: Value) -> AnyMemRefType:
         source = self.state.types.of(self.op.source)
-        is_copied = isinstance(source, MemRefType) and source.layout is not None
-        return dense_type(value.type, space_for_copy(source) if is_copied else source.space)
+        if isinstance(source, MemRefType) and source.layout is not None:
+            return self.copy_type(value.type, source)
+        return dense_type(value.type, source.space)
 
     def bufferize(self, buffers: Buffers) -> None:
         op = self.op
