@@ -1,4 +1,4 @@
-// RUN: pyqopt %s --one-shot-bufferize="bufferize-function-boundaries function-boundary-type-conversion=identity-layout-map" | FileCheck %s
+// RUN: pyqopt %s --one-shot-bufferize="bufferize-function-boundaries function-boundary-type-conversion=identity-layout-map" --verify-semantics=strict | FileCheck %s
 
 // CHECK-LABEL: @round_trip
 // CHECK-NOT: memref.alloc

@@ -1,4 +1,4 @@
-// RUN: pyqopt %s --iree-eliminate-empty-tensors --iree-codegen-iree-comprehensive-bufferize --cse --canonicalize | FileCheck %s
+// RUN: pyqopt %s --iree-eliminate-empty-tensors --iree-codegen-iree-comprehensive-bufferize --cse --canonicalize --verify-semantics=strict | FileCheck %s
 
 #layout = #hal.pipeline.layout<bindings = [#hal.pipeline.binding<storage_buffer, ReadOnly>, #hal.pipeline.binding<storage_buffer>]>
 !buffer = memref<4xf32, #hal.descriptor_type<storage_buffer>>
