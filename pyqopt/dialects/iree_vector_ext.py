@@ -6,6 +6,8 @@ from math import prod
 from pyqopt import ir
 from pyqopt.dialects.interfaces import DestinationStyle
 from pyqopt.dialects.regions import verify_signature
+from pyqopt.dialects.vector.common import Dim, vector_dims
+from pyqopt.dialects.vector.masks import Maskable
 from pyqopt.ir import (
     AffineMap,
     Attr,
@@ -109,7 +111,7 @@ def _verify_transfer(op: "TransferGather | TransferScatter", vector: Value[Vecto
             )
 
 
-class TransferGather(Op, name="iree_vector_ext.transfer_gather"):
+class TransferGather(Maskable, name="iree_vector_ext.transfer_gather"):
     """Reads a vector. The first map gives each position in `base`, from `offsets` on.
 
     Its symbols are elements of the index vectors. Those and the mask have the other maps.
@@ -122,16 +124,21 @@ class TransferGather(Op, name="iree_vector_ext.transfer_gather"):
     mask: OptOperand[VectorType]
     vector: Result[VectorType]
     indexing_maps: Attr[tuple[AffineMap, ...]] = field(ArrayOf(AffineMap))
+    supports_passthru = True
     syntax = f"""
         {_POSITIONS} `,` $padding (`,` $mask^)? prop-dict attr-dict
         `:` type($base) `,` type($vector) (`,` type($mask)^)?
     """
 
+    @property
+    def mask_dims(self) -> list[Dim]:
+        return vector_dims(self.vector.type)
+
     def verify(self) -> None:
         _verify_transfer(self, self.vector)
 
 
-class TransferScatter(DestinationStyle, name="iree_vector_ext.transfer_scatter"):
+class TransferScatter(Maskable, DestinationStyle, name="iree_vector_ext.transfer_scatter"):
     """Writes a vector to the positions that `transfer_gather` would read."""
 
     base: Operand[TensorType | MemRefType]
@@ -149,6 +156,10 @@ class TransferScatter(DestinationStyle, name="iree_vector_ext.transfer_scatter")
     @property
     def init_indices(self) -> range:
         return range(1)
+
+    @property
+    def mask_dims(self) -> list[Dim]:
+        return vector_dims(self.vector.type)
 
     def verify(self) -> None:
         _verify_transfer(self, self.vector)

@@ -1,5 +1,7 @@
 """Ops that work along one dimension: sorts, selections, scans and Fourier transforms."""
 
+from typing import cast
+
 from pyqopt import ir
 from pyqopt.dialects.iree_linalg_ext.base import (
     RESULTS,
@@ -73,7 +75,8 @@ class _Selection(_AlongDimension):
     def verify(self) -> None:
         super().verify()
         self.verify_same_shape(self.values, self.indices)
-        self.verify_same_shape(*(use.value for use in self.init_uses))
+        for use in self.init_uses:
+            self.verify_same_shape(self.best_values, cast("Value[Shaped]", use.value))
         self.verify_same_element(self.values, self.best_values)
         verify_signature(self, [self.values.type.element] * 2, [ir.I1])
 

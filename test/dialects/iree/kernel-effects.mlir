@@ -37,3 +37,29 @@ func.func @lanes(%x: f32, %i: i32, %from: index, %to: index, %by: index) -> f32 
   }
   return %r : f32
 }
+
+// CHECK-LABEL: @masked_gather
+// CHECK-NEXT: vector.mask %{{.*}} { iree_vector_ext.transfer_gather
+func.func @masked_gather(%m: memref<8xf32>, %i: index, %at: vector<4xindex>, %pad: f32, %mask: vector<4xi1>) -> vector<4xf32> {
+  %0 = vector.mask %mask {
+    iree_vector_ext.transfer_gather %m[%i] [%at : vector<4xindex>], %pad <indexing_maps = [affine_map<(d)[s] -> (s)>, affine_map<(d)[s] -> (d)>]> : memref<8xf32>, vector<4xf32>
+  } : vector<4xi1> -> vector<4xf32>
+  return %0 : vector<4xf32>
+}
+
+// The copy may land at any later time, so its buffer stays out of the arena.
+// RUN: pyqopt %s --plan-memory=space=workgroup | FileCheck %s --check-prefix=PLAN
+// PLAN-LABEL: @in_flight
+// PLAN: %[[OWN:.*]] = memref.alloc() : memref<64xf32
+// PLAN-NEXT: amdgpu.gather_to_lds async %{{.*}}, %[[OWN]][
+!shared = memref<64xf32, #gpu.address_space<workgroup>>
+func.func @in_flight(%m: memref<64xf32>, %i: index, %x: f32) -> f32 {
+  %a = memref.alloc() : !shared
+  amdgpu.gather_to_lds async %m[%i], %a[%i] : f32, memref<64xf32>, !shared
+  gpu.barrier
+  %b = memref.alloc() : !shared
+  memref.store %x, %b[%i] : !shared
+  gpu.barrier
+  %y = memref.load %b[%i] : !shared
+  return %y : f32
+}
