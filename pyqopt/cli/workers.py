@@ -72,7 +72,7 @@ class Workers:
             _send(requests, message)
         return self._gather(messages[0])
 
-    def _gather(self, message: object) -> list[Any]:
+    def _gather(self, message: object) -> list[object]:
         own = self._tasks[0].send(message)
         return [own, *(_receive(replies) for _, _, replies in self._children)]
 

@@ -173,7 +173,7 @@ class Schema:
                 given[field.name] = self._derived_type(field, given)
         return given
 
-    def _derived_type(self, field: Field, given: dict[str, Any]) -> Any:
+    def _derived_type(self, field: Field, given: dict[str, Any]) -> object:
         if field.rule is None:
             return field.fixed_type
         source = self.fields[field.rule.source]

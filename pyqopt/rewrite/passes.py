@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any, ClassVar, Self, dataclass_transform, get_args, get_origin
+from typing import TYPE_CHECKING, Any, ClassVar, Self, dataclass_transform, get_args, get_origin
 
 from pyqopt.dialects.functions import FunctionLike
 from pyqopt.ir import Op, did_you_mean
@@ -13,6 +13,9 @@ from pyqopt.ir.registry import find_op
 from pyqopt.rewrite.gates import NothingJudged
 from pyqopt.rewrite.rewriter import Rewriter
 from pyqopt.syntax import LATEST_VERSION, Version
+
+if TYPE_CHECKING:
+    from pyqopt.memory.report_data import ArenaReport
 
 Anchor = str | type[Op]
 
@@ -33,7 +36,7 @@ class PassContext:
 
     def __init__(self, mlir_version: Version = LATEST_VERSION) -> None:
         self.mlir_version = mlir_version
-        self.memory_plans: list[Any] = []
+        self.memory_plans: list[ArenaReport] = []
         """The arenas that passes have planned, for --memory-report."""
         self.nothing_judged = NothingJudged()
 

@@ -3,14 +3,13 @@
 import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Any
 
 from pyqopt import ir
 from pyqopt.ir import Attribute, Block, IRMapping, LocationAttr, Op, Type, Value
 from pyqopt.syntax.options import IREE, PrintOptions, Version
 from pyqopt.syntax.version_rules import Newer, Rules, downgrades, iree_spellings, not_in_19
 
-_RULES: dict[Version, Rules[Callable[[Any], None]]] = {19: downgrades, IREE: iree_spellings}
+_RULES: dict[Version, Rules[Callable[[Op], None]]] = {19: downgrades, IREE: iree_spellings}
 
 _NEW_FLOATS = re.compile(r"(?:\b|(?<=x))(f4E2M1FN|f6E2M3FN|f6E3M2FN|f8E3M4|f8E8M0FNU)\b")
 

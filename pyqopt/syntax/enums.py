@@ -88,7 +88,7 @@ class DialectEnum(SyntaxCodec):
             raise ValueError(f"#{self.name} has no case {value}")
         return self.attribute.intern(value)
 
-    def decode(self, attribute: EnumAttr) -> Any:
+    def decode(self, attribute: EnumAttr) -> object:
         return attribute.value
 
     def is_next(self, p: Parser) -> bool:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 from pyqopt.ir import Op
@@ -36,7 +37,7 @@ class FieldSlot(Slot):
         self.part = part
         self.is_ref = is_ref
 
-    def _by_arity(self, items: list[Any]) -> object:
+    def _by_arity(self, items: Sequence[object]) -> object:
         return items if self.field.arity == "many" else items[0] if items else None
 
     def held_by(self, op: Op) -> object:

@@ -119,9 +119,9 @@ def parser_for(op_class: type[Op]) -> Callable[[Parser], Op] | None:
     return by_hand or (None if op_class.syntax is None else declared_format(op_class).parse)
 
 
-def printer_for(op_class: type[Op]) -> Callable[[Any, Printer], str] | None:
+def printer_for(op_class: type[Op]) -> Callable[[Op, Printer], str] | None:
     """The method `print` if there is one, else the declared syntax."""
-    by_hand: Callable[[Any, Printer], str] | None = getattr(op_class, "print", None)
+    by_hand: Callable[[Op, Printer], str] | None = getattr(op_class, "print", None)
     return by_hand or (None if op_class.syntax is None else declared_format(op_class).print)
 
 

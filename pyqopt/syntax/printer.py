@@ -30,7 +30,7 @@ class Printer(AliasingPrinter):
         self._value_names = self.names.values
         self._indent = ""
         self._default_dialect = "builtin"
-        self._custom: dict[type[Op], Callable[[Any, Printer], str] | None] = {}
+        self._custom: dict[type[Op], Callable[[Op, Printer], str] | None] = {}
         self._quoted: dict[str, str] = {}
         self._property_texts: dict[tuple[object, ...], str] = {}
 

@@ -8,6 +8,7 @@ from typing import Any, Final, TypeVar
 
 from pyqopt.ir import DYNAMIC, Attribute, Diagnostic, DistinctAttr, Resource, Type
 from pyqopt.ir.attributes import MAX_DECIMAL_DIGITS
+from pyqopt.ir.locations import TokenLoc
 from pyqopt.syntax.errors import ParseError
 from pyqopt.syntax.lexer import TABLES, Kinds, Source, full_text, split_token, tokenize
 from pyqopt.syntax.moves import APPEND, DROP, POSITION, PUSH, START_LIST
@@ -182,7 +183,7 @@ class Reader:
 
     # Errors.
 
-    def loc_at(self, index: int) -> Any:
+    def loc_at(self, index: int) -> TokenLoc:
         return self.source.locate(index)
 
     def error(self, message: str, at: int | None = None) -> Diagnostic:

@@ -1,5 +1,6 @@
 """The linalg dialect in other versions."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from pyqopt import ir
@@ -82,7 +83,7 @@ printed_in_19_as("linalg.unpack", variant(linalg.UnPack, "tensor.unpack"))
 class _AnySizes(ir.Codec):
     """Generic form has had several kinds of attribute for them."""
 
-    def encode(self, value: Any) -> Attribute:
+    def encode(self, value: Iterable[int]) -> Attribute:
         return INTS.encode(value)
 
 

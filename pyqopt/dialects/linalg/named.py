@@ -22,7 +22,7 @@ MEMOIZED_MAPS = "linalg.memoized_indexing_maps"
 
 _UNPRINTED = (MEMOIZED_MAPS, "indexing_maps", "kind")
 
-_payloads: dict[tuple[Any, ...], Payload] = {}
+_payloads: dict[tuple[object, ...], Payload] = {}
 _pointwise_maps: dict[tuple[int, ...], Maps] = {}
 
 

@@ -1,7 +1,7 @@
 """Map, reduce, transpose and broadcast."""
 
 from collections.abc import Iterable, Sequence
-from typing import Any, Self
+from typing import Self
 
 from pyqopt import ir
 from pyqopt.dialects.arith.flags import FASTMATH, NO_FLAGS
@@ -186,7 +186,9 @@ class _Increasing(IntsCodec):
         super().__init__(ir.I64)
         self.description += " should be in increasing order"
 
-    def accepts(self, attribute: Any) -> bool:
+    def accepts(self, attribute: ir.Attribute) -> bool:
+        if not isinstance(attribute, ir.DenseArrayAttr):
+            return False
         return super().accepts(attribute) and [*attribute.values] == sorted({*attribute.values})
 
 

@@ -300,8 +300,12 @@ class _LoopNumber(IntCodec):
         super().__init__(ir.I64)
         self.description = "64-bit signless integer attribute whose minimum value is 0"
 
-    def accepts(self, attribute: Any) -> bool:
-        return super().accepts(attribute) and attribute.value >= 0
+    def accepts(self, attribute: ir.Attribute) -> bool:
+        return (
+            isinstance(attribute, ir.IntegerAttr)
+            and super().accepts(attribute)
+            and attribute.value >= 0
+        )
 
 
 class Index(Op, name="linalg.index", traits=[ir.Pure, ir.traits.DependsOnParent]):

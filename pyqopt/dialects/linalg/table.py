@@ -211,7 +211,7 @@ class Einstein(Named):
             raise ir.Diagnostic(self.loc, fault)
 
 
-def _properties(name: str, window_rank: int) -> dict[str, Any]:
+def _properties(name: str, window_rank: int) -> dict[str, object]:
     if window_rank and name not in ("conv_1d", "conv_2d", "conv_3d"):
         steps, ones = _Steps(window_rank), (1,) * window_rank
         return {key: field(steps, default=ones) for key in ("strides", "dilations")}

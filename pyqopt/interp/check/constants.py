@@ -7,7 +7,7 @@ import math
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from enum import Enum, auto
-from typing import Any, NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
@@ -21,6 +21,8 @@ from pyqopt.ir import Attribute, FloatType, Op, Type
 Number = int | float
 
 _NOT_DATA = ("predicate", "alignment")
+Item = TypeVar("Item")
+
 _MOST_DENSE_BYTES = 4096
 _MOST_NUMBERS = 32
 _MOST_PAIRED = 6
@@ -70,7 +72,7 @@ class Constants(NamedTuple):
         )
 
     def without(self, other: Constants) -> Constants:
-        def rest(mine: tuple[Any, ...], theirs: tuple[Any, ...]) -> tuple[Any, ...]:
+        def rest(mine: tuple[Item, ...], theirs: tuple[Item, ...]) -> tuple[Item, ...]:
             known = set(theirs)
             return tuple(number for number in mine if number not in known)
 

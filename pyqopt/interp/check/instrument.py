@@ -6,7 +6,7 @@ import sys
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from pyqopt import ir
 from pyqopt.dialects.functions import FunctionLike
@@ -63,9 +63,9 @@ class _Suspicion(NamedTuple):
 class _Progress:
     """Where a subject stands."""
 
-    path: tuple[Any, ...]
+    path: tuple[object, ...]
     parts: list[Op]
-    fingerprints: list[Any]
+    fingerprints: list[object]
     unchecked: list[str] = field(default_factory=list)
     """The passes since it last agreed with the original that could not be judged alone."""
     agreed: list[str] = field(default_factory=list)
@@ -74,7 +74,9 @@ class _Progress:
     is_changed: bool = False
 
 
-def _functions(holder: Op, path: tuple[Any, ...] = ()) -> Iterator[tuple[Any, FunctionLike]]:
+def _functions(
+    holder: Op, path: tuple[object, ...] = ()
+) -> Iterator[tuple[tuple[object, ...], FunctionLike]]:
     """Each function, with a path that stays the same when a pass rebuilds it."""
     if isinstance(holder, FunctionLike):
         yield path, holder

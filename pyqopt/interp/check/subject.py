@@ -7,7 +7,6 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
-from typing import Any
 
 from pyqopt import ir
 from pyqopt.analysis.reachability import reachable
@@ -41,11 +40,11 @@ def dependencies(function: Op, symbols: ir.Symbols) -> list[Op]:
     return reachable([function], symbols.named_inside)
 
 
-def fingerprint(root: Op) -> list[Any]:
+def fingerprint(root: Op) -> list[object]:
     """Equal for two ops only if they are the same IR."""
-    numbers: dict[Any, int] = {}
+    numbers: dict[object, int] = {}
 
-    def number(item: Any) -> int:
+    def number(item: object) -> int:
         return numbers.setdefault(item, len(numbers))
 
     return [

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Sequence
-from typing import Any
 
 from pyqopt.analysis.constants import constant_int
 from pyqopt.dialects import affine, memref, vector
@@ -209,7 +208,7 @@ def _has_affine_indices(view: View, access: Op) -> bool:
 
 
 @_affine_accesses.on(affine.Load, affine.Store)
-def fold_view_into_affine_access(op: Any, rw: Rewriter) -> None:
+def fold_view_into_affine_access(op: affine.Load | affine.Store, rw: Rewriter) -> None:
     """view(x)[map(i)] -> x[j]."""
     view = _view_behind(op.memref)
     if view is None or not _has_affine_indices(view, op):

@@ -1,7 +1,6 @@
 """Bufferization of a GPU kernel, in which every new buffer needs an address space."""
 
 from collections.abc import Sequence
-from typing import Any
 
 from pyqopt.analysis.own_memory import has_own_memory
 from pyqopt.bufferize.buffers import Buffers
@@ -33,10 +32,10 @@ def _space_at(op: Op) -> Attribute | None:
     return gpu.WORKGROUP if is_in_workgroup else None
 
 
-def _copy(buffers: Buffers, source: Value[Any], target: Value[Any]) -> None:
+def _copy(buffers: Buffers, source: Value, target: Value) -> None:
     """Where the threads have split up, each copies its own piece and none may wait for the rest."""
     copy = buffers.insert(memref.Copy(source, target))
-    is_shared = gpu.WORKGROUP in (source.type.space, target.type.space)
+    is_shared = gpu.WORKGROUP in (copy.source.type.space, copy.target.type.space)
     if is_shared and not any(map(splits_workgroup, copy.ancestors())):
         buffers.insert(gpu.Barrier())
         with buffers.before(copy):

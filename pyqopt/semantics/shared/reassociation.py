@@ -1,6 +1,8 @@
 """Two `expand_shape` or `collapse_shape` ops in a row, on tensors or on memrefs."""
 
-from typing import Any
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any, TypeGuard
 
 from pyqopt.analysis.constants import constant_int
 from pyqopt.dialects.reshapes import Collapse, Expand, Reshape, collapsed_shape
@@ -9,25 +11,43 @@ from pyqopt.ir import DYNAMIC, INDEX, Op, ShapedType, Value, op_class
 from pyqopt.rewrite import Rewriter
 from pyqopt.rewrite.reassociation import between_expansions, chain, difference, undo_each_other
 
+if TYPE_CHECKING:
+    from pyqopt.dialects import memref, tensor
 
-def undone_reshape(op: Any) -> Value | None:
+    AnyExpand = tensor.ExpandShape | memref.ExpandShape
+    AnyReshape = AnyExpand | tensor.CollapseShape | memref.CollapseShape
+
+
+def _is_reshape(owner: object) -> TypeGuard[AnyReshape]:
+    return isinstance(owner, Reshape)
+
+
+def _is_expand(op: Op) -> TypeGuard[AnyExpand]:
+    return isinstance(op, Expand)
+
+
+def undone_reshape(op: AnyReshape) -> Value | None:
     """The value that a reshape only restores: its source, or that of the opposite reshape."""
-    source: Value = op.src
-    inner, type = op.src.owner, op.result.type
+    source, type = op.src, op.result.type
+    inner = source.owner
     if source.type is type:
         return source
-    if isinstance(op.src.owner, Reshape) and inner.name != op.name and inner.src.type is type:
+    if _is_reshape(inner) and inner.name != op.name and inner.src.type is type:
         expands_first = isinstance(op, Collapse)
         if undo_each_other(type.shape, inner.reassociation, op.reassociation, expands_first):
-            original: Value = inner.src
-            return original
+            return inner.src
     return None
 
 
-def compose_reshapes(op: Reshape, rw: Rewriter) -> None:
+def compose_reshapes(op: AnyReshape, rw: Rewriter) -> None:
     """reshape(reshape(x)) -> one reshape of x."""
-    if isinstance(op.operands[0].owner, Reshape):
-        (_compose_collapse if isinstance(op, Collapse) else _compose_expand)(op, rw)
+    inner = op.src.owner
+    if not _is_reshape(inner):
+        return
+    if _is_expand(op):
+        _compose_expand(op, inner, rw)
+    else:
+        _compose_collapse(op, inner, rw)
 
 
 def _sibling(op: Op, name: str) -> Any:
@@ -39,10 +59,10 @@ def _fits(expanded: ShapedType, groups: list[list[int]], collapsed: ShapedType) 
     return collapsed_shape(expanded.shape, groups) == collapsed.shape
 
 
-def _compose_collapse(op: Any, rw: Rewriter) -> None:
+def _compose_collapse(op: AnyReshape, inner: AnyReshape, rw: Rewriter) -> None:
     """collapse(collapse(x)) and collapse(expand(x)) -> one reshape of x."""
-    inner, type = op.src.owner, op.result.type
-    if isinstance(op.src.owner, Collapse):
+    type = op.result.type
+    if not _is_expand(inner):
         groups = chain(inner.reassociation, op.reassociation)
         if _fits(inner.src.type, groups, type):
             rw.replace(op, _sibling(op, "collapse_shape")(inner.src, groups, type))
@@ -50,7 +70,7 @@ def _compose_collapse(op: Any, rw: Rewriter) -> None:
         _collapse_expansion(op, inner, rw)
 
 
-def _collapse_expansion(op: Any, inner: Any, rw: Rewriter) -> None:
+def _collapse_expansion(op: AnyReshape, inner: AnyExpand, rw: Rewriter) -> None:
     x, type = inner.src, op.result.type
     if x.type.rank > type.rank:
         groups = difference(inner.reassociation, op.reassociation)
@@ -86,13 +106,12 @@ def _product(rw: Rewriter, factors: Mixed) -> Value | int:
     return product
 
 
-def _compose_expand(op: Any, rw: Rewriter) -> None:
+def _compose_expand(op: AnyExpand, inner: AnyReshape, rw: Rewriter) -> None:
     """expand(expand(x)) and expand(collapse(x)) -> one reshape of x."""
-    inner, type = op.src.owner, op.result.type
-    x = inner.src
+    x, type = inner.src, op.result.type
     mine, theirs = (type.shape, op.reassociation), (x.type.shape, inner.reassociation)
     groups = None
-    if isinstance(op.src.owner, Expand):
+    if isinstance(inner, Expand):
         groups = chain(op.reassociation, inner.reassociation)
     elif x.type.rank < type.rank:
         groups = between_expansions(*mine, *theirs)

@@ -28,8 +28,8 @@ def read_tile_file(path: str) -> dict[str, LoweringConfig]:
         raise PipelineError(f"{path}: bad tiles file: {error}") from None
 
 
-def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    entries: dict[str, Any] = {}
+def _without_repeats(pairs: list[tuple[str, object]]) -> dict[str, object]:
+    entries: dict[str, object] = {}
     for key, value in pairs:
         if key in entries:
             raise ValueError(f"'{key}' is given twice")
@@ -37,7 +37,7 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return entries
 
 
-def _object(value: Any, what: str, keys: Collection[str] | None = None) -> dict[str, Any]:
+def _object(value: object, what: str, keys: Collection[str] | None = None) -> dict[str, Any]:
     if not isinstance(value, dict):
         raise ValueError(f"{what} must be an object")
     for key in value:
@@ -46,7 +46,7 @@ def _object(value: Any, what: str, keys: Collection[str] | None = None) -> dict[
     return value
 
 
-def _parse(document: Any) -> dict[str, LoweringConfig]:
+def _parse(document: object) -> dict[str, LoweringConfig]:
     version = _object(document, "the top level").get("version")
     if type(version) is not int or version != VERSION:
         raise ValueError(f"'version' must be {VERSION}, not {json.dumps(version)}")
@@ -54,7 +54,7 @@ def _parse(document: Any) -> dict[str, LoweringConfig]:
     return {name: _config(name, each) for name, each in _object(functions, "'functions'").items()}
 
 
-def _config(name: str, value: Any) -> LoweringConfig:
+def _config(name: str, value: object) -> LoweringConfig:
     what = f"function '{name}'"
     entry = _object(value, what, (*_LISTS, "dual_buffer"))
     lists = [entry.get(key, []) for key in _LISTS]

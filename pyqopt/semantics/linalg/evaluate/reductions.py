@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 from functools import partial
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -151,8 +151,8 @@ def _sum_of_products(
             math.prod(ranges) // (ELEMENTS_PER_STEP * (1 if is_exact else _PRODUCTS_PER_ELEMENT))
         )
         sums = Data(_matrix_product(a.array, b.array, ranges, reduced))
-        masks: list[Any] = [
-            x.undefined.any(tuple(reduced), keepdims=True)
+        masks = [
+            np.asarray(x.undefined.any(tuple(reduced), keepdims=True))
             for x in (a, b)
             if x.undefined is not None
         ]

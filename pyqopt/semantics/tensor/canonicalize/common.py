@@ -5,7 +5,7 @@ from typing import Any
 
 from pyqopt.analysis.constants import constant_int, constant_of
 from pyqopt.dialects import tensor
-from pyqopt.ir import DYNAMIC, DenseAttr, Op, TensorType, Type, Value
+from pyqopt.ir import DYNAMIC, DenseAttr, Op, ShapedType, TensorType, Type, Value
 from pyqopt.rewrite import Rewriter
 
 
@@ -25,11 +25,12 @@ def before_cast(value: Value[Any]) -> Value[Any]:
     return cast.source if isinstance(cast, tensor.Cast) and cast.only_erases else value
 
 
-def is_size_of(source: Value[Any], dim: int, size: Value) -> bool:
+def is_size_of(source: Value, dim: int, size: Value) -> bool:
     match size.owner:
         case tensor.Dim(source=x, index=index):
             return x is source and constant_int(index) == dim
-    static: int = source.type.shape[dim]
+    assert isinstance(source.type, ShapedType)
+    static = source.type.shape[dim]
     return constant_int(size) == static != DYNAMIC
 
 
