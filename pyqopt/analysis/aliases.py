@@ -1,4 +1,4 @@
-"""Which memref values may refer to the same buffer, and which buffers get out of sight."""
+"""Which memref values may alias, and which buffers escape: MLIR's `BufferViewFlowAnalysis`."""
 
 from __future__ import annotations
 
@@ -78,13 +78,13 @@ class BufferAliases:
         return self._onward.get(value, [])
 
     def derived(self, value: Value, without: Collection[Value] = ()) -> list[Value]:
-        """`value`, and all that may be a view of it or stand for it, not by way of `without`."""
+        """`value` and the values that may alias it downstream, ignoring flows through `without`."""
         return reachable(
             [value], lambda each: [to for _, to in self.flows_from(each) if to not in without]
         )
 
     def origins(self, value: Value) -> list[Value]:
-        """The allocations, arguments and other unexplained buffers that `value` may be part of."""
+        """The allocations, arguments and other source buffers that `value` may be a view of."""
         earlier = reachable([value], lambda each: self._sources.get(each, ()))
         return [v for v in earlier if v not in self._sources or v in self._of_unknown_origin]
 
@@ -101,7 +101,7 @@ class BufferAliases:
         return set(reachable(values, lambda each: self._sources.get(each, ())))
 
     def escaping_by(self, counts: Callable[[Op], bool]) -> set[Value]:
-        """All buffers with an op among their `escapes` that counts."""
+        """The buffers that escape through an op for which `counts` is true."""
         return self.leading_to(v for v, ops in self._escapes.items() if any(map(counts, ops)))
 
     def is_private(self, origin: Value) -> bool:

@@ -43,7 +43,7 @@ def are_same_slice(a: TensorAccess, b: TensorAccess) -> bool:
 
 
 def _ends_before(a: TensorAccess, b: TensorAccess) -> bool:
-    """Along some dimension."""
+    """Whether, along some dimension, slice `a` ends before slice `b` starts."""
     lists = a.mixed_offsets, a.mixed_sizes, a.mixed_strides, b.mixed_offsets, b.mixed_strides
     for entries in zip(*lists, strict=True):
         match [constant_int(entry) for entry in entries]:

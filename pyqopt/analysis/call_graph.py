@@ -39,7 +39,7 @@ def all_calls_in(function: Op) -> list[CallLike]:
 
 
 def _signature(type: ir.Type) -> Attribute:
-    """Without memory spaces, which a pass may drop from one function before the next."""
+    """The type without memory spaces, which a pass may drop from one function at a time."""
     return replace_nested(
         type, lambda each: each.with_space(None) if isinstance(each, ir.AnyMemRefType) else each
     )
@@ -102,7 +102,7 @@ class CallGraph:
         return found
 
     def given_to_unknown_code(self, op: Op) -> list[Op]:
-        """The functions that the op hands, by value or by name, to code that is out of sight."""
+        """The functions that the op passes, by value or by name, to code that we cannot see."""
         if isinstance(op, CallLike):
             if self.only_target(op) in self.callees:
                 return []

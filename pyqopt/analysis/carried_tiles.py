@@ -8,10 +8,11 @@ from pyqopt.dialects.slices import SliceLike
 from pyqopt.ir import Pure, Value
 
 _DEEPEST = 4
+"""How many levels of defining ops are compared to show that two values are equal."""
 
 
 def is_same_box(a: SliceLike, b: SliceLike, resolve: Callable[[Value], Value]) -> bool:
-    """Whether two slices have equal extents. `resolve` gives one name to values known equal."""
+    """Whether two slices have equal extents. `resolve` maps equal values to the same one."""
 
     def same(x: Value | int, y: Value | int, depth: int = _DEEPEST) -> bool:
         if isinstance(x, int) or isinstance(y, int):

@@ -13,7 +13,7 @@ from pyqopt.ir import AffineMap, Block, Op, Region, Value
 
 
 class Control:
-    """A snapshot that stays true while only ops that cannot stop the program are moved or added."""
+    """Caches its answers, so only ops that cannot stop the program may be moved or added."""
 
     def __init__(self) -> None:
         self._stops: dict[Block, list[Op]] = {}
@@ -61,7 +61,7 @@ def _may_stop(op: Op) -> bool:
 
 
 def is_entered(region: Region) -> bool:
-    """Whether each run of the op around the region is proved to run it at least once."""
+    """Whether the parent op is proved to run the region at least once."""
     op, bounds = region.parent, Bounds()
     if isinstance(op, scf.CountedLoop):
         if all(op.trip_counts) or _has_range_of_outer_loop(op):

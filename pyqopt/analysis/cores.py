@@ -29,7 +29,7 @@ class Divergence:
 
     @property
     def steered(self) -> list[Op]:
-        """The ops in whose regions the cores may part ways."""
+        """The ops in whose regions the cores may take different paths."""
         return list(self._steered)
 
     def varies(self, value: Value) -> bool:
@@ -39,7 +39,7 @@ class Divergence:
         return not self._varying.isdisjoint(op.operands)
 
     def divergent_around(self, op: Op) -> Op | None:
-        """The outermost op, `root` included, in whose regions the cores may part ways."""
+        """The outermost ancestor, up to `root`, in which the cores may take different paths."""
         return next((o for o in reversed([*op.ancestors()]) if o in self._steered), None)
 
     def _spread(self, use: Use) -> list[Value]:

@@ -41,10 +41,13 @@ class Free(Effect):
 
 
 effects = Interface[Callable[[Any], Iterable[Effect]]]("effects")
-"""An op's own effects, without those of its regions."""
+"""An op's own effects, without those of its regions: MLIR's `MemoryEffectOpInterface`."""
 
 speculatable = Interface[Callable[[Any], bool]]("effects")
-"""For an op that may trap or never end: whether this one cannot, given its precondition."""
+"""Whether an op that could trap or never end is safe here: MLIR's `ConditionallySpeculatable`.
+
+An entry may assume that the op's precondition holds.
+"""
 
 
 def own_effects(op: Op) -> list[Effect] | None:

@@ -20,9 +20,9 @@ class Need(NamedTuple):
     """The bytes of one memory space for one run of a function."""
 
     transient: int = 0
-    """Given back when it returns."""
+    """The bytes that are freed by the time that the function returns."""
     lasting: int = 0
-    """Still held after it has returned, as a result is."""
+    """The bytes that are still held after it has returned, such as those of its results."""
     static: Mapping[Op, int] = {}
     """Counted once, however many functions reach them: by global, or by function."""
     leaks: bool = False
@@ -33,7 +33,7 @@ class Need(NamedTuple):
         return self.transient + self.lasting + sum(self.static.values())
 
     def plus(self, other: Need) -> Need:
-        """Both at once. They may name the same global, but not the same bytes of a function."""
+        """The sum of two needs. A global that both name is counted once."""
         static = {**self.static, **other.static}
         for key in self.static.keys() & other.static.keys():
             static[key] += self.static[key] if isinstance(key, FunctionLike) else 0
@@ -42,7 +42,7 @@ class Need(NamedTuple):
 
 
 def _most(needs: Iterable[Need]) -> Need:
-    """Enough for any one of them."""
+    """A need that covers each of these, if only one of them arises at a time."""
     transient, lasting, leaks = 0, 0, False
     static: dict[Op, int] = {}
     for need in needs:
@@ -128,7 +128,7 @@ class Budget:
             ).hint(function.loc, "run the earlier passes on all functions before this one")
 
     def emit_once(self, error: Diagnostic) -> None:
-        """An error in a callee is met again from each of its callers."""
+        """Emit an error only once, although each caller of its function meets it again."""
         if (text := f"{error.place} {error.message}") not in self._emitted:
             self._emitted.add(text)
             ir.emit(error)

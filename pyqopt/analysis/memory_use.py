@@ -1,4 +1,4 @@
-"""How many bytes a function's buffers take where no plan lets them share, and what is unknown."""
+"""How many bytes a function's buffers take without a memory plan, and which sizes are unknown."""
 
 from __future__ import annotations
 

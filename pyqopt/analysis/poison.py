@@ -5,6 +5,7 @@ from pyqopt.dialects.interfaces import NeverPoison
 from pyqopt.ir import IsolatedFromAbove, Op, Value
 
 _MOST_VALUES = 64
+"""After visiting this many values, assume that the value may be poison."""
 
 _SOURCES = (
     arith.Constant,
@@ -22,7 +23,7 @@ _PROMISES = ("overflow_flags", "fastmath", "is_exact")
 
 
 def is_never_poison(value: Value) -> bool:
-    """A function's arguments, and what unknown ops give, are taken to be defined."""
+    """Whether it cannot be poison, given that function arguments and unknown ops give none."""
     pending, seen = [value], {value}
     for each in pending:
         op = each.op
@@ -45,7 +46,10 @@ def _is_defined_argument(argument: Value) -> bool:
 
 
 def _only_passes_poison_on(op: Op) -> bool:
-    """Affine maps count, since every pass supposes that they do not overflow."""
+    """Whether the op's results are poison only if an operand is.
+
+    This holds for affine maps, since every pass assumes that they do not overflow.
+    """
     if isinstance(op, _SHIFTS) or any(getattr(op, name, None) for name in _PROMISES):
         return False
     return isinstance(

@@ -23,6 +23,7 @@ precondition = Interface[Callable[[Any, "Prover"], bool]]("preconditions")
 
 An op with no entry takes any whose sizes agree as its `shapes` entry demands.
 An entry must not ask about the op's results: what is known of those supposes that it has run.
+MLIR's `RuntimeVerifiableOpInterface` checks such conditions at run time; here they are proved.
 """
 
 
@@ -54,7 +55,10 @@ class Prover:
         self.bounds = Bounds()
 
     def number(self, item: Number) -> Linear:
-        """Nothing is known of a value that may be poison, not even that it equals itself."""
+        """The linear expression for a number.
+
+        Nothing is known of a value that may be poison, not even that it equals itself.
+        """
         if isinstance(item, Linear):
             return item
         if isinstance(item, Value) and not is_never_poison(item):

@@ -27,7 +27,7 @@ class Program:
 
     @classmethod
     def around(cls, function: Op, last: Program | None) -> Program:
-        """For a pass on functions: `last` serves until the pass begins another round of them."""
+        """The program around `function`. `last` is reused until a function is visited again."""
         program = last if last and function in last._unvisited else cls(function)
         program._unvisited.discard(function)
         return program
@@ -66,7 +66,7 @@ class Program:
         return not isinstance(escape, FunctionReturn)
 
     def _summarize(self, start: FunctionLike) -> None:
-        """A recursive call finds no summary yet, and so keeps its buffers."""
+        """Summarize `start` and its callees. A buffer passed to a recursive call escapes."""
         self._is_summarizing = True
         for group in self.graph.components([start], self._fates):
             for function in group:

@@ -66,7 +66,7 @@ Equality = tuple[Size, Size]
 
 
 class Shapes(NamedTuple):
-    """An op's statement. It builds no IR, and holds wherever the op has run."""
+    """What an op states about sizes. It builds no IR, and holds wherever the op has run."""
 
     results: Sequence[Sequence[Size | None]] = ()
     """The sizes of each result, from the operands; None for one that they do not give."""

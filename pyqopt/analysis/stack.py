@@ -20,7 +20,7 @@ def is_frame(op: Op) -> bool:
 
 
 def ops_in_frame(op: Op) -> Iterator[Op]:
-    """The ops inside, less those that belong to an inner frame."""
+    """The nested ops, except those that belong to an inner stack frame."""
     for child in op.children:
         yield child
         if not is_frame(child):
@@ -32,7 +32,7 @@ def allocates_on_stack(op: Op) -> bool:
 
 
 class Frames:
-    """Make a new one after adding a cycle of branches to a region."""
+    """Finds the stack frame of an op. Make a new one after adding a cycle of branches."""
 
     def __init__(self) -> None:
         self._has_cycle = cache(has_cycle)

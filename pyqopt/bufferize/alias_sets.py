@@ -12,6 +12,7 @@ Access = tuple[int, int, Use]
 """The first and last moment that matter to a read or write, and the operand."""
 
 _FEW = 16
+"""Up to this many accesses are scanned one by one, rather than searched."""
 _START = itemgetter(0)
 
 

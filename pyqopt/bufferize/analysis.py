@@ -29,7 +29,7 @@ class Analysis:
         self.conflicts: dict[Use, Conflict] = {}
         """The operands that go out of place, and why, in the order that they were decided."""
         self.in_place: list[Use] = []
-        """Likewise those that stay, less the ones that are merely read."""
+        """The operands that stay in place, except those that are only read."""
         self._pairs = PairCheck(state, self.order)
         self._checks_races = state.options.check_parallel_regions and self.order.has_threads
         self._sets: dict[Value, AliasSet] = {}
@@ -91,7 +91,7 @@ class Analysis:
         return succeeded
 
     def _check_destination_passing(self, terminator: Op) -> None:
-        """A block may give only buffers that it was given, or that come from outside it."""
+        """Check that a block yields only its arguments' buffers, or buffers from outside it."""
         for index in tensor_indices(terminator) if self.state.rule(terminator).is_known else ():
             maker = self.origin(terminator.operands[index]).op
             if maker is not None and terminator.block.region.contains(maker):
@@ -197,7 +197,7 @@ class Analysis:
         return largest
 
     def _check_forced_writes(self) -> None:
-        """No copy can cure a conflict among operands that must be in place."""
+        """Raise if operands that must be in place conflict, since no copy can resolve that."""
         conflicts: dict[AliasSet, Conflict | None] = {}
         for op in self.ops:
             rule = self.state.rule(op)

@@ -29,11 +29,11 @@ class BlocksRule(Rule[SomeOp]):
     """An argument of a later block may be any of the operands that branches pass to it."""
 
     _is_settling = False
-    """Being asked again meanwhile means a cycle of blocks that nothing enters."""
+    """Set while types are inferred. A query meanwhile means an unreachable cycle."""
 
     @cached_property
     def _incoming(self) -> dict[Value, list[Use]]:
-        """In an order in which an argument's first operand does not depend on it."""
+        """The operands passed to each block argument. The first does not depend on it."""
         incoming: dict[Value, list[Use]] = {}
         for region in self.op.regions:
             for block in blocks_in_order(region):

@@ -79,7 +79,7 @@ def converted_type(conversion: str, tensor: Type, space: Attribute | None) -> An
 
 
 def common_type(types: Sequence[AnyMemRefType], clash: Callable[[], Diagnostic]) -> AnyMemRefType:
-    """The type in which buffers meet. `clash` is the error if their memory spaces differ."""
+    """A type that the buffers can be cast to. `clash` is the error if memory spaces differ."""
     first = types[0]
     if all(type is first for type in types):
         return first
@@ -92,7 +92,7 @@ def common_type(types: Sequence[AnyMemRefType], clash: Callable[[], Diagnostic])
 
 
 class BufferTypes:
-    """Can be asked at any time: during the analysis, or with the IR half rewritten."""
+    """The buffer type of each tensor, during the analysis or with the IR half rewritten."""
 
     def __init__(self, state: State) -> None:
         self._state = state

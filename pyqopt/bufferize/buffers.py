@@ -26,7 +26,7 @@ def can_cast(source: ir.Type, target: ir.Type) -> bool:
         return True
     known, claimed = memref.strides_of(source), memref.strides_of(target)
     if target.layout is None and ir.DYNAMIC in claimed.strides:
-        # These strides are not free, but products of the sizes.
+        # The strides of an identity layout are not arbitrary: they are products of the sizes.
         return (
             known is memref.strides_of(source.with_layout(None)) and ir.DYNAMIC not in known.strides
         )
@@ -102,7 +102,10 @@ class Buffers(Rewriter):
             user.set_operands([stand_in if each is tensor else each for each in user.operands])
 
     def bridge_stragglers(self) -> None:
-        """In unreachable code and graph regions, a use can be visited before its definition."""
+        """Give a `to_tensor` to each use that was visited before its definition.
+
+        That can happen in unreachable code and in graph regions.
+        """
         for tensor in self._buffers:
             for user in list(tensor.users):
                 self.before(user)
@@ -164,7 +167,7 @@ class Buffers(Rewriter):
         return self.options.allocate(self, type, sizes)
 
     def add_view(self, view: memref.SubView) -> Value[MemRefType]:
-        """For an op whose own verifier does not make sure that its slice is within bounds."""
+        """Insert and verify a subview, for an op whose own verifier does not check bounds."""
         self.insert(view)
         try:
             view.verify()
@@ -214,7 +217,7 @@ class Buffers(Rewriter):
 
 
 def _is_same_view(a: Value, b: Value) -> bool:
-    """A copy between such buffers moves nothing, and canonicalization removes it."""
+    """Whether both are the same view, so that canonicalization removes a copy between them."""
     first, second = a.owner, b.owner
     if isinstance(first, memref.SubView) and isinstance(second, memref.SubView):
         return first.operands == second.operands and first.properties == second.properties

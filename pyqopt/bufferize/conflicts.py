@@ -112,7 +112,10 @@ class PairCheck:
         return any(end.value is origin for end in self.state.trace(use, stop, follow))
 
     def _touch_other_pieces(self, read: Use, write: Use, repeats: Sequence[Value]) -> bool:
-        """Extracting a piece, updating it and inserting it back leaves the rest alone."""
+        """Whether the read and the write touch different parts of the tensor.
+
+        Extracting a slice, updating it and inserting it back leaves the rest alone.
+        """
         reader, writer = self.state.rule(read.op), self.state.rule(write.op)
         if (
             isinstance(reader, InsertionRule)
@@ -129,7 +132,10 @@ class PairCheck:
         return read.value is source.value and self._is_within_piece(source, writer)
 
     def _is_always_one_piece(self, insertion: Op, definition: Value) -> bool:
-        """Otherwise a later iteration reads the piece that an earlier one wrote."""
+        """Whether the insertion writes the same slice in every iteration.
+
+        If it does not, a later iteration may read the slice that an earlier one wrote.
+        """
         loop = self.order.loop_around(insertion, definition) or definition.block.parent_op
         return loop is not None and not any(map(loop.defines, insertion.operands[2:]))
 

@@ -13,7 +13,7 @@ from pyqopt.rewrite import Rewriter, shapes
 
 
 class Copies:
-    """With no `analysis`, every operand that is written goes out of place."""
+    """Inserts tensor copies. With no `analysis`, every operand that is written gets one."""
 
     def __init__(self, state: State, analysis: Analysis | None) -> None:
         self.state = state
@@ -81,7 +81,7 @@ class Copies:
         return self.rw.add(new)
 
     def _sizes(self, value: Value, type: ir.TensorType) -> list[Value]:
-        """Taken from the defining op's operands if possible, so as not to keep the tensor alive."""
+        """The dynamic sizes, reified if possible so that they do not keep the tensor alive."""
         rw, dynamic = self.rw, type.dynamic_dims
         sizes = shapes.reified_sizes(rw, value) if dynamic else []
         if sizes is None:

@@ -70,7 +70,7 @@ def analyze(root: Op, state: State) -> list[Unit]:
 
 
 def _refuse_cycles(root: Op) -> None:
-    """In a graph region or in dead blocks, a tensor can be made from itself."""
+    """Raise if a tensor depends on itself, as it can in a graph region or in dead blocks."""
     regions = (region for op in root.walk() for region in op.regions)
     if any(len(r.blocks) > 1 or (is_graph_region(r) and has_early_use(r)) for r in regions):
         cyclic = ops_behind_cycles(root)
@@ -121,7 +121,7 @@ def _rewrite(unit: Unit, buffers: Buffers) -> bool:
 
 
 def _remove_bridges(ops: Sequence[Op], buffers: Buffers) -> None:
-    """These go even where the bufferization dialect is filtered out."""
+    """Fold `to_buffer` and `to_tensor` ops, even if their dialect is filtered out."""
     for op in ops:
         if isinstance(op, bufferization.ToBuffer):
             buffers.op, buffers.cause = op, None

@@ -19,7 +19,7 @@ _Bridge = bufferization.ToTensor | bufferization.MaterializeInDestination
 
 
 class EarlyWrites:
-    """Make it before any materialization among `ops` gives up its `restrict`."""
+    """Construct this before `restrict` is removed from any materialization among `ops`."""
 
     def __init__(self, ops: Sequence[Op], state: State) -> None:
         self._state = state
@@ -72,7 +72,7 @@ class EarlyWrites:
         return True
 
     def _is_read_as_tensor(self, dest: Value, aliases: BufferAliases) -> bool:
-        """Such a tensor is a view, so it would change with the buffer."""
+        """Whether a tensor is a view of the buffer, and so would change with it."""
         views = (view for origin in aliases.origins(dest) for view in aliases.derived(origin))
         return any(isinstance(op, bufferization.ToTensor) for view in views for op in view.users)
 

@@ -87,7 +87,10 @@ class _Elimination:
         return use.op if is_moved else None
 
     def _is_safe_from(self, anchor: Op, use: Use, insertion: Op) -> bool:
-        """Where the insertion does not run, the piece may be out of bounds or of another size."""
+        """Whether the slice can be extracted at this earlier point.
+
+        Where the insertion does not run, the slice may be out of bounds or of another size.
+        """
         dest, type = insertion.operands[1], use.value.type
         is_static = isinstance(type, ir.TensorType) and type.is_static
         if isinstance(insertion, bufferization.MaterializeInDestination):

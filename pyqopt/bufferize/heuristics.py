@@ -1,4 +1,4 @@
-"""The orders in which operands can be decided. Whoever is asked first gets to stay in place."""
+"""The orders in which operands are analysed. In a conflict, the earlier one stays in place."""
 
 from __future__ import annotations
 

@@ -153,7 +153,7 @@ class Order:
         return self._path(reader.block, definition.block)[0]
 
     def comes_round(self, writer: Op, reader: Op, definition: Value) -> bool:
-        """Whether a loop or a branch leads from writer to reader without a new definition."""
+        """Whether a back edge leads from the writer to the reader without a new definition."""
         home = definition.block
         loop, branching = self._path(reader.block, home)
         if loop is not None and loop.contains(writer):
@@ -165,12 +165,12 @@ class Order:
         return False
 
     def precedes(self, first: Op, second: Op) -> bool:
-        """Whether `first` is over before `second` starts, if neither comes round again."""
+        """Whether `first` is over before `second` starts, back edges aside."""
         spans = self.spans
         return first in spans and second in spans and spans[first][1] < spans[second][0]
 
     def are_apart(self, a: Op, b: Op) -> bool:
-        """Whether the ops lie in different arms of a choice, or different blocks of a region."""
+        """Whether the ops lie in mutually exclusive regions, or in different blocks of a region."""
         block = a.parent
         while block is not None and block is not b.parent and (holder := block.parent_op):
             if holder.contains(b):

@@ -53,7 +53,7 @@ class Alias(NamedTuple):
 class Rule(Generic[SomeOp]):
     """What one op does with its tensors, and what it becomes. One is made for each op.
 
-    As it stands, it describes an op that reads its operands and gives new, filled tensors.
+    This base class describes an op that reads its operands and gives new, filled tensors.
     """
 
     is_known = True
@@ -74,7 +74,10 @@ class Rule(Generic[SomeOp]):
     # What the analysis asks. The answers must not change while it runs.
 
     def reads(self, index: int) -> bool:
-        """Whether the op looks at the operand's contents, or leaves some of them in a result."""
+        """Whether the op reads the operand, or keeps some of it in a result.
+
+        This is MLIR's `bufferizesToMemoryRead`; `writes` is its `bufferizesToMemoryWrite`.
+        """
         return True
 
     def writes(self, index: int) -> bool:
@@ -88,11 +91,11 @@ class Rule(Generic[SomeOp]):
         return False
 
     def aliases(self, index: int) -> Sequence[Alias]:
-        """The values that may share the operand's buffer."""
+        """The values that may share the operand's buffer: MLIR's `getAliasingValues`."""
         return ()
 
     def sources(self, value: Value) -> Sequence[Alias]:
-        """The inverse of `aliases`, for a result or a block argument of this op."""
+        """The inverse of `aliases`, for a result or block argument: `getAliasingOpOperands`."""
         aliases = [alias for index in tensor_indices(self.op) for alias in self.aliases(index)]
         return [alias for alias in aliases if alias.value is value]
 
@@ -109,7 +112,7 @@ class Rule(Generic[SomeOp]):
         return value.owner is self.op
 
     def defines(self, result: Value) -> bool:
-        """Whether the op gives the result its contents, rather than passing some on or none."""
+        """Whether the op writes the result's contents: MLIR's `resultBufferizesToMemoryWrite`."""
         sources, state = self.sources(result), self.state
         for source in sources:
             if state.writes(source.use):
@@ -127,15 +130,18 @@ class Rule(Generic[SomeOp]):
         return False
 
     def never_conflicts(self, read: Use, write: Use) -> bool:
-        """Asked of both ops of a pair that would otherwise force a copy."""
+        """Whether a read and a write do not conflict after all: MLIR's `isNotConflicting`.
+
+        Both ops of a pair are asked, before the pair forces a copy.
+        """
         return False
 
     def repeats(self, region: Region) -> bool:
-        """Whether one run of the op can run the region several times."""
+        """Whether the op can run the region several times: MLIR's `isRepetitiveRegion`."""
         return isinstance(self.op, LoopLike) and region in self.op.loop_regions
 
     def is_parallel(self, region: Region) -> bool:
-        """Whether those runs can overlap in time."""
+        """Whether runs of the region can overlap in time: MLIR's `isParallelRegion`."""
         return isinstance(self.op, LoopLike) and self.op.is_parallel and self.repeats(region)
 
     def check_input(self) -> None:
@@ -211,7 +217,7 @@ class IdentityRule(Rule[SomeOp]):
 
 
 class DestinationRule(Rule[SomeDestinationOp]):
-    """For an op that writes each result into an init. On buffers it is the same, less results."""
+    """For a destination-style op. On buffers it is the same op, without results."""
 
     def __init__(self, op: SomeDestinationOp, state: State) -> None:
         super().__init__(op, state)

@@ -17,6 +17,7 @@ from pyqopt.syntax.decoding import decode
 MAX_FILE_BYTES = 2**31
 
 _MAPPED_BYTES = 1 << 22
+"""A larger file is mapped into memory rather than read."""
 
 
 def read_source(path: str, is_log: bool = False) -> Source:

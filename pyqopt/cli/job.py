@@ -110,7 +110,7 @@ class Job:
         return self._guarded(source, lambda: self._transform(root))
 
     def _skip(self, warning: Diagnostic, may_be_valid: bool) -> None:
-        """A gate fails on code that the compiler may have gone on with, and that it cannot read."""
+        """Warn that a dump is skipped. With a gate, it is an error if the dump may be valid IR."""
         if may_be_valid and self.has_gate:
             warning.severity = "error"
             warning.hint(warning.loc, "a gate does not pass a dump that it cannot read")
@@ -150,7 +150,10 @@ class Job:
         return None
 
     def _process_in_shards(self, source: Source) -> Iterable[str] | None:
-        """A plug-in may keep state or print, and a gate looks at all chunks, so both stay here."""
+        """Process a large file in parallel, unless a flag, a plug-in or a gate rules it out.
+
+        A plug-in may keep state or print, and a gate looks at all chunks.
+        """
         if (
             len(source.text) < _SMALL_FILE
             or self.arguments.flags.keys() & _ONE_PIECE_FLAGS
@@ -185,7 +188,7 @@ class Job:
         return self._transform(root)
 
     def _transform_invalid(self, root: Op, flaw: Diagnostic) -> Iterable[str] | None:
-        """Custom syntax and passes count on valid IR, so the input is to blame if they crash."""
+        """Transform unverified IR. A crash is blamed on the input, as passes assume valid IR."""
         if self.manager is None or not self.manager.pipeline.passes():
             if self.memory_report:
                 raise flaw
@@ -255,6 +258,7 @@ class Job:
 
 _UNVERIFIED = "mlir-very-unsafe-disable-verifier-on-parsing"
 _SMALL_FILE = 200_000
+"""A file of fewer characters is not worth spreading over several processes."""
 _ONE_PIECE_FLAGS = set(
     "mlir-disable-threading memory-report no-implicit-module "
     "verify-roundtrip run-reproducer".split()

@@ -25,7 +25,7 @@ def make_valid(root: Op, has_passes: bool) -> None:
             raise
         from pyqopt.passes.snitch.placed_views import restore_allocations
 
-        # Only types may be amiss: the rest is needed to tell what was placed.
+        # The ops' fields must be valid, since they show which buffers were placed.
         for op in root.walk():
             if op.is_registered and op.dialect in ("memref", "func"):
                 verify_fields(op)

@@ -29,7 +29,7 @@ class Timing(Instrument):
         self._seconds: dict[Pass | str, float] = {}
 
     def charge(self, account: Pass | str) -> None:
-        """Book the time since the last booking."""
+        """Add the time since the last call to `account`."""
         now = time.perf_counter()
         self._seconds[account] = self._seconds.get(account, 0) + now - self._mark
         self._mark = now

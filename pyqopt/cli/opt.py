@@ -142,7 +142,7 @@ def _process_file(job: Job, arguments: Arguments) -> bool:
 
 
 def _account_for_dumps(read: int, found: int, reporter: Reporter) -> bool:
-    """A gate must not pass on nothing."""
+    """Report skipped dumps. Fail if none was read, since a gate would then check nothing."""
     if not read:
         message = "no IR dump in this log can be read" if found else "this log has no IR dump"
         error = ir.Diagnostic(ir.FileLoc(reporter.source.name, 1, 1), message)

@@ -14,6 +14,7 @@ from pyqopt.cli import progress
 from pyqopt.ir.diagnostics import Diagnostic, UsageError
 
 _INTERRUPTED, _PIPE_CLOSED = 130, 141
+"""The exit statuses that a shell gives for SIGINT and SIGPIPE."""
 
 
 def run_guarded(program: str, command: Callable[[], bool], show_traceback: bool = False) -> int:
@@ -83,7 +84,7 @@ def close_open_files() -> None:
         for each in gc.get_objects()
         if issubclass(type(each), io.TextIOBase | io.BufferedIOBase) and id(each) not in standard
     ]
-    # Text lies over a compressor, which lies over a plain buffer.
+    # Close the outer layers first: text wrappers, then compressors, then plain buffers.
     files.sort(key=lambda f: (not isinstance(f, io.TextIOBase), type(f).__module__ == "_io"))
     for file in files:
         with suppress(OSError, ValueError):

@@ -11,7 +11,7 @@ _is_shown = False
 
 
 def start(status: Callable[[], str]) -> None:
-    """A timer, not a thread, so that the process can still fork."""
+    """Start the updates. They use a timer, not a thread, so that the process can still fork."""
     if not sys.stderr.isatty() or os.name != "posix" or os.environ.get("TERM") == "dumb":
         return
     import signal

@@ -25,7 +25,11 @@ if TYPE_CHECKING:
     from pyqopt.rewrite.pipeline import Nested
 
 _SHARD_CHARACTERS = 100_000
+"""There is at most one shard for each so many characters."""
 _LONG_LINE = 2_000
+"""A file whose lines are longer than this on average is not cut into shards."""
+_SAMPLED_CHARACTERS = 100_000
+"""About this many characters are looked at to estimate that average."""
 _MOST_SHARDS = 16
 
 _START = r'(?:func\.func |"func\.func"\(|module \{|module attributes |"builtin\.module"\(\) \()'
@@ -101,7 +105,7 @@ def _works_by_function(pipeline: Nested) -> bool:
 def _cut(text: str, count: int) -> tuple[str, list[str], str] | None:
     """What comes before the functions, the shards, and what comes after."""
     # Long lines are constants, which cost more to pass around than to read.
-    sample = text[:: len(text) // 100_000 | 1]
+    sample = text[:: len(text) // _SAMPLED_CHARACTERS | 1]
     if sample.count("\n") < len(sample) // _LONG_LINE:
         return None
     starts: list[int] = []

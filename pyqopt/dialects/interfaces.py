@@ -12,7 +12,10 @@ NeverPoison = Trait("NeverPoison")
 
 
 class DestinationStyle(Op):
-    """Writes into its init operands; each tensor init gives one result of the same type."""
+    """Writes into its init operands: MLIR's `DestinationStyleOpInterface`.
+
+    Each tensor init gives one result of the same type.
+    """
 
     @property
     def init_indices(self) -> range:
@@ -48,7 +51,7 @@ class DestinationStyle(Op):
 
 
 class ViewLike(Op):
-    """Its first result is a view of the memory of `view_source`."""
+    """Its first result is a view of the memory of `view_source`: MLIR's `ViewLikeOpInterface`."""
 
     @property
     def view_source(self) -> Value:
@@ -64,7 +67,7 @@ class Asynchronous(Op):
 
 
 class RegionBranch(Op):
-    """Control flows through its regions, and values with it: `scf.if`, loops and the like."""
+    """Control and values flow through its regions: MLIR's `RegionBranchOpInterface`."""
 
     def flows(self) -> list[tuple[Use, Value]]:
         """Each operand of this op or of its regions' terminators, with a value that it may become.
@@ -81,7 +84,7 @@ class RegionBranch(Op):
 
 
 class LoopLike(Op):
-    """Runs `loop_regions` any number of times."""
+    """Runs `loop_regions` any number of times: MLIR's `LoopLikeOpInterface`."""
 
     @property
     def loop_regions(self) -> Sequence[Region]:
@@ -103,7 +106,7 @@ class CoreIndex(Op):
 
 
 class BlockBranch(Op):
-    """A terminator that passes operands to the arguments of its successors."""
+    """A terminator that passes operands to its successors: MLIR's `BranchOpInterface`."""
 
     def successor_operand_indices(self, successor: int) -> range:
         raise NotImplementedError

@@ -21,6 +21,9 @@ from pyqopt.interp.values import Data, spell_sizes
 from pyqopt.ir import Op, Type
 from pyqopt.syntax import Source, parse_source, verify_parsed
 
+_MOST_BITS_SHOWN = 256
+"""A message gives only the width of a larger integer."""
+
 
 class BadInput(ValueError):
     """There is no such function, or the values given do not suit it."""
@@ -87,7 +90,11 @@ def input_data(value: object, type: Type) -> Data | None:
         ends = (int(array.min()), int(array.max())) if array.size else ()
         for end in ends:
             if not -(1 << element.width >> 1) <= end < 1 << element.width:
-                shown = end if end.bit_length() <= 256 else f"an integer of {end.bit_length()} bits"
+                shown = (
+                    end
+                    if end.bit_length() <= _MOST_BITS_SHOWN
+                    else f"an integer of {end.bit_length()} bits"
+                )
                 raise BadInput(f"{shown} does not fit in '{element}'")
     elif not np.can_cast(array.dtype, complex if dtype.kind == "c" else float, "same_kind"):
         raise BadInput(f"expected real numbers for '{type}', but got {array.dtype}")

@@ -1,4 +1,4 @@
-"""Runs a scalar body for many iterations at once: each value is an array with an axis a loop."""
+"""Runs a scalar body for many iterations at once. Each value has one array axis for each loop."""
 
 from __future__ import annotations
 

@@ -9,7 +9,7 @@ from pyqopt.interp.faults import Fault
 from pyqopt.interp.machine import Frame
 
 _MARGIN = 2
-"""The first iteration of a triangular nest takes twice the average."""
+"""The allowed error of a forecast. A triangular nest's first iteration takes twice the average."""
 
 
 def counted(frame: Frame, lower: int, upper: int, step: int) -> range:

@@ -33,6 +33,7 @@ evaluate = ir.Interface[Evaluator]("evaluate")
 A value is a `Data` or a `Buffer`; a defined integer scalar may also be a signed Python `int`.
 A dialect may add values of its own, such as tokens, so a value that is only passed on is an
 `object`. The accessors of `Frame` check that a value is of the kind that an op needs.
+MLIR has no counterpart of this interface: it runs a program by lowering it to LLVM.
 """
 
 Fact = TypeVar("Fact")

@@ -21,6 +21,7 @@ from pyqopt.interp.values import Data, Shape, check_indices, check_shape, check_
 from pyqopt.ir import DYNAMIC, MemRefType, Op, Type
 
 _ALIGNMENT = 4096
+"""The alignment of the made-up addresses of arenas."""
 
 
 class Owner(Enum):

@@ -21,8 +21,10 @@ from pyqopt.ir import FloatType, Type
 
 _SIGN_OF_ZERO = math.ulp(0.0)
 """The error of a zero that is exact but for its sign."""
+_FINE_UNIT = 1e-6
+"""The relative error of one rounding is below this for f32 and wider types."""
 _SLACK = 4
-"""The roundings that another way to compute one op may take."""
+"""How many roundings another way to compute one op is allowed to make."""
 _REWRITING_FLAGS = frozenset(["reassoc", "contract", "arcp", "afn"])
 _SUMS = ("arith.addf", "arith.subf")
 _ROUNDED = (*_SUMS, "arith.mulf", "arith.divf", "math.sqrt", "math.fma")
@@ -37,7 +39,7 @@ class _Limits(NamedTuple):
     """The relative error of one rounding."""
     smallest: float
     large: float
-    """The numbers from half of this to twice this are near to overflow."""
+    """Numbers between half of this and twice this count as close to overflow."""
 
 
 @cache
@@ -116,7 +118,7 @@ def _passed_on(
 class Rounding:
     """The rules of one run. It counts no rounding as coarser than that of `types`, if any.
 
-    So a version that sums in a narrower type than the original did has no excuse in that.
+    So a pass that sums in a narrower type than the original gets no wider tolerance.
     """
 
     def __init__(self, types: Iterable[FloatType] = (), may_reorder_sums: bool = False) -> None:
@@ -180,7 +182,7 @@ class Rounding:
             own = _SLACK * unit * (sizes[0] * sizes[1] + sizes[2])
         elif is_free or is_approximate:
             own = _SLACK * (unit * size + smallest * (size > 0))
-        if is_approximate and unit < 1e-6:
+        if is_approximate and unit < _FINE_UNIT:
             # Polynomials stand in for these functions, and are not good to the last digit.
             own = own * _SLACK
         error = error + own

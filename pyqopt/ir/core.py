@@ -63,7 +63,7 @@ class Value(Generic[T]):
         self.index = index
         self.users: dict[Op, None] = {}
         self.name: str | None = None
-        """The spelling in the source text, with its `%`."""
+        """The name in the source text, with its `%`."""
 
     @property
     def op(self) -> Op | None:
@@ -631,7 +631,7 @@ class Region:
         return copy
 
     def _redirect_early_uses(self, copy: Region, mapping: IRMapping) -> None:
-        """Ops copied before the definition that they use still point at the original."""
+        """Remap the operands of ops that were cloned before the definitions that they use."""
         for block in self.blocks:
             for op in block.ops:
                 for result in op.results:

@@ -80,6 +80,7 @@ def emit(diagnostic: Diagnostic) -> None:
 
 
 _NEAR = 0.7
+"""The least similarity, from 0 to 1, at which a name is suggested for a misspelt one."""
 
 
 def did_you_mean(word: str, known: Iterable[str], prefix: str = "") -> str:

@@ -5,6 +5,11 @@ from __future__ import annotations
 import math
 import struct
 
+_LARGEST_F16 = 65504
+"""`struct` packs numbers up to this size in each of its formats without overflow."""
+_MOST_PADDING_ZEROS = 3
+"""A number that needs more zeros than this beside its digits is printed with an exponent."""
+
 
 class FloatFormat:
     """A sign, exponent and fraction layout.
@@ -92,7 +97,7 @@ class FloatFormat:
         """Round a float or an integer of any size to this format, ties to even."""
         if isinstance(value, int):
             return self.encode_ratio(value < 0, abs(value), 1)
-        if self.struct_code and abs(value) <= 65504:
+        if self.struct_code and abs(value) <= _LARGEST_F16:
             return int.from_bytes(struct.pack(self.struct_code, value))
         negative = math.copysign(1, value) < 0
         if math.isnan(value):
@@ -168,7 +173,7 @@ def _decimal_digits(significand: int, exponent: int, count: int) -> tuple[str, i
 
 def _place_point(digits: str, power: int, count: int) -> str:
     leading = power + len(digits) - 1
-    if power > 3 or leading >= count or leading < -3:
+    if power > _MOST_PADDING_ZEROS or leading >= count or leading < -_MOST_PADDING_ZEROS:
         return f"{digits[0]}.{digits[1:] or '0'}E{leading:+}"
     if power >= 0:
         return digits + "0" * power

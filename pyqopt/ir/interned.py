@@ -1,4 +1,4 @@
-"""The base of types and attributes: immutable, interned, and able to spell themselves."""
+"""The base of types and attributes: immutable, interned, and able to print themselves."""
 
 from __future__ import annotations
 
@@ -8,6 +8,9 @@ from typing import Any, ClassVar, Self
 
 from pyqopt.ir.asm_printer import AsmPrinter
 from pyqopt.ir.sizes import DataLayout
+
+_BACKSLASH, _QUOTE = ord("\\"), ord('"')
+_PRINTABLE = range(ord(" "), ord("~") + 1)
 
 
 class Interned:
@@ -96,7 +99,11 @@ def quote(text: str) -> str:
     if text.isascii() and text.isprintable() and '"' not in text and "\\" not in text:
         return f'"{text}"'
     escaped = [
-        "\\\\" if byte == 92 else chr(byte) if 32 <= byte < 127 and byte != 34 else f"\\{byte:02X}"
+        "\\\\"
+        if byte == _BACKSLASH
+        else chr(byte)
+        if byte in _PRINTABLE and byte != _QUOTE
+        else f"\\{byte:02X}"
         for byte in text.encode("utf-8", "surrogateescape")
     ]
     return f'"{"".join(escaped)}"'

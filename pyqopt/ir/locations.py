@@ -10,7 +10,7 @@ from pyqopt.ir.interned import Attribute, quote
 
 
 class LocationAttr(Attribute):
-    """A location as MLIR spells it, `loc(...)`."""
+    """A location as an attribute, printed as `loc(...)`."""
 
     __slots__ = ()
 

@@ -20,12 +20,12 @@ def _saturated(extent: int) -> int:
 
 
 def add_extents(a: int, b: int) -> int:
-    """A sum in which DYNAMIC spreads."""
+    """The sum, which is DYNAMIC if either term is."""
     return DYNAMIC if DYNAMIC in (a, b) else _saturated(a + b)
 
 
 def multiply_extents(a: int, b: int) -> int:
-    """A product in which DYNAMIC spreads, unless the other factor is 0."""
+    """The product, which is DYNAMIC if one factor is and the other is not 0."""
     return 0 if 0 in (a, b) else DYNAMIC if DYNAMIC in (a, b) else _saturated(a * b)
 
 
@@ -119,7 +119,7 @@ class MemRefType(ShapedType):
 
     @property
     def strided(self) -> StridedLayout | None:
-        """The strides and offset, however the layout is spelled; None if it has none."""
+        """The strides and offset, from a strided or an affine layout; None if it has none."""
         layout = self.layout
         if layout is None:
             return StridedLayout(row_major_strides(self.shape))

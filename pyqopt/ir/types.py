@@ -14,6 +14,9 @@ from pyqopt.ir.sizes import DataLayout, scalar_layout, vector_layout
 DYNAMIC = -(2**63)
 """A size, stride or offset that is known only at run time, written `?`."""
 
+_LONGEST_INLINE_TUPLE = 16
+"""As in mlir-opt, a tuple type with more members is printed through an alias."""
+
 
 def print_extent(extent: int) -> str:
     return "?" if extent == DYNAMIC else str(extent)
@@ -113,7 +116,7 @@ class TupleType(Type):
         return f"tuple<{out.types(self.members)}>"
 
     def alias_stem(self) -> str | None:
-        return "!tuple" if len(self.members) > 16 else None
+        return "!tuple" if len(self.members) > _LONGEST_INLINE_TUPLE else None
 
 
 class FunctionType(Type):

@@ -141,7 +141,7 @@ class _Walk:
                     )
 
     def _is_reachable(self, op: Op, value: Value) -> bool:
-        """Order does not matter in a block that never runs."""
+        """Whether the value's block can run. Order is not checked in one that cannot."""
         block = value.block
         return block.ancestor_of(op) is None or self.dominance.tree(block.region).is_reachable(
             block

@@ -22,7 +22,9 @@ _STEPS_PER_NODE = 60
 _BUFFERS_PER_STEP = 1000
 #: The shortest run between restarts, in nodes for each buffer.
 _NODES_PER_BUFFER = 3
+#: The share of the weight that a section has gained that it keeps at a restart.
 _WEIGHT_KEPT_AT_RESTART = 0.7
+#: A restart raises each buffer's priority by a random fraction of up to this much.
 _ORDER_NOISE = 0.3
 #: Up to this many buffers, the same state recurs often enough to remember dead ends.
 _MOST_BUFFERS_TO_MEMOIZE = 16

@@ -24,7 +24,7 @@ Applied = tuple[AffineMap, list[Value]]
 """A map and its operands."""
 
 _LARGEST_COMPOSITION = 200
-"""In nodes. A chain of maps that each use their input twice would double at every link."""
+"""The most expression nodes in a composed map, which could otherwise double with each map."""
 
 
 def affine_apply(

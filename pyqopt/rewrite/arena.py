@@ -54,7 +54,10 @@ class Slot(NamedTuple):
         return None
 
     def until_cores_meet(self, divergence: Divergence, liveness: BufferLiveness) -> "Slot":
-        """There is no barrier inside an op that parts the cores, so no bytes change hands there."""
+        """Widen a lifetime to cover the ops in which the cores take different paths.
+
+        There is no barrier inside such an op, so bytes cannot be reused there.
+        """
         apart = (liveness.timeline.spans[op] for op in divergence.steered)
         return self._replace(span=hull([self.span, *filter(self.span.meets, apart)]))
 
@@ -189,7 +192,7 @@ class Arena:
             assert count is not None and layout is not None
             flat_type = MemRefType([count], type.element, None, type.space)
             flat = rw.add(memref.View(memory, slot.place(offset, buffer.size, rw), [], flat_type))
-            # An empty buffer has no strides to speak of, and its type leaves some dynamic.
+            # The strides of an empty buffer do not matter, and its type leaves some dynamic.
             strides = [rw.index(1) if each == ir.DYNAMIC else each for each in layout.strides]
             view = memref.ReinterpretCast.of(
                 flat, type, offsets=[layout.offset], sizes=type.shape, strides=strides

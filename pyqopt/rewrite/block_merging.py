@@ -1,4 +1,4 @@
-"""Aggressive region simplification: equal blocks become one, and fixed arguments go."""
+"""Aggressive region simplification: merges identical blocks, and drops redundant arguments."""
 
 from __future__ import annotations
 

@@ -79,7 +79,7 @@ class Converter(Rewriter):
         return list(cast.results)
 
     def _cast(self, values: Sequence[Value], types: Sequence[Type]) -> Op:
-        """A pattern that only asks for a value has not applied, so this is no edit."""
+        """Insert a cast. It does not count as an edit, since a failing pattern may ask for it."""
         edits, cast = self.edits, Cast.create(values, types)
         self.casts[cast] = None
         self.insert(cast)
@@ -87,7 +87,10 @@ class Converter(Rewriter):
         return cast
 
     def _as_old(self, old: Value, parts: Sequence[Value], otherwise: Op | Block) -> Value:
-        """`parts` under the type of `old`. Unless one is the last, the cast goes `otherwise`."""
+        """Cast `parts` back to the type of `old`: a source materialization.
+
+        The cast follows the last part if all are in one block, and else goes at `otherwise`.
+        """
         if len(parts) == 1:
             if parts[0].op is not None:
                 parts[0].name = parts[0].name or old.name

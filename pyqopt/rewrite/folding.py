@@ -16,6 +16,7 @@ Folded = Value | Attribute | Sequence[Value | Attribute] | None
 IN_PLACE: Sequence[Value | Attribute] = ()
 
 fold = ir.Interface[Callable[[Any], Folded]]("canonicalize")
+"""An op's folder: MLIR's `fold` hook."""
 
 
 def try_fold(op: Op) -> Sequence[Value | Attribute] | None:

@@ -1,4 +1,7 @@
-"""Keeps a gate, a pass or check whose success people rely on, from passing what it never saw."""
+"""Makes a gate fail if it has checked nothing.
+
+A gate is a pass or a check whose success people rely on, such as a limit on memory.
+"""
 
 from __future__ import annotations
 

@@ -32,7 +32,7 @@ def apply_patterns(
     simplify_regions: Callable[[Op, Rewriter], None] | None = None,
     listeners: Iterable[Listener] = (),
 ) -> bool:
-    """Rewrite the ops inside `root`, and say whether they came to rest within the limits.
+    """Rewrite the ops inside `root`, and say whether that converged within the limits.
 
     With `fold`, ops are also folded, and constants hoisted and shared. A limit of -1 is none.
     """
@@ -95,7 +95,7 @@ class _Driver(Listener):
             self.worklist[each] = None
 
     def erased(self, op: Op) -> None:
-        """A value about to have one user or none may now be dead, or open to a pattern."""
+        """Revisit the producers of operands that are left with at most one user."""
         for each in op.walk(post_order=True) if op.regions else (op,):
             for operand in each.operands:
                 if len(operand.users) <= 2 and isinstance(operand.owner, Op):
@@ -115,7 +115,7 @@ class _Driver(Listener):
                     erase_unreachable_blocks(region, self.rw)
                 elif is_graph_region(region) and has_early_use(region):
                     is_ordered = False
-        # So may ops in a graph region, but those have to stay.
+        # Ops in a graph region may also use their own results, but cannot be erased.
         self.cyclic = set() if is_ordered else ops_behind_cycles(self.root)
         # Ops that an in-place edit left dead would change the order of the constants after them.
         for op in reversed(ops) if sweep else ():
@@ -168,7 +168,7 @@ class _ConstantPool:
         self.placed: set[Op] = set()
 
     def absorb(self, op: Op) -> bool:
-        """Hoist a constant; or erase it, and say so, if it has an earlier twin."""
+        """Hoist a constant. If an equal one came earlier, erase it instead and return True."""
         region = op.block.region
         while (holder := region.parent) is not self.driver.root and holder is not None:
             if IsolatedFromAbove in holder.traits or not holder.is_registered:

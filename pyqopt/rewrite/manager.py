@@ -79,7 +79,7 @@ class PassManager:
         return [nested for nested, has_matched in self._has_matched.items() if not has_matched]
 
     def _gate_sees_all(self, gate: Pass, root: Op) -> bool:
-        """A gate answers for all that is in the ops where it looks; for `root` if there are none.
+        """Whether a gate runs on every function in the ops that it is nested in, or in `root`.
 
         So a pipeline may aim one at the executables of a program, and leave out the host's code.
         """
@@ -96,7 +96,7 @@ class PassManager:
         return all(self._run_step(step, op) for step in steps)
 
     def _run_step(self, step: Pass | Nested, op: Op) -> bool:
-        """A failure on one function does not stop the others, so that each gets its errors."""
+        """Run one step. It goes on after a function fails, so that each one gets its errors."""
         if not _accepts_holder(step, op, self.context):
             return False
         if isinstance(step, Nested):
@@ -145,7 +145,7 @@ class PassManager:
             instrument.after_pass(step, op)
 
     def _symbols_hold(self, op: Op) -> bool:
-        """A pass on a function is verified alone, without the calls to it and from it."""
+        """Verify symbol uses, which the verification after a pass on one function leaves out."""
         if self.verify_each and op.has(ir.SymbolTable):
             try:
                 verify_symbols(list(op.walk(ir.SymbolUser)))

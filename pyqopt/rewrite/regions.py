@@ -16,7 +16,7 @@ Edges = dict[Block, list[tuple[Op, int]]]
 
 
 def simplify_regions(root: Op, rw: Rewriter) -> None:
-    """Erase what the pattern driver cannot see to be dead, because something still uses it."""
+    """Erase dead code that the pattern driver misses, because other dead code uses it."""
     for region in unordered_regions(root):
         if len(region.blocks) > 1:
             erase_unreachable_blocks(region, rw)
@@ -52,7 +52,7 @@ def incoming_edges(region: Region) -> Edges:
 
 
 def known_branches(edges: Iterable[tuple[Op, int]]) -> list[tuple[BlockBranch, int]] | None:
-    """The edges, if it is known for each what it passes."""
+    """The edges, if each comes from a `BlockBranch`, whose successor operands are known."""
     known = []
     for branch, position in edges:
         if not isinstance(branch, BlockBranch):

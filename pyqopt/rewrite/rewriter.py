@@ -97,7 +97,7 @@ class Rewriter:
             if point.anchor is op:
                 point.anchor = op.next
 
-    # Making ops. An op uses its operands from the moment it is built, so build none in vain.
+    # Making ops. An op uses its operands as soon as it is built, so insert each one built.
 
     def insert(self, op: SomeOp) -> SomeOp:
         """Put a new op at the insertion point."""
@@ -121,7 +121,7 @@ class Rewriter:
         return result
 
     def add_folded(self, op: Op) -> Value[Any]:
-        """Like `add`, but an op that folds gives way to what it folds to."""
+        """Like `add`, but gives the folded value if the op folds: MLIR's `createOrFold`."""
         self.insert(op)
         folded = try_fold(op)
         if not folded:
@@ -137,7 +137,7 @@ class Rewriter:
         return self.add(constant_op(attribute, attribute.type))
 
     def index(self, item: Value | int) -> Value:
-        """An entry of a mixed list as a value."""
+        """An int or a value as an index value: MLIR's `getValueOrCreateConstantIndexOp`."""
         return self.constant(ir.IntegerAttr(item, ir.INDEX)) if isinstance(item, int) else item
 
     def materialize(
@@ -152,7 +152,7 @@ class Rewriter:
     # Changing ops.
 
     def modified(self, op: Op) -> None:
-        """Say that `op` was edited directly, say by assigning to a field."""
+        """Report that `op` was edited in place, for example by assigning to a field."""
         self.edits += 1
         for listener in self.listeners:
             listener.modified(op)

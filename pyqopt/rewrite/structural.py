@@ -1,4 +1,4 @@
-"""Converts the ops that only hand values on: functions, calls, control flow and containers."""
+"""Converts the ops that only forward values: functions, calls, control flow and containers."""
 
 from __future__ import annotations
 
@@ -29,7 +29,7 @@ def _repeated(
 
 @structural.of(FunctionLike)
 def convert_function(op: FunctionLike, rw: Converter) -> None:
-    """Each part of an argument or result gets its attributes."""
+    """Convert a signature. If an argument or result is split, each part keeps its attributes."""
     old, types = op.function_type, rw.types
     if not any(map(types.changes, (*old.inputs, *old.results))):
         return
@@ -99,7 +99,7 @@ def keeps_form(type: Type, types: TypeConverter) -> bool:
 def _free_places(
     op: Op, fields: Sequence[Field], values: Sequence[Value], types: TypeConverter
 ) -> set[int] | None:
-    """Where the fields leave the type open, as they do not for an index.
+    """The positions of the values whose fields do not fix their type, as `index` fields do.
 
     None if one of those values converts to something that the op cannot take.
     """

@@ -64,5 +64,5 @@ class TypeConverter:
         return (rebuilt,)
 
     def _convert_part(self, part: Attribute) -> Attribute:
-        """Attributes stay, since the `i64` of a memory space is the type of no value."""
+        """Convert a nested type. Attributes stay, such as a memory space with its `i64`."""
         return (self.one(part) if isinstance(part, Type) else None) or part

@@ -87,7 +87,7 @@ def _users_of(views: list[Value]) -> list[Op]:
 
 
 def _forward_sizes(allocation: memref.AllocLike, rw: Rewriter) -> None:
-    """An allocation must not stay just for its size to be read."""
+    """Replace queries of the buffer's sizes, so that they do not keep the allocation alive."""
     sizes = join_mixed(allocation.dynamic_sizes, allocation.result.type.shape)
     for user in list(allocation.result.users):
         dim = constant_int(user.index) if isinstance(user, memref.Dim) else None
@@ -97,7 +97,7 @@ def _forward_sizes(allocation: memref.AllocLike, rw: Rewriter) -> None:
 
 
 def _changes_only(op: Op, owned: set[Value], takes_tokens: bool = False) -> bool:
-    """Whether all that the op leaves behind is in the `owned` values."""
+    """Whether the op's only lasting effects are on the `owned` values."""
     if isinstance(op, memref.AssumeAlignmentInPlace):
         return True
     effects = effects_of(op)

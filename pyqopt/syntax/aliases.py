@@ -13,6 +13,7 @@ _BLOB_MARK = chr(0xD800)
 """Stands for large data until the text is written. No decoded input can hold this character."""
 DEFERRED_MARK = chr(0xD801)
 _LARGE_BYTES = 1 << 16
+"""Data of this size or more is written out in pieces of this size."""
 
 
 class Alias:

@@ -125,6 +125,6 @@ def _opaque(p: Parser, sigil: str, name: str, body: str) -> DialectSymbol:
 
 
 def _first_of_its_meaning(p: Parser, symbol: DialectSymbol) -> Attribute:
-    """MLIR would parse this text, so neither white space nor an alias makes it another one."""
+    """The first undeclared attribute read with this text, ignoring white space and aliases."""
     text = re.sub(_SPACING, lambda kept: kept[1] or kept[2] or " " * bool(kept[3]), str(symbol))
     return p.opaque_symbols.setdefault(text, symbol)

@@ -19,6 +19,9 @@ _TENSOR_ELEMENTS = (*_NUMBERS, ir.ComplexType, ir.VectorType, ir.DialectType)
 _MEMREF_ELEMENTS = (*_TENSOR_ELEMENTS, ir.MemRefType, ir.UnrankedMemRefType)
 _DIMENSIONS = re.compile(rf"{COMMENT}|(\[?)\s*([0-9]+|[?*])")
 
+_MOST_WIDTH_DIGITS, _MOST_SIZE_DIGITS = 9, 19
+"""Longer numbers are out of range, and are refused without the cost of converting them."""
+
 
 @rule
 def function_type(p: Reader, inputs: list[Type] | None, results: list[Type] | None) -> Type:
@@ -33,7 +36,7 @@ def function_type_of_one(p: Reader, inputs: list[Type] | None, result: Type) -> 
 @rule
 def integer_type(p: Reader, token: int) -> Type:
     signedness, _, width = p.tokens[token].partition("i")
-    if len(width) > 9 or int(width) > MAX_INTEGER_WIDTH:
+    if len(width) > _MOST_WIDTH_DIGITS or int(width) > MAX_INTEGER_WIDTH:
         raise p.error(f"integer bitwidth is limited to {MAX_INTEGER_WIDTH} bits", token)
     return ir.IntegerType(int(width), signedness)
 
@@ -86,7 +89,7 @@ def shaped_type(p: Reader, head: int, element: Type, parameters: list[Attribute]
 def _size(p: Reader, head: int, text: str) -> int:
     if text == "?":
         return DYNAMIC
-    if text == "*" or len(text) > 19 or int(text) >= 2**63:
+    if text == "*" or len(text) > _MOST_SIZE_DIGITS or int(text) >= 2**63:
         raise p.error("invalid dimension", head)
     return int(text)
 

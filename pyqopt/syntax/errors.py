@@ -4,7 +4,7 @@ from pyqopt.ir import Diagnostic, Location
 
 
 class ParseError(Diagnostic):
-    """An error at the character `within` a token; the reader moves it out of whole spellings."""
+    """An error at the character `within` a token, which may be a whole type or attribute."""
 
     def __init__(self, loc: Location, message: str, token: int) -> None:
         super().__init__(loc, message)

@@ -29,7 +29,7 @@ _DIRECTIVES = (
 
 
 class Format:
-    """One syntax of one op class. An op with several spellings can make several."""
+    """One syntax of one op class. An op with several custom forms has one for each."""
 
     def __init__(self, op_class: type[Op], syntax: str) -> None:
         self.op_class = op_class

@@ -30,6 +30,7 @@ _BRACKETED_KINDS = {
 VALUE_SIGIL = _MARKS["VALUE_ID"]
 COMMENT: str = TABLES["comment"]
 _LONG_STRING = 4096
+"""A hexadecimal string of more characters than this is not copied into its token."""
 _IN_TEXT = chr(0xD800)
 """No decoded input can hold this character."""
 _CLOSERS = {"<": ">", "(": ")", "[": "]", "{": "}"}

@@ -23,6 +23,7 @@ from pyqopt.syntax.parser import Parser
 from pyqopt.syntax.scope import MAX_REGION_DEPTH
 
 _FRAMES_PER_REGION = 20
+"""The Python stack frames to allow for each level of nested regions."""
 
 
 def parse_source(

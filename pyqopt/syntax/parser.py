@@ -68,7 +68,7 @@ class Parser(ScopedReader):
         self.needs_upgrade = False
         """Whether an op may be as another version of MLIR has it."""
         self.is_older = False
-        """Whether an op was spelled as only versions before 22 do."""
+        """Whether an op had a syntax that only versions before 22 have."""
         self.version: Version = LATEST_VERSION
         """The version to believe where the text is valid in several, with different meanings."""
 

@@ -6,9 +6,8 @@ import re
 from collections.abc import Callable
 from typing import Any, Final, TypeVar
 
-from pyqopt.ir import DYNAMIC, Attribute, Diagnostic, DistinctAttr, Resource, Type
+from pyqopt.ir import DYNAMIC, Attribute, Diagnostic, DistinctAttr, Location, Resource, Type
 from pyqopt.ir.attributes import MAX_DECIMAL_DIGITS
-from pyqopt.ir.locations import TokenLoc
 from pyqopt.syntax.errors import ParseError
 from pyqopt.syntax.lexer import TABLES, Kinds, Source, full_text, split_token, tokenize
 from pyqopt.syntax.moves import APPEND, DROP, POSITION, PUSH, START_LIST
@@ -183,7 +182,7 @@ class Reader:
 
     # Errors.
 
-    def loc_at(self, index: int) -> TokenLoc:
+    def loc_at(self, index: int) -> Location:
         return self.source.locate(index)
 
     def error(self, message: str, at: int | None = None) -> Diagnostic:
@@ -264,7 +263,7 @@ class Reader:
         return value
 
     def integer_at(self, index: int, is_data: bool = False) -> int:
-        """The value of a constant `is_data`, and may be of any length in hexadecimal."""
+        """The integer at a token. In a constant (`is_data`), hexadecimal has no length limit."""
         token = self.tokens[index]
         is_hex = token.startswith("0x")
         if len(token) > MAX_DECIMAL_DIGITS and not (is_hex and is_data):

@@ -59,7 +59,7 @@ def compile_tables(grammar: str) -> Tables:
     _fuse_reductions(moves, rules)
     words = [kind for text, kind in literals.items() if text.isidentifier()] + _WORD_TERMINALS
     for number, state in enumerate(moves):
-        # A scalar type is one token, so the reader can remember its meaning like any spelling.
+        # A scalar type is one token, so the reader can cache it as it does whole-type tokens.
         if "simple_type" in state and number != table.start_states["simple_type"]:
             for kind in ("INTEGER_TYPE", "FLOAT_TYPE", literals["index"]):
                 state[sys.intern(kind)] = state["simple_type"]

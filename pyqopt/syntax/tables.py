@@ -56,7 +56,7 @@ def load_tables() -> Tables:
 
 
 def _checksum(data: bytes) -> bytes:
-    """Damaged tables could still load, and then misread the input."""
+    """A checksum, since damaged tables could still load and then misread the input."""
     return zlib.crc32(data).to_bytes(4)
 
 

@@ -15,6 +15,7 @@ from pyqopt.analysis.bounds.linear import Linear, linear
 Term = Linear | int
 
 _STEPS_PER_QUERY = 2000
+"""The work that the solver may spend on one bound."""
 
 
 class _Unknown:
@@ -151,7 +152,7 @@ class Solver:
         return -self.minimum([-choice for choice in choices])
 
     def stepping(self, start: Linear, stop: Linear, step: Linear) -> Linear:
-        """The counter of a loop with a positive step."""
+        """A new unknown for the induction variable of a loop with a positive step."""
         if step.terms or step.constant < 1:
             return self.between(start, stop - 1)
         return start + self.between(0, self.quotient(stop - start - 1, step)) * step.constant
@@ -170,7 +171,7 @@ class Solver:
         return self._add(_Unknown(lower, upper), ("*", frozenset([a.key, b.key])))
 
     def quotient(self, dividend: Linear, divisor: Linear) -> Linear:
-        """Rounded down; the divisor must be positive."""
+        """The quotient, rounded down. The divisor must be positive."""
         if divisor.terms or divisor.constant < 1:
             return self._quotient_by_unknown(dividend, divisor)
         scale = divisor.constant

@@ -17,16 +17,22 @@ value_range = Interface[Callable[[Any, Value, "Bounds"], Linear | None]]("bounds
 """For an integer result or region argument of the op: its signed value, or None if unknown.
 
 The answer is built with the methods of the `Bounds`, such as `bounds.between(0, cores - 1)`.
+This is `populateBoundsForIndexValue` of MLIR's `ValueBoundsOpInterface`.
 """
 
 dim_range = Interface[Callable[[Any, Value, int, "Bounds"], Linear | None]]("bounds")
-"""Likewise, for one dynamic size of what a loop carries. Other ops have a `shapes` entry."""
+"""Like `value_range`, for one dynamic size of a loop-carried value.
+
+This is `populateBoundsForShapedValueDim` in MLIR. Ops other than loops have a `shapes` entry.
+"""
 
 _SIZE_LIMITS = range(2**56)
 """No address space is larger, so adding a few sizes does not overflow."""
 
 _MAX_DEPTH = 64
+"""How far a query follows a chain of defining ops. Values beyond that are unknown."""
 _VALUES_PER_QUERY = 500
+"""How many values one query may look at. The rest are unknown."""
 
 Subject = tuple[Value, int | None]
 
@@ -103,7 +109,7 @@ class Bounds(Solver):
     def carried(
         self, init: Value, argument: Value, yielded: Value, dim: int | None = None
     ) -> Linear | None:
-        """What a loop carries in `argument`, if each iteration hands on just what it was given."""
+        """The value of the loop-carried `argument`, if each iteration yields it unchanged."""
         outer = self._described.copy()
         before = self._described[argument, dim] = self.within()
         is_invariant = self.is_equal(self.of(yielded, dim), before)
@@ -153,7 +159,8 @@ class Bounds(Solver):
         size = stated_shape(value, stated)[dim]
         if size is None:
             return None
-        # An elementwise op has just one of its operands asked, or chains of them would branch.
+        # Only one operand of an elementwise op is asked. Asking all would take exponential time on
+        # a chain of such ops.
         equal = () if value.op.has(ir.Elementwise) else stated.equal
         all_sizes = [self.size(size), *(self.size(a) for a, b in equal if b == size)]
         return self.within(all_sizes, all_sizes) if len(all_sizes) > 1 else all_sizes[0]

@@ -45,7 +45,7 @@ class InFlight:
         self._fenced: dict[type[AsyncFence], dict[Block, list[Op]]] = {}
 
     def spans_after(self, op: Op) -> list[Span]:
-        """The times after `op`, round loops too, at which it may not have finished."""
+        """The times after `op`, in later iterations too, at which it may not have finished."""
         if not isinstance(op, AsyncStart):
             return []
         if op not in self._found:
@@ -152,7 +152,7 @@ class InFlight:
                 yield _Place(holder.block, self._spans[holder].end, arrived)
 
     def _edges_from(self, holder: Op, source: Op) -> dict[Op | Block, Flows]:
-        """By target, which is an entry block, or `holder` for leaving it."""
+        """The flows from `source`, by target: an entry block, or the parent op on exit."""
         if holder not in self._edges:
             edges = self._edges[holder] = {}
             for use, value in holder.flows() if isinstance(holder, RegionBranch) else ():

@@ -108,7 +108,7 @@ class BufferLiveness:
         return list(users)
 
     def _access_span(self, op: Op, own_loops: dict[Op | Block, Span]) -> Span:
-        """An access lasts for all of each loop that does not make the buffer anew."""
+        """The span of an access, widened to the enclosing loops that do not allocate the buffer."""
         loops = self.timeline.loops_around(op)
         return hull(
             [self.timeline.spans[op], *(loops[key] for key in loops if key not in own_loops)]
@@ -141,7 +141,10 @@ class BufferLiveness:
         return any(span.holds(time) for span in spans)
 
     def _instances(self, buffer: Value, values: list[Value]) -> int | None:
-        """An older buffer can be reached only through a value that is live across its maker."""
+        """How many buffers from this allocation are in use at once; None if that is unknown.
+
+        An earlier one can be reached only through a value that is live across the allocation.
+        """
         maker, timeline = buffer.op, self.timeline
         assert maker is not None
         earlier = [value for value in values if timeline.is_defined_before(value, maker)]
@@ -180,7 +183,7 @@ class BufferLiveness:
         return [*self._users(values), *returns]
 
     def _is_finished_first(self, old: list[Op], new: list[Op], maker: Op) -> bool:
-        """Whether the rest of the maker's block does all of `old` before any of `new`."""
+        """Whether, after the allocation, its block runs all of `old` before any of `new`."""
         spans, block = self.timeline.spans, maker.block
         rest = Span(spans[maker].end, spans[block].end)
 
@@ -199,6 +202,6 @@ class BufferLiveness:
             return False
         if maker.parent_op is loop:
             return True
-        # An iteration that makes no buffer could hand an older one on.
+        # An iteration that allocates no buffer could yield an older one.
         carried = [each for each in loop.iter_args if each in values]
         return all(set(self.aliases.derived(each)).isdisjoint(loop.yielded) for each in carried)

@@ -1,4 +1,4 @@
-"""Numbers the ops of a function so that control only moves forward, except round loops."""
+"""Numbers the ops of a function so that control only moves forward, except on back edges."""
 
 from __future__ import annotations
 
@@ -67,7 +67,7 @@ class Timeline:
         return loops
 
     def is_defined_before(self, value: Value, op: Op) -> bool:
-        """True of every value that `op` could use, and of a few more."""
+        """Whether `value` is numbered before `op`, as is every value that dominates it."""
         owner, time = value.owner, self.spans[op].start
         defined = self.spans[owner].end if isinstance(owner, Op) else self.spans[owner].start
         return defined <= time and value.block.region.contains(op)
@@ -92,7 +92,7 @@ class Timeline:
             op = holder
 
     def loop_entered_at(self, block: Block) -> Span:
-        """The loop that a jump back to `block` goes round."""
+        """The loop whose back edge leads to `block`."""
         return self._cycles.get(block) or self.spans[block.parent_op or self.root]
 
     def _number(self, op: Op) -> None:

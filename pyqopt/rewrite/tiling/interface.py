@@ -21,7 +21,7 @@ class Cut(NamedTuple):
 
 
 Cuts = dict[int, Cut]
-"""By loop or by dimension. One that has no entry is whole."""
+"""The cut of each loop or dimension, by its position. One that has no entry is taken whole."""
 
 
 def box_of(rw: Rewriter, whole: Value, cuts: Cuts) -> tuple[Shape, Shape]:
@@ -47,7 +47,7 @@ class TilingResult:
 
 
 class Parts(Protocol):
-    """Gives an op the boxes of its operands, at the insertion point of `rw`."""
+    """Gives an op the slices (boxes) of its operands, at the insertion point of `rw`."""
 
     rw: Rewriter
 
@@ -62,7 +62,7 @@ class Parts(Protocol):
 
 
 class Tiling(Generic[Kind]):
-    """An op of whose results a box can be computed alone, so that it can be fused."""
+    """An op that can compute a slice of a result on its own, and so can be fused."""
 
     def __init__(self, op: Kind) -> None:
         self.op = op
@@ -163,6 +163,7 @@ class LoopTiling(Tiling[Destination]):
 
 
 tilable = Interface[type[Tiling[Op]]]("tiling")
+"""The tiling of each op class: MLIR's `TilingInterface`."""
 
 
 def tiling_of(op: Op) -> Tiling[Op] | None:
