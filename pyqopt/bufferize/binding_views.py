@@ -71,7 +71,7 @@ class LoadRule(Rule[_SomeLoad]):
             return view
         return dense_type(value.type, self.state.types.space_for_copy(view, self.op))
 
-    def loaded(self, view: Value[MemRefType], buffers: Buffers) -> Value:
+    def loaded(self, view: Value, buffers: Buffers) -> Value:
         """The buffer of the result, given a view of the memory."""
         if self.sharing is not Sharing.COPY:
             return view

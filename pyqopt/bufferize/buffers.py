@@ -200,7 +200,7 @@ class Buffers(Rewriter):
             return False
         return can_cast(target.with_layout(None), target) or not memref.layout_symbol_count(target)
 
-    def convert(self, buffer: Value, type: ir.Type) -> Value:
+    def convert(self, buffer: Value[Any], type: ir.Type) -> Value:
         """The buffer as another type: a cast if that cannot fail, and otherwise a copy."""
         if buffer.type is type:
             return buffer

@@ -212,7 +212,7 @@ def evaluate_scan(op: ext.Scan, frame: Frame) -> list[Data]:
     with frame.machine.reduction([op.source.type.element]):
         for rest, row in _rows(source.shape, op.dimension, frame):
             terms = [source[point] for point in row]
-            total = None
+            total: object = None
             for point, term in zip(
                 row, [accumulator[rest]] * (not op.inclusive) + terms, strict=False
             ):
@@ -266,7 +266,7 @@ def evaluate_attention(op: ext.Attention, frame: Frame) -> list[Data]:
     combine = partial(kernels.combine, machine, type=type)
     scores = contract(machine, query, key, Labelled(zero.broadcast(space), axes, type))
     scores = combine("arith.mulf", scores, scale.converted(machine, type).data)
-    scores = frame.run(op.body, [scores])[0].broadcast(space)
+    scores = as_data(frame.run(op.body, [scores])[0], type).broadcast(space)
     for mask in masks:
         if isinstance(mask.type, ir.FloatType):
             scores = combine("arith.addf", scores, mask.converted(machine, type).along(axes))
