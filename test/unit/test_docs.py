@@ -17,10 +17,10 @@ PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
 @pytest.mark.parametrize(
-    "page", ["README.md", "docs/tutorial.md", "docs/python.md", "docs/extending.md"]
+    "page", ["README.md", "docs/tutorial.md", "docs/python.md", "docs/extending.md", "docs/gpu.md"]
 )
 def test_commands_work_as_written(page, tmp_path):
-    if page == "README.md":
+    if page in ("README.md", "docs/gpu.md"):
         shutil.copytree(ROOT / "examples", tmp_path / "examples")
     blocks = BLOCK.findall((ROOT / page).read_text())
     assert any(kind.startswith("run") for kind, _ in blocks)

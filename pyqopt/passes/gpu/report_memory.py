@@ -14,7 +14,7 @@ from pyqopt.analysis.memory_use import (
     refuse_code_outside_functions,
     refuse_hidden_buffers,
 )
-from pyqopt.dialects import gpu
+from pyqopt.dialects import gpu, iree_vector_ext
 from pyqopt.dialects.functions import FunctionLike
 from pyqopt.ir import Op
 from pyqopt.passes.gpu.purposes import Purposes, line_of
@@ -91,6 +91,8 @@ class ReportMemory(CheckResourceUsage, name="gpu-report-memory", anchor=Function
         ]
         if elsewhere := need.total - sum(size for _, size in shared):
             lines.append(f"    {elsewhere:>9,}  in its callees")
+        if any(root.walk(iree_vector_ext.ToLayout)):
+            lines.append("    Its vectors are not distributed yet, which may take more.")
         lines.append(f"  private memory of a thread: {_verdict(total, private_limit, 'no limit')}")
         print(*lines, *_rows(private, purposes), sep="\n", file=sys.stderr)
         if limit and need.total > limit.size:

@@ -9,12 +9,13 @@ from collections.abc import Iterator
 import numpy as np
 
 from pyqopt import ir
+from pyqopt.analysis.own_memory import has_own_memory
 from pyqopt.arithmetic.integers import signed, unsigned
-from pyqopt.dialects import scf, tensor
+from pyqopt.dialects import gpu, scf, tensor
 from pyqopt.interp.faults import Fault, Stop, Unsupported
 from pyqopt.interp.loops import counted, paced, parallel_points, points
 from pyqopt.interp.machine import Frame, evaluate
-from pyqopt.interp.memory import Buffer
+from pyqopt.interp.memory import Arena, Buffer
 from pyqopt.interp.threads import (
     LANE,
     THREAD,
@@ -140,9 +141,30 @@ def _alone(op: scf.Forall, shared: list[Data], frame: Frame) -> Iterator[Frame]:
     """Runs the iterations one after another, and gives the frame after each."""
     # Mapped threads have private memory, which one thread cannot stand in for.
     visit = points if op.mapping and op.mapping.items else parallel_points
-    for point in visit(frame, _ranges(op, frame)):
+    ranges = _ranges(op, frame)
+    are_several = has_own_memory(op, gpu.WORKGROUP) and math.prod(map(len, ranges)) > 1
+    local = _local_arenas(frame) if are_several else {}
+    for point in visit(frame, ranges):
+        for arena in local:
+            arena.is_written = False
         frame.run(op.body, [*point, *shared])
         yield frame
+        for arena in local:
+            if arena.is_written:
+                Buffer.whole(arena).mark_undefined()
+                local[arena] = True
+    for arena, is_written in local.items():
+        arena.is_written = is_written
+
+
+def _local_arenas(frame: Frame) -> dict[Arena, bool]:
+    """Those in which one workgroup cannot see what another wrote, and whether each is written."""
+    return {
+        held.arena: held.arena.is_written
+        for value, held in frame.values.items()
+        if isinstance(held, Buffer)
+        and getattr(value.type, "space", None) in (gpu.WORKGROUP, gpu.PRIVATE)
+    }
 
 
 def _together(op: scf.Forall, shared: list[Data], frame: Frame) -> list[Thread]:

@@ -110,6 +110,16 @@ def test_threads_that_stage_into_one_element_race():
         run_function(MATMUL.replace("%s[%p#0, %p#1]", "%s[%p#1, %p#1]"), FACTORS)
 
 
+STAGED = """func.func @f(%a: memref<64xf32>, %b: memref<64xf32>) {
+  %s = memref.alloc() : memref<64xf32, 0>
+  scf.forall (%i) in (64) {
+    %x = memref.load %a[%i] : memref<64xf32>
+    memref.store %x, %s[%i] : memref<64xf32, 0>
+  } {mapping = [#iree_codegen.workgroup_mapping<x>]}
+  memref.copy %s, %b : memref<64xf32, 0> to memref<64xf32>
+  return
+}"""
+
 LAYOUT = """layout(<constants = 3, bindings = [#hal.pipeline.binding<storage_buffer, ReadOnly>,
     #hal.pipeline.binding<storage_buffer>]>)"""
 DYNAMIC = f"""func.func @f() {{
@@ -149,6 +159,7 @@ DYNAMIC = f"""func.func @f() {{
     ("text", "old", "new"),
     [
         (REVERSE, "gpu.barrier", ""),
+        (STAGED, ", 0>", ", #gpu.address_space<private>>"),
         (MATMUL, "%staged[", "%stage["),
         (MATMUL, "%x * %y", "%y * %x"),
         (DYNAMIC, "arith.negf", "math.absf"),
@@ -156,7 +167,16 @@ DYNAMIC = f"""func.func @f() {{
         (DYNAMIC, "store_to_buffer %r", "store_to_buffer %e"),
         (DYNAMIC, "offset(%n#1)", "offset(%c0)"),
     ],
-    ids=["barrier", "staging", "operands", "op", "second workgroup", "store", "offset"],
+    ids=[
+        "barrier",
+        "private output",
+        "staging",
+        "operands",
+        "op",
+        "second workgroup",
+        "store",
+        "offset",
+    ],
 )
 def test_a_planted_fault_is_caught(text, old, new):
     def compared(version):
