@@ -7,9 +7,9 @@ from collections.abc import Sequence
 
 from pyqopt.analysis.bounds import Bounds
 from pyqopt.analysis.cycles import has_cycle
-from pyqopt.analysis.effects import effects_of
-from pyqopt.dialects import affine, memref, scf
-from pyqopt.ir import AffineMap, Block, Op, Region, Value
+from pyqopt.analysis.effects import own_effects
+from pyqopt.dialects import affine, gpu, memref, scf
+from pyqopt.ir import AffineMap, Block, Op, RecursiveEffects, Region, Value
 
 
 class Control:
@@ -52,9 +52,13 @@ def _may_stop(op: Op) -> bool:
     """Whether it may end the program, as an assertion or a call may, or never end itself."""
     if isinstance(op.parent_op, scf.InParallel):
         return False
-    effects = effects_of(op)
-    if effects is None or any(effect.resource == "program" for effect in effects):
-        return True
+    pending = [op]
+    for each in pending:
+        # A barrier has unknown effects so that no access crosses it, but all threads go on.
+        effects = [] if isinstance(each, gpu.Barrier) else own_effects(each)
+        if effects is None or any(effect.resource == "program" for effect in effects):
+            return True
+        pending += each.children if each.has(RecursiveEffects) else ()
     return bool(op.regions) and any(
         isinstance(inner, scf.While) or any(map(has_cycle, inner.regions)) for inner in op.walk()
     )
