@@ -6,8 +6,9 @@ from pyqopt.bufferize.buffers import Buffers
 from pyqopt.bufferize.driver import bufferize
 from pyqopt.bufferize.options import IDENTITY_LAYOUT, Options
 from pyqopt.bufferize.state import State
-from pyqopt.dialects import arith, bufferization, linalg
+from pyqopt.dialects import arith, bufferization, linalg, tensor
 from pyqopt.dialects.functions import FunctionLike
+from pyqopt.dialects.interfaces import DestinationStyle, LoopLike
 from pyqopt.ir import AffineMap, MemRefType, Op, Value
 from pyqopt.rewrite import Pass, PatternSet, Rewriter, apply_patterns, option
 from pyqopt.rewrite.passes import PipelineError
@@ -21,6 +22,38 @@ def copy_with_generic(buffers: Buffers, source: Value, target: Value) -> None:
     body.insert(linalg.Yield(body.arguments[:1]))
     maps, loops = [AffineMap.identity(rank)] * 2, [linalg.PARALLEL] * rank
     buffers.insert(linalg.Generic.of([source], [target], maps, loops, ir.Region(body)))
+
+
+def _fill_copies_directly(root: Op, state: State, rw: Rewriter) -> None:
+    """copy(f outs(x)) to y -> copy(f outs(y)) to y, if threads share x and f overwrites all of it.
+
+    CSE can leave threads with a piece of a shared tensor as scratch. IREE lets them write there;
+    here each would need a buffer of its own.
+    """
+    dominance = ir.Dominance()
+    for copy in root.walk(linalg.Copy):
+        source, target = copy.operands
+        maker = source.op
+        if not isinstance(maker, DestinationStyle) or not copy.is_on_tensors:
+            continue
+        init, loop = maker.tied_init(source), next(filter(_is_parallel, maker.ancestors()), None)
+        if (
+            loop is not None
+            and len(source.uses) == 1
+            and source.type is target.type
+            and isinstance(source.type, ir.TensorType)
+            and source.type.is_static
+            and maker.parent is copy.parent
+            and dominance.is_available(target, maker)
+            and not state.rule(maker).reads(init.index)
+            and isinstance(piece := init.value.op, tensor.ExtractSlice)
+            and not loop.defines(piece.source)
+        ):
+            rw.set_operand(maker, init.index, target)
+
+
+def _is_parallel(op: Op) -> bool:
+    return isinstance(op, LoopLike) and op.is_parallel
 
 
 IREE_OPTIONS = Options(
@@ -58,7 +91,9 @@ class KernelBufferize(Pass, anchor=FunctionLike):
         )
         if self.test_analysis_only:
             annotate_analysis(root, State(options), self.print_conflicts)
-        elif bufferize(root, options):
+            return
+        _fill_copies_directly(root, State(options), rw)
+        if bufferize(root, options):
             for op in root.walk(bufferization.ToBuffer):
                 if isinstance(op.tensor.owner, arith.Constant):
                     op.read_only = True

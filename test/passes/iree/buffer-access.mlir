@@ -85,6 +85,19 @@ func.func @doubled_in_place(%buffer: memref<4xf32>) {
   return
 }
 
+// CHECK-LABEL: @barrier_before_the_store
+// CHECK-NOT: memref.alloc
+// CHECK: gpu.barrier
+// CHECK-NEXT: return
+func.func @barrier_before_the_store(%v: f32) {
+  %out = hal.interface.binding.subspan layout(#layout) binding(1) : !buffer
+  %empty = tensor.empty() : tensor<4xf32>
+  %y = linalg.fill ins(%v : f32) outs(%empty : tensor<4xf32>) -> tensor<4xf32>
+  gpu.barrier
+  iree_codegen.store_to_buffer %y, %out : tensor<4xf32> into !buffer
+  return
+}
+
 // CHECK-LABEL: @reversed_into_itself
 // CHECK: memref.alloc()
 func.func @reversed_into_itself() {

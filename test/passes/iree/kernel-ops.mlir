@@ -139,3 +139,21 @@ func.func @direct_to_shared(%x: tensor<64xf32>) -> tensor<64xf32> {
   } {mapping = [#iree_gpu.lane_id<0>]}
   return %0 : tensor<64xf32>
 }
+
+// CHECK-LABEL: @scratch_in_a_shared_tensor
+// CHECK-NOT: memref.alloc
+// CHECK: return
+func.func @scratch_in_a_shared_tensor(%scratch: tensor<8xf32>, %out: memref<8xf32>, %v: f32) {
+  %init = iree_codegen.load_from_buffer %out : memref<8xf32> -> tensor<8xf32>
+  %0 = scf.forall (%i) = (0) to (8) step (4) shared_outs(%shared = %init) -> tensor<8xf32> {
+    %target = tensor.extract_slice %shared[%i] [4] [1] : tensor<8xf32> to tensor<4xf32>
+    %piece = tensor.extract_slice %scratch[%i] [4] [1] : tensor<8xf32> to tensor<4xf32>
+    %1 = linalg.fill ins(%v : f32) outs(%piece : tensor<4xf32>) -> tensor<4xf32>
+    %2 = linalg.copy ins(%1 : tensor<4xf32>) outs(%target : tensor<4xf32>) -> tensor<4xf32>
+    scf.forall.in_parallel {
+      tensor.parallel_insert_slice %2 into %shared[%i] [4] [1] : tensor<4xf32> into tensor<8xf32>
+    }
+  } {mapping = [#gpu.thread<x>]}
+  iree_codegen.store_to_buffer %0, %out : tensor<8xf32> into memref<8xf32>
+  return
+}

@@ -25,6 +25,11 @@ class Dispatch:
     def __init__(self, seed):
         self.random = random.Random(seed)
         self.lines = [f"%c{n} = arith.constant {n} : index" for n in range(5)]
+        self.origins = {}
+        self.bind()
+        self.block([self.load(["0", "2", "4"])], ["0", "0", "2", "4"], depth=0)
+
+    def bind(self):
         self.types = []
         for number, access in enumerate(("readwrite", "readwrite", "readonly")):
             self.types.append(f"!flow.dispatch.tensor<{access}:tensor<8xi32>>")
@@ -32,8 +37,6 @@ class Dispatch:
                 f"%b{number} = hal.interface.binding.subspan set(0) binding({number}) "
                 f"type(storage_buffer) : {self.types[-1]}"
             )
-        self.origins = {}
-        self.block([self.load(["0", "2", "4"])], ["0", "0", "2", "4"], depth=0)
 
     def text(self):
         return "func.func @main() {\n" + "\n".join(self.lines) + "\nreturn\n}"
@@ -47,8 +50,7 @@ class Dispatch:
 
     def load(self, offsets):
         binding, offset = self.random.choice((0, 0, 0, 1, 2)), self.random.choice(offsets)
-        types = f"{self.types[binding]} -> {TILE}"
-        tile = self.define(f"flow.dispatch.tensor.load {self.place(binding, offset)} : {types}")
+        tile = self.load_from(binding, offset)
         self.origins[tile] = binding, offset
         return tile
 
@@ -56,6 +58,13 @@ class Dispatch:
         binding, offset = self.origins.get(tile, (2, ""))
         if binding == 2 or offset not in offsets or self.random.random() < 0.3:
             binding, offset = self.random.choice((0, 0, 1)), self.random.choice(offsets)
+        self.store_to(tile, binding, offset)
+
+    def load_from(self, binding, offset):
+        types = f"{self.types[binding]} -> {TILE}"
+        return self.define(f"flow.dispatch.tensor.load {self.place(binding, offset)} : {types}")
+
+    def store_to(self, tile, binding, offset):
         types = f"{TILE} -> {self.types[binding]}"
         self.lines.append(
             f"flow.dispatch.tensor.store {tile}, {self.place(binding, offset)} : {types}"
@@ -104,10 +113,59 @@ class Dispatch:
         return tiles
 
 
+class BufferDispatch(Dispatch):
+    """The same on views of memrefs, which are also read and written directly."""
+
+    SPACE = "#hal.descriptor_type<storage_buffer>"
+    WHOLE = f"memref<8xi32, {SPACE}>"
+
+    def bind(self):
+        for number, flags in enumerate(("", "", "flags(ReadOnly)")):
+            self.lines.append(
+                f"%b{number} = hal.interface.binding.subspan set(0) binding({number}) "
+                f"type(storage_buffer) {flags} : {self.WHOLE}"
+            )
+
+    def view(self, binding, offset):
+        """Also moves an element between the writable bindings, now and then."""
+        if self.random.random() < 0.2:
+            source, target = (
+                f"%b{self.random.randrange(2)}[%c{self.random.randrange(5)}] : {self.WHOLE}"
+                for _ in range(2)
+            )
+            element = self.define(f"memref.load {source}")
+            self.lines.append(f"memref.store {element}, {target}")
+        start = offset if offset.isdigit() else "?"
+        type = f"memref<4xi32, strided<[1], offset: {start}>, {self.SPACE}>"
+        subview = f"memref.subview %b{binding}[{offset}] [4] [1] : {self.WHOLE} to {type}"
+        return self.define(subview), type
+
+    def load_from(self, binding, offset):
+        view, type = self.view(binding, offset)
+        return self.define(f"iree_codegen.load_from_buffer {view} : {type} -> {TILE}")
+
+    def store_to(self, tile, binding, offset):
+        view, type = self.view(binding, offset)
+        self.lines.append(f"iree_codegen.store_to_buffer {tile}, {view} : {TILE} into {type}")
+
+    def update(self, source, init):
+        if self.random.random() < 0.75:
+            return super().update(source, init)
+        shared = f"%s{len(self.lines)}"
+        result = self.define(f"iree_gpu.barrier_region ins({init} : {TILE}) {{")
+        self.lines.append(f"^bb0({shared}: {TILE}):")
+        inner = super().update(self.random.choice((source, shared, init)), shared)
+        self.lines.append(f"iree_gpu.yield {inner} : {TILE} }} : {TILE}")
+        if init in self.origins:
+            self.origins[result] = self.origins[init]
+        return result
+
+
+@pytest.mark.parametrize("kind", [Dispatch, BufferDispatch])
 @pytest.mark.parametrize("pipeline", [BUFFERIZE, RECIPE], ids=["alone", "recipe"])
 @pytest.mark.parametrize("seed", SEEDS)
-def test_dispatches_keep_their_meaning(seed, pipeline):
-    check_pipeline(Dispatch(seed).text(), f"func.func({pipeline})", seed=seed, quick=True)
+def test_dispatches_keep_their_meaning(seed, pipeline, kind):
+    check_pipeline(kind(seed).text(), f"func.func({pipeline})", seed=seed, quick=True)
 
 
 @pytest.mark.parametrize("seed", SEEDS[: len(SEEDS) // 4])
