@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Callable, Sequence
+from functools import cache
 from importlib import import_module
 from types import ModuleType
 from typing import TYPE_CHECKING
@@ -148,6 +149,7 @@ def dialect_for(name: str) -> Dialect:
     return found
 
 
+@cache
 def dialects_of(op_class: type) -> list[Dialect]:
     """The dialects of a class and its bases, nearest first; `builtin` has the shared bases."""
     found = []

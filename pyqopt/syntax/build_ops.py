@@ -13,7 +13,6 @@ from pyqopt.syntax.build_elements import define_resource, read_blob
 from pyqopt.syntax.formats import parser_for
 from pyqopt.syntax.parser import Argument, CustomForm, Parser, SortedAttributes
 from pyqopt.syntax.reader import rule
-from pyqopt.syntax.version_rules import upgrades
 
 ResultName = int | tuple[int, int]
 """The token of a name, with a count if it names a group of results."""
@@ -82,7 +81,7 @@ def _generic_class(p: Parser, token: int) -> type[Op]:
         raise p.error("operation name is empty or has a null character", token)
     op_class = ir.op_class(name)
     dialect = op_class.dialect
-    if name in registry.renumbered_ops() or (not op_class.is_registered and upgrades.get(name)):
+    if name in registry.renumbered_ops() or (not op_class.is_registered and _has_upgrade(name)):
         p.needs_upgrade = True
     elif not (op_class.is_registered or p.allow_unregistered or registry.is_open_dialect(dialect)):
         if registry.is_known_dialect(dialect):
@@ -98,6 +97,12 @@ def _generic_class(p: Parser, token: int) -> type[Op]:
         )
     p.generic_classes[p.tokens[token]] = op_class
     return op_class
+
+
+def _has_upgrade(name: str) -> bool:
+    from pyqopt.syntax.version_rules import upgrades
+
+    return bool(upgrades.get(name))
 
 
 def _sort_attributes(

@@ -20,7 +20,7 @@ _SPLITTER = re.compile(TABLES["splitter"], re.ASCII)
 _CLASSIFIER = re.compile(TABLES["classifier"], re.ASCII)
 _MARKS: dict[str, str] = TABLES["marks"]
 _KEYWORDS: dict[str, str] = TABLES["keywords"]
-_KIND_BY_SIGIL = {_MARKS["VALUE_ID"]: "VALUE_ID", _MARKS["STRING"]: "STRING"}
+_KIND_BY_SIGIL = {mark: kind for kind, mark in _MARKS.items() if kind != "COMMENT"}
 _DIALECT_SIGILS = (_MARKS["ATTRIBUTE_ID"], _MARKS["TYPE_ID"])
 _BRACKETED_KINDS = {
     _MARKS["ATTRIBUTE_ID"]: "DIALECT_ATTRIBUTE",
@@ -45,10 +45,13 @@ class Kinds(dict[str, str]):
 
     def __missing__(self, token: str) -> str:
         first = token[0]
-        if first in _KIND_BY_SIGIL and len(token) > 1:
-            kind = _KIND_BY_SIGIL[first]
-        elif token[-1] == ">":
+        if token[-1] == ">":
             kind = _BRACKETED_KINDS.get(first) or _KEYWORDS.get(token.partition("<")[0], "$INVALID")
+        elif first in _KIND_BY_SIGIL and len(token) > 1:
+            # Only a dialect's body that is never closed ends in its bracket.
+            kind = "$INVALID" if token[-1] == "<" else _KIND_BY_SIGIL[first]
+        elif "<" in token:
+            kind = "SHAPE"
         else:
             match = _CLASSIFIER.fullmatch(token)
             kind = sys.intern((match and match.lastgroup) or "$INVALID")
@@ -136,7 +139,8 @@ def split_body(body: str) -> list[str]:
 
 def split_token(token: str) -> list[str]:
     """The tokens inside a whole type or attribute."""
-    head = None if token[0] == "<" else _CLASSIFIER.match(token)
+    # Without its last bracket the text is not whole, so its first token is only the head.
+    head = None if token[0] == "<" else _SPLITTER.match(token.removesuffix(">"))
     end = head.end() if head else 1
     tokens: list[str] = _SPLITTER.findall(token, end)
     tokens.insert(0, token[:end])

@@ -38,6 +38,7 @@ STARTS = [
 ]
 _WORD_TERMINALS = ["INTEGER_TYPE", "FLOAT_TYPE", "BOOLEAN", "DIVISION"]
 _BRACKETED_TERMINALS = ["DIALECT_ATTRIBUTE", "DIALECT_TYPE"]
+_MARKED_TERMINALS = ["VALUE_ID", "STRING", "BLOCK_ID", "SYMBOL_ID", "ATTRIBUTE_ID", "TYPE_ID"]
 _NESTABLE = ("simple_type", "attribute")
 
 
@@ -146,10 +147,7 @@ def _lexer_tables(lark: Lark, literals: dict[str, str]) -> LexerTables:
         for t in sorted(lark.terminals, key=lambda terminal: -terminal.priority)
         if t.pattern.type == "re" and t.name not in (*lark.ignore_tokens, *_BRACKETED_TERMINALS)
     }
-    marks = {
-        name: every[name].lstrip("\\")[0]
-        for name in ("VALUE_ID", "STRING", "ATTRIBUTE_ID", "TYPE_ID")
-    }
+    marks = {name: every[name].lstrip("\\")[0] for name in _MARKED_TERMINALS}
     marks["COMMENT"] = every["COMMENT_MARK"].replace("\\", "")
     keywords = _bracketed_keywords(lark, literals)
     keywords |= dict.fromkeys(re.findall(r"\w+", every["SHAPED_KEYWORD"]), "simple_type")
@@ -170,10 +168,11 @@ def _lexer_tables(lark: Lark, literals: dict[str, str]) -> LexerTables:
         *(pattern for name, pattern in patterns.items() if name not in _WORD_TERMINALS),
         f"(?!{every['COMMENT_MARK']}).",
     ]
+    unmarked = [name for name in patterns if name not in (*marks, "SHAPE")]
     space = every["SPACE"].removesuffix("++")
     return {
         "splitter": rf"{space}*+(?:({'|'.join(alternatives)})|{every['COMMENT']}|\Z)",
-        "classifier": "|".join(f"(?P<{name}>{pattern})" for name, pattern in patterns.items()),
+        "classifier": "|".join(f"(?P<{name}>{patterns[name]})" for name in unmarked),
         "comment": every["COMMENT"],
         "marks": marks,
         "keywords": keywords,

@@ -6,7 +6,6 @@ from collections.abc import Callable, Sequence
 
 from pyqopt import ir
 from pyqopt.analysis.constants import constant_of, scalar_or_splat
-from pyqopt.dialects.ub import POISON
 from pyqopt.ir import Attribute, DenseAttr, FloatAttr, IntegerAttr, Op, Type, Value
 
 Scalar = IntegerAttr | FloatAttr
@@ -14,7 +13,7 @@ Scalar = IntegerAttr | FloatAttr
 
 def is_poison(value: Value) -> bool:
     attribute = constant_of(value)
-    return attribute is POISON
+    return isinstance(attribute, ir.DialectAttr) and attribute.name == "ub.poison"
 
 
 def integer_of(value: Value) -> int | None:

@@ -2,7 +2,7 @@
 
 from pyqopt import ir
 from pyqopt.analysis.memory_spaces import declared_space
-from pyqopt.dialects import bufferization, linalg, tensor
+from pyqopt.dialects import linalg, tensor
 from pyqopt.ir import DYNAMIC, AffineSymbol, Value
 from pyqopt.rewrite import Rewriter, canonicalize
 from pyqopt.rewrite.shapes import reified_sizes, sizes
@@ -80,6 +80,8 @@ def fill_instead_of_padding(op: tensor.Pad, rw: Rewriter) -> None:
     if (space := declared_space(fill.init)) is None:
         init = tensor.Empty(dynamic, op.result.type)
     else:
+        from pyqopt.dialects import bufferization  # Few runs need this dialect.
+
         init = bufferization.AllocTensor(dynamic, op.result.type, memory_space=space)
     rw.replace(op, linalg.fill(fill.value, rw.add(init)))
 
