@@ -4,7 +4,6 @@ from pyqopt import ir
 from pyqopt.dialects import linalg, tensor
 from pyqopt.ir import TensorType, Value
 from pyqopt.rewrite import Folded, Rewriter, canonicalize, fold
-from pyqopt.rewrite.shapes import sizes
 from pyqopt.semantics.tensor.canonicalize.common import cast_to
 
 
@@ -69,6 +68,8 @@ def transpose_before_broadcast(op: linalg.Transpose, rw: Rewriter) -> None:
     if not isinstance(source.type, TensorType) or source.type.encoding is not None:
         return
     order = [kept.index(dim) for dim in op.permutation if dim in kept]
+    from pyqopt.rewrite.shapes import sizes  # Few runs need it.
+
     shape = sizes(rw, source)
     init = rw.add(tensor.Empty.build([shape[dim] for dim in order], source.type.element))
     transposed = rw.add(linalg.Transpose.of(source, init, order))

@@ -5,7 +5,6 @@ from pyqopt.analysis.memory_spaces import declared_space
 from pyqopt.dialects import linalg, tensor
 from pyqopt.ir import DYNAMIC, AffineSymbol, Value
 from pyqopt.rewrite import Rewriter, canonicalize
-from pyqopt.rewrite.shapes import reified_sizes, sizes
 from pyqopt.semantics.tensor.canonicalize.pads import same_scalar, uniform_padding
 
 _LONGEST_CHAIN = 64
@@ -72,6 +71,8 @@ def fill_instead_of_padding(op: tensor.Pad, rw: Rewriter) -> None:
     fill = op.source.owner
     if not (isinstance(fill, linalg.Fill) and _is_filled_with(op.source, op.padding_value)):
         return
+    from pyqopt.rewrite.shapes import reified_sizes  # Few runs need it.
+
     shape = reified_sizes(rw, op.result)
     if shape is None:
         return
@@ -119,5 +120,7 @@ def insert_without_padding(op: tensor.InsertSlice, rw: Rewriter) -> None:
             pad.mixed_low, op.mixed_offsets, op.static_strides, strict=True
         )
     ]
+    from pyqopt.rewrite.shapes import sizes  # Few runs need it.
+
     shape = sizes(rw, pad.source)
     rw.replace(op, tensor.InsertSlice.build(pad.source, op.dest, offsets, shape, op.mixed_strides))

@@ -6,7 +6,6 @@ from pyqopt.dialects import tensor
 from pyqopt.dialects.slices import Mixed
 from pyqopt.ir import TensorType, Value, compatible_extents
 from pyqopt.rewrite import Folded, Rewriter, canonicalize, fold
-from pyqopt.rewrite.shapes import total
 from pyqopt.semantics.tensor.canonicalize.common import (
     before_cast,
     most_static,
@@ -138,6 +137,8 @@ def make_pad_static(op: tensor.Pad, rw: Rewriter) -> None:
 
 def merge_pads(outer: tensor.Pad, inner: tensor.Pad, padding: Value | None, rw: Rewriter) -> None:
     """Replace `outer` by one pad of the source of `inner`: with `padding`, or its own body."""
+    from pyqopt.rewrite.shapes import total  # Few runs need it.
+
     high, low = (
         [total(rw, [a, b]) for a, b in zip(mine, theirs, strict=True)]
         for mine, theirs in (
