@@ -46,10 +46,13 @@ class _MovedModules:
         pass
 
 
-def _dialect_flags(
-    name: str, cases: Sequence[str], everything: str = "", separator: str = ", "
-) -> DialectEnum:
-    return DialectEnum(name, cases, everything, separator)
+class DialectFlags(DialectEnum):
+    """A `DialectEnum` of flags, with commas between them."""
+
+    def __init__(
+        self, name: str, cases: Sequence[str], everything: str = "", separator: str = ", "
+    ) -> None:
+        super().__init__(name, cases, everything, separator)
 
 
 def _renamed_method(owner: type, old: str, new: str) -> None:
@@ -58,7 +61,11 @@ def _renamed_method(owner: type, old: str, new: str) -> None:
 
 sys.meta_path.insert(0, _MovedModules())
 vars(codecs).update(
-    DialectEnum=DialectEnum, DialectFlags=_dialect_flags, SpelledCodec=codecs.SyntaxCodec
+    DialectEnum=DialectEnum, DialectFlags=DialectFlags, SpelledCodec=codecs.SyntaxCodec
 )
 _renamed_method(ir.Attribute, "spell", "print")
+_renamed_method(ir.Attribute, "spell_short", "print_short")
+_renamed_method(ir.AffineMap, "spell_bare", "print_bare")
+_renamed_method(ir.DenseAttr, "spell_literal", "print_literal")
+_renamed_method(ir.DenseStringsAttr, "spell_literal", "print_literal")
 _renamed_method(ir.AffineExpr, "spell", "print")

@@ -15,13 +15,13 @@ Same = TypeVar("Same")
 class Interface(Generic[Entry]):
     """A table from op classes to entries, like MLIR's op interfaces with external models.
 
-    `module` is where each dialect's semantics keep their entries: "effects" stands for
+    `package` is where each dialect's semantics keep their entries: "effects" stands for
     `semantics/DIALECT/effects.py`. A look-up imports it for the dialect of each of the op's
     classes, so nothing is registered by hand. An entry for a base class serves its subclasses.
     """
 
-    def __init__(self, module: str) -> None:
-        self.module = module
+    def __init__(self, package: str) -> None:
+        self.module = package
         self.entries: dict[type, Entry] = {}
         self._found: dict[type[Op], Entry | None] = {}
 

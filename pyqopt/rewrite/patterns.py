@@ -18,13 +18,13 @@ SomePattern = TypeVar("SomePattern", bound=Pattern)
 class PatternSet:
     """Patterns are tried in the order added. A pattern on a base class serves its subclasses.
 
-    With a `module`, such as "canonicalize", dialects' semantics add patterns from their modules
+    With a `package`, such as "canonicalize", dialects' semantics add patterns from their modules
     of that name. So that it does not matter which has been imported first, those are ordered by
     module, after any of a plug-in.
     """
 
-    def __init__(self, module: str = "") -> None:
-        self._module = module
+    def __init__(self, package: str = "") -> None:
+        self._module = package
         self._patterns: list[tuple[tuple[type, ...], Pattern]] = []
         self._included: list[PatternSet] = []
         self._by_class: dict[type[Op], list[Pattern]] = {}
