@@ -109,6 +109,7 @@ class Dialect:
 
     def add_op(self, op_class: type[Op]) -> None:
         if _is_plugin(op_class):
+            op_class.schema.check(op_class.name)
             self.find_op(op_class.name)
         _refuse_second(op_class.name, self.ops.setdefault(op_class.name, op_class), op_class)
 

@@ -142,6 +142,20 @@ class Schema:
         schema.positional += [name for name in names if name in grouped - {*schema.positional}]
         return schema
 
+    def check(self, op_name: str) -> None:
+        """Refuse the fields of a named op that could not be read or verified."""
+        for field in self.fields.values():
+            fault = ""
+            if field.rule and field.rule.source not in self.fields:
+                fault = f"takes its type from '{field.rule.source}', which is not a field"
+            elif field.classes in (int, str, bool, float):
+                if field.kind != "attr":
+                    fault = "needs a class of types, such as `ir.IntegerType`"
+                elif field.options.check is None:
+                    fault = "needs a codec, as in `Attr[int] = field(INT)`"
+            if fault:
+                raise DeclarationError(f"the field '{field.name}' of '{op_name}' {fault}")
+
     def span(self, field: Field, op: Op) -> tuple[int, int]:
         """Where a field's entries lie in the op's operands, results, regions or successors."""
         if field.kind == "operand" and self.is_segmented:
