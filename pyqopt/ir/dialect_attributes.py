@@ -17,6 +17,9 @@ Aliases = tuple[tuple[str, Attribute], ...]
 ALIAS_OR_STRING = r'"(?:[^"\\]|\\.)*"|[#!][\w$.-]+<?'
 """Finds the alias uses in a body, along with what only looks like one."""
 
+MNEMONIC_AND_BODY = r"(?s)<\s*([A-Za-z][\w.]*)\s*(.*?)\s*>"
+"""Splits what follows the dialect's name in `#gpu<dim x>`."""
+
 
 class DialectSymbol(Attribute):
     """What `#gpu.thread<x>` and `!dma.token` share: a name, and a `body` such as "<x>"."""
@@ -40,16 +43,24 @@ class DialectSymbol(Attribute):
         raise NotImplementedError
 
     @classmethod
-    def _declared(cls, name: str) -> type[DialectSymbol] | None:
+    def _declared(cls, name: str, body: str, aliases: Aliases) -> DialectSymbol | None:
+        """The instance with this text, if a class declares it."""
+        if "." not in name and (inner := re.fullmatch(MNEMONIC_AND_BODY, body)):
+            name, body = f"{name}.{inner[1]}", body[inner.end(1) : -1].rstrip()
         dialect = find_dialect(name.partition(".")[0])
-        return None if dialect is None else dialect.find_attribute(cls.sigil + name)
+        declared = None if dialect is None else dialect.find_attribute(cls.sigil + name)
+        return None if declared is None else declared.from_text(body, aliases)
+
+    @classmethod
+    def with_body(cls, name: str, body: str) -> str:
+        """`#gpu.thread<x>`, or `#gpu<dim x>` for a body that has no brackets."""
+        if body[:1] in ("", "<"):
+            return f"{cls.sigil}{name}{body}"
+        dialect, _, mnemonic = name.partition(".")
+        return f"{cls.sigil}{dialect}<{mnemonic}{body}>"
 
     def print(self, out: AsmPrinter) -> str:
-        body = self.print_body(out)
-        if body[:1] in ("", "<"):
-            return f"{self.sigil}{self.name}{body}"
-        dialect, _, mnemonic = self.name.partition(".")
-        return f"{self.sigil}{dialect}<{mnemonic}{body}>"
+        return self.with_body(self.name, self.print_body(out))
 
 
 class DialectAttr(DialectSymbol):
@@ -63,8 +74,7 @@ class DialectAttr(DialectSymbol):
     def __new__(
         cls, name: str, body: str = "", type: Type | None = None, aliases: Aliases = ()
     ) -> Self:
-        declared = cls._declared(name)
-        made = declared.from_text(body, aliases) if declared else None
+        made = cls._declared(name, body, aliases)
         return cast(Self, made or OpaqueAttr(name, body, type, aliases))
 
 
@@ -76,8 +86,7 @@ class DialectType(DialectSymbol, Type):
     sigil = "!"
 
     def __new__(cls, name: str, body: str = "", aliases: Aliases = ()) -> Self:
-        declared = cls._declared(name)
-        made = declared.from_text(body, aliases) if declared else None
+        made = cls._declared(name, body, aliases)
         return cast(Self, made or OpaqueType(name, body, aliases))
 
     def representation(self) -> Type | None:

@@ -9,9 +9,11 @@ from pyqopt.syntax.options import LATEST_VERSION, PrintOptions, Version
 from pyqopt.syntax.parse_file import parse_attribute, parse_source, text_parser, verify_parsed
 from pyqopt.syntax.parser import Argument, Parser, ensure_terminator
 from pyqopt.syntax.printer import Printer, print_ir, print_pieces
+from pyqopt.syntax.value_syntax import SHAPE
 
 __all__ = [
     "LATEST_VERSION",
+    "SHAPE",
     "Argument",
     "AttrDef",
     "DialectEnum",

@@ -7,13 +7,12 @@ import re
 from pyqopt import ir
 from pyqopt.ir import Attribute, Diagnostic, NoneType, OpaqueAttr, OpaqueType, Type, registry
 from pyqopt.ir.dialect import Dialect, find_dialect
-from pyqopt.ir.dialect_attributes import ALIAS_OR_STRING, DialectSymbol
+from pyqopt.ir.dialect_attributes import ALIAS_OR_STRING, MNEMONIC_AND_BODY, DialectSymbol
 from pyqopt.syntax.definitions import Definition
 from pyqopt.syntax.lexer import COMMENT, balanced_end, split_body
 from pyqopt.syntax.parser import Parser
 from pyqopt.syntax.reader import rule
 
-_MNEMONIC = r"(?s)<\s*([A-Za-z][\w.]*)\s*(.*?)\s*>"
 # White space matters only between two words, and not around the `x` of a shape.
 _SPACING = rf'("(?:[^"\\]|\\.)*")|(?<=[\d?])\s*(x)\s*|(?<=\w)(\s)\s*(?=\w)|(?<=\s){COMMENT}|\s'
 
@@ -38,12 +37,12 @@ def named_type(p: Parser, token: int) -> Attribute:
 def named_attribute(p: Parser, token: int, type: Type | None) -> Attribute:
     aliased = p.aliases.get(p.tokens[token])
     attribute = aliased or _dialect_symbol(p, token)
-    if type is not None:
-        if aliased is None and isinstance(attribute, OpaqueAttr):
-            typed = None if type is NoneType() else type
-            return OpaqueAttr(attribute.name, attribute.text, typed, attribute.aliases)
-        # Only an undeclared attribute takes a type: the colon belongs to the syntax around it.
+    if type is not None and aliased is not None:
+        # An alias takes no type: the colon belongs to the syntax around it.
         p.pos = token + 1
+    elif type is not None and type is not NoneType() and isinstance(attribute, OpaqueAttr):
+        return OpaqueAttr(attribute.name, attribute.text, type, attribute.aliases)
+    # As in MLIR, a type after a declared attribute is read and dropped.
     return attribute
 
 
@@ -76,13 +75,13 @@ def _read_dialect_symbol(p: Parser, token: int) -> Attribute:
         )
     # `#dialect<name<body>>` is another way to write `#dialect.name<body>`.
     full_name, rest = name, body
-    if name == namespace and (inner := re.fullmatch(_MNEMONIC, body)):
+    if name == namespace and (inner := re.fullmatch(MNEMONIC_AND_BODY, body)):
         full_name, rest = f"{name}.{inner[1]}", inner[2]
         if not rest or (rest[0] == "<" and balanced_end(rest, 0) == len(rest)):
             name, body = full_name, rest
-    if dialect is None:
+    if dialect is None and sigil + name not in registry.body_parsers:
         return _opaque(p, sigil, name, body)
-    declared = dialect.find_attribute(sigil + full_name)
+    declared = dialect.find_attribute(sigil + full_name) if dialect else None
     if declared is not None and issubclass(declared, Definition):
         try:
             return _parse_declared(p, token, declared, rest)
@@ -92,7 +91,7 @@ def _read_dialect_symbol(p: Parser, token: int) -> Attribute:
     elif sigil + name in registry.body_parsers:
         parse_body = registry.body_parsers[sigil + name]
         body = p.inside(token, split_body(body), lambda: parse_body(p))
-    elif not dialect.allows_unknown_attributes:
+    elif dialect and not dialect.allows_unknown_attributes:
         raise _unknown(p, token, dialect, sigil + full_name)
     return _first_of_its_meaning(p, _opaque(p, sigil, name, body))
 
@@ -111,7 +110,7 @@ def _parse_declared(p: Parser, token: int, declared: type[Definition], body: str
 
 def _unknown(p: Parser, token: int, dialect: Dialect, name: str) -> Diagnostic:
     noun = "type" if name[0] == "!" else "attribute"
-    near = ir.did_you_mean(name, dialect.attributes)
+    near = ir.did_you_mean(name, [each for each in dialect.attributes if each[0] == name[0]])
     mnemonic = name.partition(".")[2]
     return p.error(f"unknown {noun} `{mnemonic}` in dialect `{dialect.name}`{near}", token)
 

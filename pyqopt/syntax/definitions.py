@@ -17,7 +17,9 @@ from pyqopt.syntax.parser import Parser
 if TYPE_CHECKING:
     from pyqopt.syntax.parameter_formats import ParameterFormat
 
-_RESERVED = ("name", "body", "fields", "aliases", "syntax", "sigil", "parameters")
+_RESERVED = frozenset(
+    "name body fields aliases syntax sigil parameters print verify replace intern".split()
+)
 
 
 class Parameter:
@@ -31,6 +33,8 @@ class Parameter:
 
 def parameter(syntax: ValueSyntax, *, default: object = REQUIRED) -> Any:
     """Say how a parameter is written, where its annotation does not."""
+    if not (hasattr(syntax, "parse") and hasattr(syntax, "print")):
+        raise DeclarationError(f"`parameter` takes a codec such as INT or SHAPE, not {syntax!r}")
     return Parameter(syntax, default)
 
 
@@ -60,7 +64,11 @@ class Definition(DialectSymbol):
                 declared.annotation = annotation
                 cls.parameters[key] = declared
         setattr(cls, "__match_args__", tuple(cls.parameters))  # noqa: B010
+        if "name" in vars(cls):
+            raise DeclarationError(f'write the name as `class {cls.__name__}(..., name="...")`')
         if name:
+            if "." not in name or not name.partition(".")[0].isidentifier():
+                raise DeclarationError(f"'{name}' is not a name of the form 'dialect.mnemonic'")
             cls.name = name
             dialect_for(name.partition(".")[0]).add_attribute(cls.sigil + name, cls)
 
@@ -90,7 +98,11 @@ class Definition(DialectSymbol):
     @classmethod
     def parse_body(cls, p: Parser) -> Self:
         """What follows the name."""
-        return cls(**cls._declared_format().parse(p)) if cls.syntax or cls.parameters else cls()
+        if cls.syntax or cls.parameters:
+            return cls(**cls._declared_format().parse(p))
+        if p.accept("<"):
+            p.expect(">")
+        return cls()
 
     def print_body(self, out: AsmPrinter) -> str:
         return self._declared_format().print(self, out) if self.syntax or self.parameters else ""
@@ -107,7 +119,7 @@ class Definition(DialectSymbol):
 
     @classmethod
     def from_text(cls, body: str, aliases: Aliases = ()) -> DialectSymbol:
-        p = Parser(Source(f"{cls.sigil}{cls.name}{body}"), allow_unregistered=True)
+        p = Parser(Source(cls.with_body(cls.name, body)), allow_unregistered=True)
         p.aliases.update(aliases)
         parsed = p.attribute()
         if p.token or not isinstance(parsed, DialectSymbol):

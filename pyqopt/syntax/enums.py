@@ -1,10 +1,12 @@
 """The one helper for a dialect's enumerations and sets of flags."""
 
+import sys
 from collections.abc import Iterable, Sequence
-from typing import Any
+from typing import Any, ClassVar
 
-from pyqopt.ir import Attribute
+from pyqopt.ir import Attribute, DialectAttr
 from pyqopt.ir.asm_printer import AsmPrinter
+from pyqopt.ir.dialect import dialect_for
 from pyqopt.syntax.codecs import SyntaxCodec, ValueSyntax
 from pyqopt.syntax.definitions import AttrDef, parameter
 from pyqopt.syntax.parser import Parser
@@ -16,6 +18,11 @@ class EnumAttr(AttrDef):
 
     value: str | frozenset[str]
     syntax = "`<` $value `>`"
+    cases: ClassVar[tuple[str, ...]]
+
+    def __reduce__(self) -> tuple[type, tuple[object, ...]]:
+        # No module has the class under its name.
+        return DialectAttr, (self.name, self.body)
 
 
 class _Flags(ValueSyntax):
@@ -26,16 +33,25 @@ class _Flags(ValueSyntax):
         if everything:
             self.groups[everything] = frozenset(cases)
         self.group_names = {flags: word for word, flags in self.groups.items()}
+        self.word = Keyword([*cases, *self.groups])
 
     def parse(self, p: Parser) -> frozenset[str]:
-        words = [p.keyword(*self.cases, *self.groups)]
+        words = [self.word.parse(p)]
         while p.accept(self.separator.strip()):
-            words.append(p.keyword(*self.cases, *self.groups))
+            words.append(self.word.parse(p))
         return frozenset(flag for word in words for flag in self.groups.get(word, [word]))
 
     def print(self, value: frozenset[str], out: AsmPrinter) -> str:
         listed = (case for case in self.cases if case in value)
         return self.group_names.get(value) or self.separator.join(listed)
+
+
+def _declaring_module() -> str:
+    """The module that called `DialectEnum` or a subclass, found as `namedtuple` finds it."""
+    frame = sys._getframe(1)
+    while frame.f_back and isinstance(frame.f_locals.get("self"), DialectEnum):
+        frame = frame.f_back
+    return str(frame.f_globals.get("__name__"))
 
 
 class DialectEnum(SyntaxCodec):
@@ -65,11 +81,24 @@ class DialectEnum(SyntaxCodec):
             "__doc__": f"{'Any' if separator else 'One'} of: {', '.join(self.cases)}.",
             "value": parameter(words),
             "syntax": syntax,
+            "cases": self.cases,
+            "__module__": _declaring_module(),
         }
         title = name.partition(".")[2].title().replace("_", "")
-        self.attribute: type[EnumAttr] = type(title, (EnumAttr,), members, name=name)
+        self.attribute: type[EnumAttr] = self._of_ours(str(members["__module__"])) or type(
+            title, (EnumAttr,), members, name=name
+        )
         self._words: ValueSyntax = words
         self._nested: Nested | None = None if syntax == "$value" else Nested(self.attribute)
+
+    def _of_ours(self, module: str) -> type[EnumAttr] | None:
+        """A plug-in may describe an enumeration that pyqopt declares, to get a codec for it."""
+        if module.startswith("pyqopt."):
+            return None
+        found = dialect_for(self.name.partition(".")[0]).find_attribute(f"#{self.name}")
+        if found is None or not found.__module__.startswith("pyqopt."):
+            return None
+        return found if issubclass(found, EnumAttr) and {*self.cases} <= {*found.cases} else None
 
     @property
     def bare(self) -> "DialectEnum":

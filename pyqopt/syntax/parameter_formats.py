@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from pyqopt.ir.asm_printer import AsmPrinter
 from pyqopt.ir.fields import REQUIRED
-from pyqopt.syntax.codecs import ValueSyntax
+from pyqopt.syntax.codecs import INT, ValueSyntax
 from pyqopt.syntax.format_language import Directive, Node, SyntaxString
 from pyqopt.syntax.parser import Parser
 from pyqopt.syntax.value_syntax import syntax_for
@@ -56,9 +57,11 @@ class _Parameter(_Element):
         self.name = name
         self.syntax = syntax
         self.default = default
+        self.is_before_x = False
 
     def parse(self, p: Parser, values: Values) -> None:
-        values[self.name] = self.syntax.parse(p)
+        is_zero = self.is_before_x and p.accept_zero_before_x()
+        values[self.name] = 0 if is_zero else self.syntax.parse(p)
 
     def print(self, subject: Definition, out: AsmPrinter) -> str:
         return self.syntax.print(getattr(subject, self.name), out)
@@ -147,6 +150,11 @@ def _print(elements: list[_Element], subject: Definition, out: AsmPrinter) -> st
     return "".join(element.space + element.print(subject, out) for element in elements)
 
 
+def _required(elements: list[_Element]) -> set[str]:
+    parameters = [each for each in elements if isinstance(each, _Parameter)]
+    return {each.name for each in parameters if each.default is REQUIRED}
+
+
 class ParameterFormat:
     """The syntax of one declared class."""
 
@@ -169,7 +177,12 @@ class ParameterFormat:
         return _print(self._elements, subject, out)
 
     def _sequence(self, nodes: Sequence[Node]) -> list[_Element]:
-        return [self._element(each) for node in nodes for each in self._expanded(node, True)]
+        elements = [self._element(each) for node in nodes for each in self._expanded(node, True)]
+        shown = [each for each in elements if not isinstance(each, _Literal) or each.text]
+        for first, second in pairwise(shown):
+            if isinstance(first, _Parameter) and isinstance(second, _Literal):
+                first.is_before_x = first.syntax is INT and second.text == "x"
+        return elements
 
     def _expanded(self, node: Node, with_commas: bool) -> list[Node]:
         """`params` stands for all the parameters."""
@@ -185,6 +198,8 @@ class ParameterFormat:
         element: _Element
         if node.kind == "group":
             then, otherwise = map(self._sequence, node.parts)
+            for name in sorted(_required(then) ^ _required(otherwise)):
+                raise self._syntax.error(f"'{name}' is in an optional group, so needs a default")
             pairs = zip(node.parts[0], then, strict=False)
             return _Group(next(each for part, each in pairs if part.is_anchor), then, otherwise)
         if node.kind == "literal":

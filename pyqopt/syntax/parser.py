@@ -191,7 +191,11 @@ class Parser(ScopedReader):
     # Attributes.
 
     def attribute(self) -> Attribute:
+        start = self.pos
         parsed: Attribute = self.read("attribute")
+        if isinstance(parsed, ir.DialectAttr) and not isinstance(parsed, ir.OpaqueAttr):
+            # A declared attribute has no type, so a colon belongs to the syntax around it.
+            self.pos = start + 1
         return parsed
 
     def attribute_of(self, kind: builtins.type[Kind]) -> Kind:

@@ -308,6 +308,13 @@ class Reader:
 
     # Shapes. The lexer leaves an `x` joined to what follows it, as in `4`, `x8xf32`.
 
+    def accept_zero_before_x(self) -> bool:
+        """The `0` of `0xf32`, which the lexer has taken for a hexadecimal number."""
+        if not self.token.startswith("0x"):
+            return False
+        self._take_characters(1)
+        return True
+
     def accept_x(self) -> bool:
         if self.token[:1] != "x":
             return False

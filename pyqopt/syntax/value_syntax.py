@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 
 class Keyword(ValueSyntax):
-    """A bare word: one of `cases`, or any if there are none."""
+    """A bare word: one of `cases`, which may also be quoted, or any if there are none."""
 
     def __init__(self, cases: Sequence[str] = ()) -> None:
         self.cases = tuple(cases)
@@ -27,6 +27,8 @@ class Keyword(ValueSyntax):
         return p.token in self.cases if self.cases else p.at_keyword
 
     def parse(self, p: Parser) -> str:
+        if p.kind == "STRING" and p.token[1:-1] in self.cases:
+            return p.string()
         return p.keyword(*self.cases)
 
     def print(self, value: str, out: AsmPrinter) -> str:
