@@ -201,8 +201,7 @@ def check_shape(shape: Sequence[int], type: Type) -> None:
 def check_indices(indices: Sequence[Position], shape: Sequence[int]) -> None:
     """Fault unless each index, an integer or an array, lies within its axis."""
     for axis, (index, size) in enumerate(zip(indices, shape, strict=True)):
-        ends = (index,) if isinstance(index, int) else (index.min(), index.max())
-        for end in ends:
+        for end in (index,) if isinstance(index, int) else (index.min(), index.max()):
             if not 0 <= end < size:
                 raise Fault(f"is out of bounds: index {end} in dimension {axis} of size {size}")
 
@@ -211,6 +210,11 @@ def check_slice(
     shape: Sequence[int], offsets: Sequence[int], sizes: Sequence[int], strides: Sequence[int]
 ) -> None:
     """Fault unless a slice lies within `shape`. An empty one may be anywhere."""
+    for whole, offset, size, stride in zip(shape, offsets, sizes, strides, strict=True):
+        if not (size > 0 and 0 <= offset <= offset + (size - 1) * stride < whole):
+            break
+    else:
+        return
     if min(sizes, default=0) < 0:
         raise Fault(f"has a negative size: {list(sizes)}")
     if 0 not in sizes:

@@ -22,6 +22,7 @@ from pyqopt.ir import AffineBinary, AffineExpr, AffineMap, Op, Value
 
 
 @functools.lru_cache(maxsize=4096)
+@functools.lru_cache(1024)
 def _doubtful_divisors(map: AffineMap) -> list[AffineExpr]:
     inner = [each for result in map.results for each in result.walk()]
     divisors = [e.rhs for e in inner if isinstance(e, AffineBinary) and e.kind not in ("+", "*")]
@@ -39,7 +40,7 @@ def apply_map(map: AffineMap, inputs: Sequence[Any]) -> list[Any]:
 def _inputs(frame: Frame, items: Iterable[Value | int]) -> tuple[list[Any], Array | None]:
     """Integers if all are defined scalars, else arrays; and the mask of undefined results."""
     found = [item if isinstance(item, int) else frame[item] for item in items]
-    if all(isinstance(each, int) for each in found):
+    if {int}.issuperset(map(type, found)):
         return found, None
     inputs = [as_data(each, ir.INDEX) for each in found]
     for each in inputs:
@@ -51,7 +52,7 @@ def _inputs(frame: Frame, items: Iterable[Value | int]) -> tuple[list[Any], Arra
 
 def _index(number: Position, undefined: Array | None) -> int | Data:
     if isinstance(number, int):
-        if number != signed(number, 64):
+        if not -(2**63) <= number < 2**63:
             # Affine maps are composed and simplified as if nothing could overflow.
             number, undefined = signed(number, 64), np.asarray(True)
         if undefined is None:
@@ -75,7 +76,7 @@ def _basis(
 ) -> tuple[list[Position], Array | None]:
     """The sizes of all digits but the first, and their mask."""
     sizes, undefined = _inputs(frame, [size for size in op.padded_basis[1:] if size is not None])
-    if any(np.any(size <= 0) for size in sizes):
+    if any(size <= 0 if isinstance(size, int) else np.any(size <= 0) for size in sizes):
         raise Fault("has a basis that is not positive")
     return sizes, undefined
 
@@ -97,7 +98,7 @@ def evaluate_delinearize(op: affine.DelinearizeIndex, frame: Frame) -> list[int 
 
 def _outside(digit: Position, bound: Value | int | None, frame: Frame) -> Array | None:
     """The mask of digits that are not below their bound, or None."""
-    if bound is None:
+    if bound is None or (isinstance(digit, int) and isinstance(bound, int) and 0 <= digit < bound):
         return None
     outside = np.asarray((digit < 0) | (digit >= _inputs(frame, [bound])[0][0]))
     return outside if outside.any() else None

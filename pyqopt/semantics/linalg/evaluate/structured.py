@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from pyqopt import ir
 from pyqopt.dialects import linalg
 from pyqopt.interp import lanes
 from pyqopt.interp.faults import Fault
@@ -60,6 +61,13 @@ def evaluate_structured(op: linalg.Structured, frame: Frame) -> Sequence[object]
     ranges = _ranges(op, nest, frame)
     if 0 in ranges:
         return frame.all(op.inits) if op.results else []
+    if frame.machine.once(op, _is_plain_copy):
+        if op.results:
+            return [frame.contents(op.operands[0])[...]]
+        source, target = map(frame.buffer, op.operands)
+        if source.arena is not target.arena:
+            target.write(source.read())
+            return []
     outer = frame.loop_indices
     try:
         if nest.is_vectorisable and (op.results or not _reads_what_it_writes(op, nest, frame)):
@@ -68,6 +76,19 @@ def evaluate_structured(op: linalg.Structured, frame: Frame) -> Sequence[object]
             return _loop_nest(op, nest, ranges, frame)
     finally:
         frame.loop_indices = outer
+
+
+def _is_plain_copy(op: linalg.Structured) -> bool:
+    """Kernels copy a few elements at a time, so that it pays not to run the body."""
+    types, nest, block = op.operand_types, _Nest(op), op.regions[0].block
+    return (
+        len(types) == 2
+        and nest.first_init == 1
+        and all(isinstance(type, ir.TensorType if op.results else ir.MemRefType) for type in types)
+        and all(each.is_identity for each in nest.maps)
+        and block.first is block.terminator
+        and block.terminator.operands[0] is block.arguments[0]
+    )
 
 
 def _ranges(op: linalg.Structured, nest: _Nest, frame: Frame) -> Shape:
