@@ -55,6 +55,15 @@ class DialectFlags(DialectEnum):
         super().__init__(name, cases, everything, separator)
 
 
+def _of(op_class: type[ir.Op], /, *leading: object, **named: object) -> object:
+    """`build` by its former name. Slice ops took their three lists as keywords."""
+    if "offsets" not in named:
+        return getattr(op_class, "build")(*leading, **named)  # noqa: B009
+    lists = [named.pop(name) for name in ("offsets", "sizes", "strides")]
+    fields = vars(load_module("pyqopt.dialects.slices"))["slice_fields"](*lists)
+    return op_class(*leading, **fields, **named)
+
+
 def _renamed_method(owner: type, old: str, new: str) -> None:
     setattr(owner, old, property(lambda self: getattr(self, new)))
 
@@ -69,3 +78,4 @@ _renamed_method(ir.AffineMap, "spell_bare", "print_bare")
 _renamed_method(ir.DenseAttr, "spell_literal", "print_literal")
 _renamed_method(ir.DenseStringsAttr, "spell_literal", "print_literal")
 _renamed_method(ir.AffineExpr, "spell", "print")
+setattr(ir.Op, "of", classmethod(_of))  # noqa: B010

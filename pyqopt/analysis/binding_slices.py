@@ -53,6 +53,6 @@ def _ends_before(a: TensorAccess, b: TensorAccess) -> bool:
     return False
 
 
-def are_apart(a: TensorAccess, b: TensorAccess) -> bool:
+def are_disjoint(a: TensorAccess, b: TensorAccess) -> bool:
     """Whether the constants show that two slices of one binding share no element."""
     return _have_one_layout(a, b) and (_ends_before(a, b) or _ends_before(b, a))

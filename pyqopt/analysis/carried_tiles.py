@@ -35,11 +35,11 @@ def is_same_box(a: SliceLike, b: SliceLike, resolve: Callable[[Value], Value]) -
     return len(ours) == len(theirs) and all(map(same, ours, theirs))
 
 
-def moves_clear(slice: SliceLike, counter: Value, step: Value) -> bool:
+def moves_clear(slice: SliceLike, induction_var: Value, step: Value) -> bool:
     """Whether the slices that different iterations of a loop take are sure to be disjoint."""
     bounds = Bounds()
     return any(
-        offset is counter
+        offset is induction_var
         and constant_int(stride) == 1
         and bounds.is_at_most(bounds.of(size), bounds.of(step))
         for offset, size, stride in zip(

@@ -23,13 +23,13 @@ class Control:
 
         `first` comes before `later`, or holds it.
         """
-        while (holder := first.block.ancestor_of(later)) is None:
+        while (parent_op := first.block.ancestor_of(later)) is None:
             if first.parent_op is None or first.parent_op.parent is None:
                 return False
             first = first.parent_op
             if first.contains(later):
                 return False
-        while later is not holder:
+        while later is not parent_op:
             block = later.block
             if not (block.is_entry and is_entered(block.region)):
                 return False
@@ -37,7 +37,7 @@ class Control:
             if self._may_stop_between(block.first, later):
                 return False
             later = block.parent_op
-        return not self._may_stop_between(first, holder)
+        return not self._may_stop_between(first, parent_op)
 
     def _may_stop_between(self, first: Op, end: Op) -> bool:
         block = first.block

@@ -45,17 +45,17 @@ class Divergence:
     def _spread(self, use: Use) -> list[Value]:
         """The values that vary because this operand does."""
         op = use.op
-        holder = op.parent_op if op.has(ir.Terminator) or op.successors else op
-        assert holder is not None
-        flows = self._flows_of(op if op.successors else holder)
+        parent_op = op.parent_op if op.has(ir.Terminator) or op.successors else op
+        assert parent_op is not None
+        flows = self._flows_of(op if op.successors else parent_op)
         if use in flows:
             return flows[use]
-        if holder is self._root and not op.successors:
+        if parent_op is self._root and not op.successors:
             return []
-        if holder.regions:
-            self._steered[holder] = None
-        blocks = [block for region in holder.regions for block in region.blocks]
-        return [*holder.results, *(argument for block in blocks for argument in block.arguments)]
+        if parent_op.regions:
+            self._steered[parent_op] = None
+        blocks = [block for region in parent_op.regions for block in region.blocks]
+        return [*parent_op.results, *(argument for block in blocks for argument in block.arguments)]
 
     def _flows_of(self, op: Op) -> dict[Use, list[Value]]:
         if op not in self._flows:

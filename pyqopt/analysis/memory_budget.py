@@ -92,8 +92,8 @@ class Budget:
         for call, following in zip(calls, [*calls[1:], None], strict=False):
             need = _most(map(self._need, self.program.graph.bodies(call)))
             if need.lasting and not need.leaks and (end := _end_of_results(call)):
-                holder = following and call.block.ancestor_of(following)
-                if holder and holder.is_before(end):
+                parent_op = following and call.block.ancestor_of(following)
+                if parent_op and parent_op.is_before(end):
                     held += need.lasting * most_runs(call, self._space, is_released=True)
                 else:
                     need = Need(need.transient + need.lasting, 0, need.static)

@@ -69,8 +69,11 @@ def _most_iterations(loop: Op) -> int | None:
         steps = [max(bounds.lower(bounds.of(step)) or 1, 1) for step in loop.mixed_steps]
     elif isinstance(loop, affine.For | affine.Parallel):
         steps = [loop.step] if isinstance(loop, affine.For) else [max(s, 1) for s in loop.steps]
-        counters = map(bounds.of, loop.body.arguments[: len(steps)])
-        ends = [(bounds.lower(counter), bounds.upper(counter)) for counter in counters]
+        induction_vars = map(bounds.of, loop.body.arguments[: len(steps)])
+        ends = [
+            (bounds.lower(induction_var), bounds.upper(induction_var))
+            for induction_var in induction_vars
+        ]
         lengths = [None if low is None or high is None else high - low + 1 for low, high in ends]
     else:
         return loop.trip_count if isinstance(loop, scf.For) else None
@@ -232,9 +235,9 @@ def _may_hold(whole: Value, part: Value) -> bool:
     return room is None or size is None or size <= room
 
 
-def refuse_code_outside_functions(holder: Op, space: Attribute | None) -> None:
-    """Raise if `holder` has code that may need memory of `space`, and is in no function."""
-    pending = holder.children
+def refuse_code_outside_functions(parent_op: Op, space: Attribute | None) -> None:
+    """Raise if `parent_op` has code that may need memory of `space`, and is in no function."""
+    pending = parent_op.children
     for op in pending:
         if isinstance(op, FunctionLike):
             continue

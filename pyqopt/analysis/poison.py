@@ -39,10 +39,10 @@ def is_never_poison(value: Value) -> bool:
 
 
 def _is_defined_argument(argument: Value) -> bool:
-    holder = argument.block.parent_op
-    if isinstance(holder, scf.CountedLoop | affine.AffineLoop):
-        return argument in holder.induction_vars
-    return holder is not None and holder.has(IsolatedFromAbove) and argument.block.is_entry
+    parent_op = argument.block.parent_op
+    if isinstance(parent_op, scf.CountedLoop | affine.AffineLoop):
+        return argument in parent_op.induction_vars
+    return parent_op is not None and parent_op.has(IsolatedFromAbove) and argument.block.is_entry
 
 
 def _only_passes_poison_on(op: Op) -> bool:

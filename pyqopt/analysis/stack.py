@@ -39,13 +39,13 @@ class Frames:
 
     def around(self, op: Op) -> Region | None:
         """The region whose end would free a stack buffer made at `op`; None if they pile up."""
-        for holder in op.ancestors():
+        for parent_op in op.ancestors():
             block = op.block
             if self._has_cycle(block.region) and is_on_cycle(block):
                 return None
-            if is_frame(holder):
+            if is_frame(parent_op):
                 return block.region
-            if isinstance(holder, LoopLike) or not isinstance(holder, RegionBranch):
+            if isinstance(parent_op, LoopLike) or not isinstance(parent_op, RegionBranch):
                 return None
-            op = holder
+            op = parent_op
         return None

@@ -222,7 +222,7 @@ class Analysis:
     def _find_equivalents(self, op: Op) -> None:
         rule = self.state.rule(op)
         for result in filter(is_tensor, op.results):
-            is_kept = rule.keeps_buffer(result, self)
+            is_kept = rule.is_equivalent_to_source(result, self)
             candidates: set[Value | None] = set()
             for use, _, is_equivalent, is_definite in rule.sources(result):
                 if use in self.conflicts or not (is_equivalent or is_kept):

@@ -14,7 +14,7 @@ from typing import NamedTuple, TypeVar
 from weakref import WeakKeyDictionary
 
 from pyqopt import ir
-from pyqopt.analysis.binding_slices import are_apart, are_same_slice
+from pyqopt.analysis.binding_slices import are_disjoint, are_same_slice
 from pyqopt.analysis.bound_memory import BoundMemory, are_same_elements
 from pyqopt.analysis.effects import Read, own_effects
 from pyqopt.bufferize.buffer_types import dense_type
@@ -123,7 +123,7 @@ def _spans(ops: list[Op]) -> dict[Op, _Span]:
 def _may_overlap(load: Load, op: Op) -> bool:
     """For an op that touches the same memory: whether it may touch the same elements."""
     return not (
-        isinstance(load, TensorLoad) and isinstance(op, TensorAccess) and are_apart(load, op)
+        isinstance(load, TensorLoad) and isinstance(op, TensorAccess) and are_disjoint(load, op)
     )
 
 
@@ -173,12 +173,12 @@ class _Place:
 
     def _extent(self, load: Load, use: Use) -> _Span:
         """When the use may happen; at any time, if the tensor leaves the block of the load."""
-        holder = load.block.ancestor_of(use.op)
-        if holder is None or isinstance(use.op, ToBuffer):
+        parent_op = load.block.ancestor_of(use.op)
+        if parent_op is None or isinstance(use.op, ToBuffer):
             return self.everywhere
-        if holder is use.op and holder.has(ir.Terminator):
+        if parent_op is use.op and parent_op.has(ir.Terminator):
             return self.everywhere
-        return self.spans[holder]
+        return self.spans[parent_op]
 
     def _lifetime(self, load: Load, uses: list[Use]) -> _Span:
         extents = [self.spans[load], *(self._extent(load, use) for use in uses)]

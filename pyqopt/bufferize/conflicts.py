@@ -85,7 +85,9 @@ class PairCheck:
         if read.op is not write.op:
             if self.state.rule(read.op).forwards_operands and read.op.contains(write.op):
                 return True
-            return self.order.precedes(read.op, write.op) or self.order.are_apart(read.op, write.op)
+            return self.order.precedes(read.op, write.op) or self.order.are_mutually_exclusive(
+                read.op, write.op
+            )
         if read.index == write.index:
             return True
         return self.state.rule(read.op).is_elementwise(read.index, write.index) and (

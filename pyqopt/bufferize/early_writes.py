@@ -60,8 +60,8 @@ class EarlyWrites:
         """Whether all tensors that would share the buffer are dead after the materialization."""
         pending, seen = [use], set()
         for each in pending:
-            holder = materialization.block.ancestor_of(each.op)
-            if holder is None or materialization.is_before(holder):
+            parent_op = materialization.block.ancestor_of(each.op)
+            if parent_op is None or materialization.is_before(parent_op):
                 return False
             if isinstance(each.op, bufferization.ToBuffer | bufferization.DeallocTensor):
                 return False

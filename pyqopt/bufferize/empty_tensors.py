@@ -66,7 +66,9 @@ class _Elimination:
     def _keeps_layout(self, alias: Alias) -> bool:
         """Only the decisions tell whether a loop gives back the buffer of its init."""
         rule = self._analysis.state.rule(alias.use.op)
-        return is_same_layout_step(alias) or rule.keeps_buffer(alias.value, self._analysis)
+        return is_same_layout_step(alias) or rule.is_equivalent_to_source(
+            alias.value, self._analysis
+        )
 
     def _anchor(self, use: Use, insertion: Op) -> Op | None:
         """The earliest op before the use at which the piece can be extracted."""

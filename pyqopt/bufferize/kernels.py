@@ -21,7 +21,7 @@ def copy_with_generic(buffers: Buffers, source: Value, target: Value) -> None:
     body = ir.Block([source.type.element] * 2)
     body.insert(linalg.Yield(body.arguments[:1]))
     maps, loops = [AffineMap.identity(rank)] * 2, [linalg.PARALLEL] * rank
-    buffers.insert(linalg.Generic.of([source], [target], maps, loops, ir.Region(body)))
+    buffers.insert(linalg.Generic.build([source], [target], maps, loops, ir.Region(body)))
 
 
 def _fill_copies_directly(root: Op, state: State, rw: Rewriter) -> None:

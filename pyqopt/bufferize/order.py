@@ -169,24 +169,26 @@ class Order:
         spans = self.spans
         return first in spans and second in spans and spans[first][1] < spans[second][0]
 
-    def are_apart(self, a: Op, b: Op) -> bool:
+    def are_mutually_exclusive(self, a: Op, b: Op) -> bool:
         """Whether the ops lie in mutually exclusive regions, or in different blocks of a region."""
         block = a.parent
-        while block is not None and block is not b.parent and (holder := block.parent_op):
-            if holder.contains(b):
+        while block is not None and block is not b.parent and (parent_op := block.parent_op):
+            if parent_op.contains(b):
                 peer = _ancestor_in(block.region, b)
                 if peer is not None:
                     return peer.parent is not block
                 return (
-                    b is not holder and isinstance(holder, RegionBranch) and holder.runs_one_region
+                    b is not parent_op
+                    and isinstance(parent_op, RegionBranch)
+                    and parent_op.runs_one_region
                 )
-            block = holder.parent
+            block = parent_op.parent
         return False
 
     def parallel_region(self, block: Block | None) -> Region | None:
         """The innermost region around a block that many threads run at once."""
-        while block is not None and (holder := block.parent_op) is not None:
-            if self.state.rule(holder).is_parallel(block.region):
+        while block is not None and (parent_op := block.parent_op) is not None:
+            if self.state.rule(parent_op).is_parallel(block.region):
                 return block.parent
-            block = holder.parent
+            block = parent_op.parent
         return None

@@ -147,7 +147,7 @@ class Rule(Generic[SomeOp]):
     def check_input(self) -> None:
         """Raise a diagnostic if the op cannot be analysed."""
 
-    def keeps_buffer(self, result: Value, analysis: Analysis) -> bool:
+    def is_equivalent_to_source(self, result: Value, analysis: Analysis) -> bool:
         """Whether the decisions inside the op make a result equivalent to its source after all."""
         return False
 

@@ -29,7 +29,7 @@ from pyqopt.interp.environment import binding_key, binding_type, whole_binding
 from pyqopt.interp.execution import Execution, scalar_type
 from pyqopt.interp.machine import Machine
 from pyqopt.interp.npy import save_array
-from pyqopt.interp.text import read_value, spell_printed, spell_value
+from pyqopt.interp.text import print_like_runner, print_value, read_value
 from pyqopt.interp.values import Data
 from pyqopt.ir import Type
 from pyqopt.ir.diagnostics import UsageError
@@ -250,7 +250,7 @@ def _deliver(outputs: Sequence[_Output], destinations: Sequence[str], most_eleme
         raise UsageError(f"got {len(destinations)} --output, but the run has only {len(outputs)}")
     for output, destination in zip(outputs, [*destinations, *"-" * len(outputs)], strict=False):
         if destination == "-":
-            click.echo(f"{output.name}: {spell_value(output.array, output.element, most_elements)}")
+            click.echo(f"{output.name}: {print_value(output.array, output.element, most_elements)}")
         elif destination:
             try:
                 save_array(destination[1:], output.array)
@@ -260,5 +260,5 @@ def _deliver(outputs: Sequence[_Output], destinations: Sequence[str], most_eleme
 
 def _show_printed(machine: Machine) -> None:
     for item in machine.printed:
-        text = item if isinstance(item, str) else spell_printed(item[0].array, item[1])
+        text = item if isinstance(item, str) else print_like_runner(item[0].array, item[1])
         click.echo(text.encode(errors="surrogateescape"), nl=False)

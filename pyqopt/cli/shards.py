@@ -181,15 +181,15 @@ def _join(workers: Workers, options: PrintOptions) -> Iterable[str]:
     totals = accumulate(counters[:0:-1], lambda a, b: (a[0] + b[0], a[1] + b[1]), initial=(0, 0))
     texts, deferred = zip(*workers.resume([*totals][::-1]), strict=True)
 
-    speller = AliasingPrinter(options)
+    printer = AliasingPrinter(options)
     aliased = [parse_attribute(text) for text in dict.fromkeys(chain(*deferred))]
-    speller.types(aliased)
-    if speller.settle_aliases():
-        speller.types(aliased)
+    printer.types(aliased)
+    if printer.settle_aliases():
+        printer.types(aliased)
     # Each text is a whole module: keep the first line of the first and the last of the last.
     lines = [text[text.index("\n") : text.rindex("\n")] for text in texts]
     whole = texts[0][: texts[0].index("\n")] + "".join(lines) + texts[0][texts[0].rindex("\n") :]
     parts = whole.split(DEFERRED_MARK)
-    names = {text: speller.without_new_aliases(parse_attribute(text)) for text in {*parts[1::2]}}
+    names = {text: printer.without_new_aliases(parse_attribute(text)) for text in {*parts[1::2]}}
     parts[1::2] = [names[text] for text in parts[1::2]]
-    return [speller.alias_definitions()[0], "".join(parts), "\n\n"]
+    return [printer.alias_definitions()[0], "".join(parts), "\n\n"]

@@ -86,7 +86,7 @@ class Switch(BlockBranch, name="cf.switch", traits=[ir.Pure, ir.Terminator]):
     case_values: Attr[ir.DenseAttr | None] = field(default=None)
 
     @classmethod
-    def of(cls, flag: Value, default: Target, cases: Sequence[tuple[int, Target]]) -> Self:
+    def build(cls, flag: Value, default: Target, cases: Sequence[tuple[int, Target]]) -> Self:
         values = [ir.IntegerAttr(value, flag.type) for value, _ in cases]
         return cls(
             flag,
@@ -160,7 +160,7 @@ class Switch(BlockBranch, name="cf.switch", traits=[ir.Pure, ir.Terminator]):
             p.pos += 1
             cases.append((sign * p.integer_at(p.pos - 1, is_data=True), target()))
         p.expect("]")
-        return cls.of(flag, default, cases).with_attributes(p.attr_dict())
+        return cls.build(flag, default, cases).with_attributes(p.attr_dict())
 
     def print(self, out: Printer) -> str:
         def line(label: object, target: Target) -> str:

@@ -5,7 +5,9 @@ from pyqopt.dialects.iree_tensor_ext import TensorLoad, TensorStore
 
 
 class DispatchTensorType(iree_tensor_ext.DispatchTensorType, name="flow.dispatch.tensor"):
-    """A tensor in a binding."""
+    """A tensor in a binding. The earliest releases write only its shape and element."""
+
+    has_other_forms = True
 
 
 class DispatchTensorLoad(TensorLoad, name="flow.dispatch.tensor.load"):

@@ -25,7 +25,7 @@ class _ReassociationCodec(ArrayOf, SyntaxCodec):
 
 
 REASSOCIATION = _ReassociationCodec()
-"""A reassociation as a tuple of tuples, spelled `[[0, 1], [2]]`."""
+"""A reassociation as a tuple of tuples, written `[[0, 1], [2]]`."""
 
 
 def product(sizes: Sequence[int]) -> int:
@@ -103,7 +103,7 @@ def verify_output_shape(
 
 
 class Reshape(Op):
-    """Regroups dimensions: has the fields `src`, `reassociation` and `result`."""
+    """A reassociative reshape: has the fields `src`, `reassociation` and `result`."""
 
 
 class Collapse(Reshape):

@@ -1,7 +1,7 @@
 """The base of ops that take offsets, sizes and strides."""
 
 from collections.abc import Sequence
-from typing import Any, Self
+from typing import TypedDict
 
 from pyqopt.ir import DYNAMIC, Attr, Diagnostic, FieldGroup, IndexType, Operands, Value, field
 from pyqopt.syntax import join_mixed, split_mixed
@@ -18,6 +18,28 @@ SLICE_SYNTAX = (
 _LISTS = ("offsets", "sizes", "strides")
 
 
+class SliceFields(TypedDict):
+    offsets: list[Value]
+    sizes: list[Value]
+    strides: list[Value]
+    static_offsets: tuple[int, ...]
+    static_sizes: tuple[int, ...]
+    static_strides: tuple[int, ...]
+
+
+def slice_fields(offsets: Mixed, sizes: Mixed, strides: Mixed) -> SliceFields:
+    """The constructor arguments of a `SliceLike` op that store these lists."""
+    values, statics = zip(*map(split_mixed, (offsets, sizes, strides)), strict=True)
+    return SliceFields(
+        offsets=values[0],
+        sizes=values[1],
+        strides=values[2],
+        static_offsets=statics[0],
+        static_sizes=statics[1],
+        static_strides=statics[2],
+    )
+
+
 class SliceLike(FieldGroup):
     """MLIR's `OffsetSizeAndStrideOpInterface`. DYNAMIC in a static list stands for an operand."""
 
@@ -27,13 +49,6 @@ class SliceLike(FieldGroup):
     static_offsets: Attr[tuple[int, ...]] = field(INTS, kw_only=True)
     static_sizes: Attr[tuple[int, ...]] = field(INTS, kw_only=True)
     static_strides: Attr[tuple[int, ...]] = field(INTS, kw_only=True)
-
-    @classmethod
-    def of(cls, *leading: Any, offsets: Mixed, sizes: Mixed, strides: Mixed, **rest: Any) -> Self:
-        """Build one from mixed lists; the other arguments are those of the constructor."""
-        for name, items in zip(_LISTS, (offsets, sizes, strides), strict=True):
-            rest[name], rest[f"static_{name}"] = split_mixed(items)
-        return cls(*leading, **rest)
 
     def _mixed(self, name: str) -> list[Value | int]:
         return join_mixed(getattr(self, name), getattr(self, f"static_{name}"))

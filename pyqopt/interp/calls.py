@@ -17,7 +17,7 @@ from pyqopt.interp.faults import Fault
 from pyqopt.interp.machine import Machine, Settings
 from pyqopt.interp.memory import Statistics
 from pyqopt.interp.representation import represented
-from pyqopt.interp.values import Data, spell_sizes
+from pyqopt.interp.values import Data, print_sizes
 from pyqopt.ir import Op, Type
 from pyqopt.syntax import Source, parse_source, verify_parsed
 
@@ -78,7 +78,7 @@ def input_data(value: object, type: Type) -> Data | None:
     # Only a run knows the shape of a scalable vector.
     shape = None if isinstance(type, ir.VectorType) and any(type.scalable) else full_shape(type)
     if shape is not None and not ir.compatible_extents(array.shape, shape):
-        raise BadInput(f"expected '{type}', but got {spell_sizes(array.shape)}")
+        raise BadInput(f"expected '{type}', but got {print_sizes(array.shape)}")
     if array.dtype.kind == "V" and array.itemsize == dtype.itemsize and not array.dtype.names:
         # A .npy file has no names for the small floats, and holds their bare bytes.
         array = array.view(dtype) if array.dtype.name.startswith("void") else array

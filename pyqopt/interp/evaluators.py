@@ -16,7 +16,7 @@ from pyqopt.interp.execution import scalar_type
 from pyqopt.interp.faults import Stop, Unsupported
 from pyqopt.interp.machine import Frame, evaluate
 from pyqopt.interp.representation import represented
-from pyqopt.interp.values import Data, any_undefined, spell_sizes
+from pyqopt.interp.values import Data, any_undefined, print_sizes
 from pyqopt.ir import Op, Type
 
 Function = Callable[..., ArrayLike | Sequence[ArrayLike] | None]
@@ -84,5 +84,5 @@ def _stored(array: elements.Array, type: Type, op: Op) -> elements.Array:
     # In a vectorised body, an elementwise op on scalars gets and gives whole arrays.
     is_batch = shape == () and op.has(ir.Elementwise)
     if shape is not None and not is_batch and not ir.compatible_extents(array.shape, shape):
-        raise Unsupported(f"has an evaluator that gives {spell_sizes(array.shape)} for '{type}'")
+        raise Unsupported(f"has an evaluator that gives {print_sizes(array.shape)} for '{type}'")
     return elements.from_numbers(array, element)

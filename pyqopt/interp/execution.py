@@ -18,7 +18,7 @@ from pyqopt.interp.machine import Frame, Machine, Trap, as_data, quietly
 from pyqopt.interp.memory import Buffer, Owner
 from pyqopt.interp.representation import represented
 from pyqopt.interp.threads import run_kernel, workgroup_size
-from pyqopt.interp.values import Data, spell_sizes
+from pyqopt.interp.values import Data, print_sizes
 from pyqopt.ir import Op, Type
 
 
@@ -41,7 +41,7 @@ def _scaled(machine: Machine, data: Data, type: ir.VectorType) -> Data:
     """An input with the sizes that its type states is repeated along the scalable dimensions."""
     shape = machine.shape_of(type)
     if data.shape not in (shape, type.shape):
-        raise Fault(f"takes {spell_sizes(shape)} for '{type}', but got {spell_sizes(data.shape)}")
+        raise Fault(f"takes {print_sizes(shape)} for '{type}', but got {print_sizes(data.shape)}")
     counts = [size // given for size, given in zip(shape, data.shape, strict=True)]
     return data.moved(lambda array: np.tile(array, counts))
 

@@ -337,7 +337,7 @@ def combine(machine: Machine, name: str, a: Data, b: Data, type: Type) -> Data:
 
 
 def combiner_named(kind: str, type: Type) -> str:
-    """The arith op for a reduction's kind, as the affine, memref and vector dialects spell it."""
+    """The arith op for a reduction's kind, as the affine, memref and vector dialects name it."""
     if kind in ("add", "mul", "and", "or", "xor"):
         kind += "f" if isinstance(type, FloatType) else "i"
     return f"arith.{kind}i" if kind[-1] in "su" else f"arith.{kind}"

@@ -17,7 +17,7 @@ from pyqopt.interp import elements
 from pyqopt.interp.elements import Array
 from pyqopt.interp.faults import Fault, OutOfBudget, Unsupported
 from pyqopt.interp.representation import represented
-from pyqopt.interp.values import Data, Shape, check_indices, check_shape, check_slice, spell_sizes
+from pyqopt.interp.values import Data, Shape, check_indices, check_shape, check_slice, print_sizes
 from pyqopt.ir import DYNAMIC, MemRefType, Op, Type
 
 _ALIGNMENT = 4096
@@ -138,7 +138,7 @@ class Memory:
 
     def copy(self, source: Buffer, target: Buffer) -> None:
         if source.shape != target.shape:
-            raise Fault(f"copies {spell_sizes(source.shape)} to {spell_sizes(target.shape)}")
+            raise Fault(f"copies {print_sizes(source.shape)} to {print_sizes(target.shape)}")
         target.write(source.read())
         self.statistics.bytes_copied += math.prod(source.shape) * source.itemsize
 

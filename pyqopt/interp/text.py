@@ -60,14 +60,14 @@ def _number(word: str, element: Type) -> complex:
         raise BadInput(f"'{word}' is not {'an integer' if is_integer else 'a number'}") from None
 
 
-def spell_number(number: object) -> str:
+def print_number(number: object) -> str:
     """In as few digits as tell it from its neighbours."""
     if isinstance(number, int | np.bool_):
         return integer_text(int(number))
     return str(number).removesuffix(".0")
 
 
-def spell_value(array: Array, element: Type, most_elements: int) -> str:
+def print_value(array: Array, element: Type, most_elements: int) -> str:
     """Beyond `most_elements`, the rest is `...`."""
     head = elements.to_numbers(array.flat[:most_elements], element)
     widths = [math.prod(array.shape[axis:]) for axis in range(1, array.ndim)]
@@ -76,14 +76,14 @@ def spell_value(array: Array, element: Type, most_elements: int) -> str:
         opened = sum(position % width == 0 for width in widths)
         closed = sum((position + 1) % width == 0 for width in widths)
         gap = " " if position and not opened else ""
-        pieces.append(f"{gap}{'[' * opened}{spell_number(number)}{']' * closed}")
+        pieces.append(f"{gap}{'[' * opened}{print_number(number)}{']' * closed}")
     rest = "..." if array.size > most_elements else ""
     return f"{''.join(f'{size}x' for size in array.shape)}{element}={''.join(pieces)}{rest}"
 
 
-def spell_printed(array: Array, element: Type) -> str:
+def print_like_runner(array: Array, element: Type) -> str:
     """As `vector.print` does."""
     if not array.ndim:
-        return spell_number(elements.to_numbers(array, element)[()])
-    rows = [spell_printed(array[index, ...], element) for index in range(len(array))]
+        return print_number(elements.to_numbers(array, element)[()])
+    rows = [print_like_runner(array[index, ...], element) for index in range(len(array))]
     return f"( {', '.join(rows)} )"

@@ -89,7 +89,7 @@ class Data:
         if self.shape == shape:
             return self
         if math.prod(shape) != self.array.size or min(shape, default=0) < 0:
-            raise Fault(f"cannot reshape {spell_sizes(self.shape)} to {spell_sizes(shape)}")
+            raise Fault(f"cannot reshape {print_sizes(self.shape)} to {print_sizes(shape)}")
         return self.moved(lambda array: array.reshape(shape))
 
     def broadcast(self, shape: Sequence[int]) -> Data:
@@ -188,14 +188,14 @@ def choose(condition: Data, if_true: Data, if_false: Data) -> Data:
     return Data(chosen.array, chosen.mask | condition.undefined, chosen.error)
 
 
-def spell_sizes(shape: Sequence[int]) -> str:
+def print_sizes(shape: Sequence[int]) -> str:
     return "x".join(map(str, shape)) or "a scalar"
 
 
 def check_shape(shape: Sequence[int], type: Type) -> None:
     """Fault unless a value of this shape can have this type."""
     if isinstance(type, ir.ShapedType) and not ir.compatible_extents(shape, type.shape):
-        raise Fault(f"has a value of shape {spell_sizes(shape)} where the type is '{type}'")
+        raise Fault(f"has a value of shape {print_sizes(shape)} where the type is '{type}'")
 
 
 def check_indices(indices: Sequence[Position], shape: Sequence[int]) -> None:

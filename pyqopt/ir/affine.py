@@ -46,7 +46,7 @@ class AffineExpr(Interned):
 
     def print(self, dims: Sequence[str] = (), symbols: Sequence[str] = ()) -> str:
         """The text, with d0 and s0 unless other names are given."""
-        return _spell(self, dims, symbols, False)
+        return _print(self, dims, symbols, False)
 
     def __repr__(self) -> str:
         return self.print()
@@ -308,11 +308,11 @@ def _simplify_modulo(lhs: AffineExpr, rhs: AffineExpr) -> AffineExpr | None:
     return None
 
 
-def _spell(expr: AffineExpr, dims: Sequence[str], symbols: Sequence[str], tight: bool) -> str:
+def _print(expr: AffineExpr, dims: Sequence[str], symbols: Sequence[str], tight: bool) -> str:
     """`tight` is set under an operator that binds more strongly than a sum."""
 
     def part(operand: AffineExpr, tight: bool) -> str:
-        return _spell(operand, dims, symbols, tight)
+        return _print(operand, dims, symbols, tight)
 
     match expr:
         case AffineDim(position):

@@ -294,8 +294,8 @@ class Op(Declared):
 
     def defines(self, value: Value) -> bool:
         """Whether `value` is defined inside this op's regions."""
-        holder = value.block.parent_op
-        return holder is not None and self.contains(holder)
+        parent_op = value.block.parent_op
+        return parent_op is not None and self.contains(parent_op)
 
     def is_before(self, other: Op) -> bool:
         """Whether this op comes before another one of the same block."""

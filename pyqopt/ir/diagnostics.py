@@ -84,7 +84,7 @@ _NEAR = 0.7
 
 
 def did_you_mean(word: str, known: Iterable[str], prefix: str = "") -> str:
-    """A clause that suggests the nearest spelling, or "" if none is near."""
+    """A clause that suggests the nearest name, or "" if none is near."""
     from difflib import SequenceMatcher
 
     matcher, letters = SequenceMatcher(b=word[:200]), sorted(word)

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Callable, Sequence
-from functools import cache
 from importlib import import_module
 from types import ModuleType
 from typing import TYPE_CHECKING
@@ -23,6 +22,7 @@ open_prefixes: list[str] = []
 """A dialect whose name begins with one of these is taken as known and open."""
 
 _by_package: dict[str, Dialect] = {}
+_of_class: dict[type, list[Dialect]] = {}
 _modules: dict[str, ModuleType | None] = {}
 
 
@@ -150,15 +150,17 @@ def dialect_for(name: str) -> Dialect:
     return found
 
 
-@cache
 def dialects_of(op_class: type) -> list[Dialect]:
     """The dialects of a class and its bases, nearest first; `builtin` has the shared bases."""
+    if op_class in _of_class:
+        return _of_class[op_class]
     found = []
     for base in op_class.__mro__:
         home = ".".join(base.__module__.split(".")[:3])
         found += [dialects.get(vars(base).get("dialect", "")), _by_package.get(base.__module__)]
         found.append(_by_package.get(home))
-    return [each for each in dict.fromkeys([*found, dialects.get("builtin")]) if each]
+    _of_class[op_class] = [each for each in dict.fromkeys([*found, dialects["builtin"]]) if each]
+    return _of_class[op_class]
 
 
 def load_semantics(module: str, dialect: Dialect) -> None:

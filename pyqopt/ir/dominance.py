@@ -124,8 +124,8 @@ class Dominance:
         """Whether `a` dominates `b`, or the block of its region that `b` is nested in."""
         inner: Block | None = b
         while inner is not None and inner.parent is not a.parent:
-            holder = inner.parent_op
-            inner = holder.parent if holder else None
+            parent_op = inner.parent_op
+            inner = parent_op.parent if parent_op else None
         return inner is a or (inner is not None and self.tree(a.region).dominates(a, inner))
 
     def properly_dominates(self, a: Op, b: Op) -> bool:

@@ -69,17 +69,17 @@ class Symbols:
     def __init__(self) -> None:
         self._tables: dict[Op, dict[str, Op]] = {}
 
-    def table(self, holder: Op) -> dict[str, Op]:
-        """The symbols directly inside `holder`, by name."""
-        symbols = self._tables.get(holder)
+    def table(self, parent_op: Op) -> dict[str, Op]:
+        """The symbols directly inside `parent_op`, by name."""
+        symbols = self._tables.get(parent_op)
         if symbols is None:
-            symbols = self._tables[holder] = {}
-            for op in holder.children:
+            symbols = self._tables[parent_op] = {}
+            for op in parent_op.children:
                 name = symbol_name(op)
                 if name is None:
                     continue
                 first = symbols.setdefault(name, op)
-                if first is not op and holder.has(SymbolTable):
+                if first is not op and parent_op.has(SymbolTable):
                     raise Diagnostic(op.loc, f"redefinition of symbol named '{name}'").note(
                         first.loc, "see existing symbol definition here"
                     )
@@ -99,24 +99,24 @@ class Symbols:
             found = found and self.table(found).get(name)
         return found
 
-    def named_inside(self, holder: Op, *, roots: bool = False) -> list[Op]:
-        """The symbols that `holder` and the ops in it name. With `roots`, `@a::@b` gives `a`."""
+    def named_inside(self, parent_op: Op, *, roots: bool = False) -> list[Op]:
+        """The symbols that `parent_op` and the ops in it name. With `roots`, `@a::@b` gives `a`."""
         found = (
             self.lookup(op, reference.root if roots else reference)
-            for op in holder.walk()
+            for op in parent_op.walk()
             for reference in symbol_references(op)
         )
         return list(dict.fromkeys(filter(None, found)))
 
-    def insert(self, holder: Op, symbol: Op, before: Op | None = None) -> str:
+    def insert(self, parent_op: Op, symbol: Op, before: Op | None = None) -> str:
         """Add a symbol to a table, with a numeric suffix if its name is taken; give its name."""
-        table, stem = self.table(holder), symbol_name(symbol)
+        table, stem = self.table(parent_op), symbol_name(symbol)
         assert stem is not None
         name, suffix = stem, 0
         while name in table:
             name, suffix = f"{stem}_{suffix}", suffix + 1
         table[name] = symbol.with_attributes({"sym_name": StringAttr(name)})
-        holder.regions[0].block.insert(symbol, before)
+        parent_op.regions[0].block.insert(symbol, before)
         return name
 
 

@@ -99,7 +99,7 @@ class _Walk:
         if plan.on_exit:
             self.deferred.append((op, plan.on_exit))
 
-    def _visit_block(self, holder: Op, block: Block, visible: set[Value]) -> None:
+    def _visit_block(self, parent_op: Op, block: Block, visible: set[Value]) -> None:
         defined = block.arguments.copy()
         visible.update(defined)
         op = block.first
@@ -113,10 +113,12 @@ class _Walk:
         last = block.last
         if last is not None and (Terminator in last.traits or not last.is_registered):
             return
-        if len(block.region.blocks) == 1 and (holder.has(NoTerminator) or not holder.is_registered):
+        if len(block.region.blocks) == 1 and (
+            parent_op.has(NoTerminator) or not parent_op.is_registered
+        ):
             return
         if last is None:
-            raise Diagnostic(holder.loc, "empty block: expect at least a terminator")
+            raise Diagnostic(parent_op.loc, "empty block: expect at least a terminator")
         if not last.regions:
             last.verify()  # As in MLIR, a fault of the op itself is reported first.
         raise Diagnostic(last.loc, f"block with no terminator, has '{last.name}' last")

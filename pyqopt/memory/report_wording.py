@@ -14,7 +14,7 @@ UNPLANNED_HEADERS = ("buffer", "size", "type", "source", "why")
 
 
 def printable(text: str) -> str:
-    """Spell out characters that would drive a terminal, reorder text or break XML."""
+    """Escape characters that would drive a terminal, reorder text or break XML."""
     return "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in text)
 
 

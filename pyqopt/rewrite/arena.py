@@ -12,6 +12,7 @@ from pyqopt.analysis.liveness.timeline import hull
 from pyqopt.analysis.memory_use import element_count, footprint, largest_type
 from pyqopt.dialects import memref, scf
 from pyqopt.dialects.functions import FunctionLike, FunctionReturn
+from pyqopt.dialects.slices import slice_fields
 from pyqopt.ir import Attribute, Diagnostic, MemRefType, Op, Value
 from pyqopt.memory import DEFAULT_SEARCH_STEPS, Buffer, Plan, plan_offsets
 from pyqopt.memory.problem import align_up
@@ -86,8 +87,8 @@ class Slot(NamedTuple):
         if loop is None:
             return rw.index(offset)
         turn = (ir.AffineDim(0) - ir.AffineDim(1)) // ir.AffineSymbol(0) % 2
-        counters = [loop.induction_var, loop.lower_bound]
-        return rw.index(affine_apply(rw, turn * (size // 2) + offset, counters, [loop.step]))
+        induction_vars = [loop.induction_var, loop.lower_bound]
+        return rw.index(affine_apply(rw, turn * (size // 2) + offset, induction_vars, [loop.step]))
 
     def label(self, number: int) -> BufferLabel:
         return label_of(self.op, self.op.result, f"#{number}")
@@ -194,8 +195,10 @@ class Arena:
             flat = rw.add(memref.View(memory, slot.place(offset, buffer.size, rw), [], flat_type))
             # The strides of an empty buffer do not matter, and its type leaves some dynamic.
             strides = [rw.index(1) if each == ir.DYNAMIC else each for each in layout.strides]
-            view = memref.ReinterpretCast.of(
-                flat, type, offsets=[layout.offset], sizes=type.shape, strides=strides
+            view = memref.ReinterpretCast(
+                flat,
+                type,
+                **slice_fields(offsets=[layout.offset], sizes=type.shape, strides=strides),
             )
             rw.replace(slot.op, view)
 

@@ -170,10 +170,10 @@ class _ConstantPool:
     def absorb(self, op: Op) -> bool:
         """Hoist a constant. If an equal one came earlier, erase it instead and return True."""
         region = op.block.region
-        while (holder := region.parent) is not self.driver.root and holder is not None:
-            if IsolatedFromAbove in holder.traits or not holder.is_registered:
+        while (parent_op := region.parent) is not self.driver.root and parent_op is not None:
+            if IsolatedFromAbove in parent_op.traits or not parent_op.is_registered:
                 break
-            region = holder.block.region
+            region = parent_op.block.region
         result = op.results[0]
         twin = self.known.setdefault((region, op.name, constant_of(result), result.type), op)
         if twin is not op:

@@ -85,19 +85,19 @@ class PassManager:
         """
         visits = list(_visits(self.pipeline, gate.name, root, root))
         reached = {op for _, ops in visits for op in ops}
-        for holder in dict.fromkeys(holder for holder, _ in visits) or [root]:
-            for op in holder.walk(FunctionLike):
+        for parent_op in dict.fromkeys(parent_op for parent_op, _ in visits) or [root]:
+            for op in parent_op.walk(FunctionLike):
                 if gate.runs_on(op) and op not in reached and not op.is_declaration:
                     ir.emit(_left_out(gate, op))
                     return False
-        return bool(visits) or _accepts_holder(gate, root, self.context)
+        return bool(visits) or _accepts_parent(gate, root, self.context)
 
     def _run_steps(self, steps: list[Pass | Nested], op: Op) -> bool:
         return all(self._run_step(step, op) for step in steps)
 
     def _run_step(self, step: Pass | Nested, op: Op) -> bool:
         """Run one step. It goes on after a function fails, so that each one gets its errors."""
-        if not _accepts_holder(step, op, self.context):
+        if not _accepts_parent(step, op, self.context):
             return False
         if isinstance(step, Nested):
             outcomes = [self._run_steps(step.steps, inner) for inner in _children(op, step.anchor)]
@@ -155,12 +155,12 @@ class PassManager:
         return True
 
 
-def _accepts_holder(step: Pass | Nested, op: Op, context: PassContext) -> bool:
+def _accepts_parent(step: Pass | Nested, op: Op, context: PassContext) -> bool:
     with ir.collect_diagnostics() as diagnostics:
         try:
             for each in step.steps if isinstance(step, Nested) else [step]:
                 if isinstance(each, Pass) and not each.runs_on(op):
-                    each.within(context).check_holder(op)
+                    each.within(context).check_parent_op(op)
         except Diagnostic as error:
             ir.emit(error)
     for diagnostic in diagnostics:
@@ -168,7 +168,7 @@ def _accepts_holder(step: Pass | Nested, op: Op, context: PassContext) -> bool:
     return not _has_error(diagnostics)
 
 
-def _visits(pipeline: Nested, gate: str, op: Op, holder: Op) -> Iterator[tuple[Op, list[Op]]]:
+def _visits(pipeline: Nested, gate: str, op: Op, parent_op: Op) -> Iterator[tuple[Op, list[Op]]]:
     """Each op in which the pipeline, run on `op`, has the gate look, with the ops that it finds."""
     for step in pipeline.steps:
         if isinstance(step, Nested):
@@ -176,7 +176,7 @@ def _visits(pipeline: Nested, gate: str, op: Op, holder: Op) -> Iterator[tuple[O
                 yield from _visits(step, gate, inner, op)
         elif step.is_gate and step.name == gate:
             if step.runs_on(op):
-                yield holder, [op]
+                yield parent_op, [op]
             else:
                 yield op, list(_descendants(op, step))
 

@@ -138,9 +138,9 @@ class Pass:
     def check_options(self) -> None:
         """Raise `PipelineError` if the options do not go together."""
 
-    def check_holder(self, holder: Op) -> None:
-        """Called before the pass runs on the anchors in `holder`. A gate raises a diagnostic here
-        if `holder` has code that it should judge, and would never be run on.
+    def check_parent_op(self, parent_op: Op) -> None:
+        """Called before the pass runs on the anchors in this op. A gate raises a diagnostic here
+        if `parent_op` has code that it should judge, and would never be run on.
         """
 
     def run(self, root: Op, rw: Rewriter) -> None:

@@ -29,16 +29,18 @@ def unordered_regions(root: Op) -> list[Region]:
     Only in these can a value depend on itself.
     """
     found: list[Region] = []
-    holders = [root]
-    for holder in holders:
-        for region in holder.regions:
-            if len(region.blocks) > 1 or (is_graph_region(region) and not holder.has(SymbolTable)):
+    parent_ops = [root]
+    for parent_op in parent_ops:
+        for region in parent_op.regions:
+            if len(region.blocks) > 1 or (
+                is_graph_region(region) and not parent_op.has(SymbolTable)
+            ):
                 found.append(region)
             for block in region.blocks:
                 op = block.first
                 while op is not None:
                     if op.regions:
-                        holders.append(op)
+                        parent_ops.append(op)
                     op = op.next
     return found[::-1]
 

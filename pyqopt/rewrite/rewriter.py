@@ -84,8 +84,8 @@ class Rewriter:
         return self._move_point(block, None, self._loc_in(block))
 
     def _loc_in(self, block: Block) -> Location:
-        holder = block.parent_op
-        return holder.loc if holder and self.point.loc is ir.UNKNOWN_LOC else self.point.loc
+        parent_op = block.parent_op
+        return parent_op.loc if parent_op and self.point.loc is ir.UNKNOWN_LOC else self.point.loc
 
     def _move_point(self, block: Block, anchor: Op | None, loc: Location) -> Point:
         outer, self.point = self.point, Point(self, block, anchor, loc)

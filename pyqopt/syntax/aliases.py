@@ -1,4 +1,4 @@
-"""Spells attributes for one printed file: aliases, resources, elision and large data."""
+"""Prints attributes for one printed file: aliases, resources, elision and large data."""
 
 from __future__ import annotations
 
@@ -49,7 +49,7 @@ class AliasingPrinter(AsmPrinter):
         self._aliases: dict[Attribute | tuple[str, Attribute], Alias] = {}
         self._stem_counts: dict[str, int] = {}
         self._blobs: list[bytes] = []
-        self._spelled_out: set[Attribute] = set()
+        self._printed_in_full: set[Attribute] = set()
         """Met where no alias may be introduced; one that is introduced later applies there too."""
         self._defers_aliases = False
         self.deferred: dict[str, None] = {}
@@ -113,7 +113,7 @@ class AliasingPrinter(AsmPrinter):
         saved = self._texts, self._defines_aliases
         self._texts, self._defines_aliases = {}, False
         text = self.attribute(attribute)
-        self._spelled_out.update(each for each in self._texts if each not in self._aliases)
+        self._printed_in_full.update(each for each in self._texts if each not in self._aliases)
         self._texts, self._defines_aliases = saved
         return text
 
@@ -140,7 +140,7 @@ class AliasingPrinter(AsmPrinter):
                     alias.name = self._next_name(alias.stem)
         is_unchanged = before == [alias.name for alias in self._aliases.values()]
         renumbers = bool(self._distinct_numbers and self._aliases)
-        if is_unchanged and not renumbers and self._spelled_out.isdisjoint(self._aliases):
+        if is_unchanged and not renumbers and self._printed_in_full.isdisjoint(self._aliases):
             return False
         self._texts.clear()
         self._trailing_texts.clear()

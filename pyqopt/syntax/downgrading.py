@@ -21,22 +21,22 @@ def downgraded(root: Op, options: PrintOptions) -> Iterator[Op]:
     if rules is None:
         raise ValueError(f"MLIR {options.version} cannot be printed; 19, 22 and '{IREE}' can")
     mapping: IRMapping = {}
-    holder = Block(ops=[root.clone(mapping)])
+    parent_op = Block(ops=[root.clone(mapping)])
     try:
         for value, copy in mapping.items():
             if isinstance(value, Value):
                 copy.name = value.name
         checked: set[Attribute] = set()
-        for op in holder.terminator.walk():
+        for op in parent_op.terminator.walk():
             if options.version == 19:
                 _check_contents(op, checked)
                 _drop_ranges(op, options.debug_info)
             for rule in rules.get(op.name):
                 rule(op)
-        yield holder.terminator
+        yield parent_op.terminator
     finally:
         # The copy of a nested op uses values of the original's surroundings.
-        for op in holder.ops:
+        for op in parent_op.ops:
             op.erase()
 
 

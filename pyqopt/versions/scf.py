@@ -85,7 +85,7 @@ def to_forall(op: Op) -> bool:
     if [output.type for output in outputs] != op.result_types:
         raise op.error("expects a destination of the type of each result")
     ones = [1] * len(counts)
-    loop = scf.Forall.of([0] * len(counts), counts, ones, outputs, None, op.regions[0].take())
+    loop = scf.Forall.build([0] * len(counts), counts, ones, outputs, None, op.regions[0].take())
     replace(op, loop).with_attributes(op.properties)
     return True
 

@@ -29,7 +29,7 @@ def sample(name):
     if name == "fill_rng_2d":
         types[:3] = ir.F64, ir.F64, I32
     *inputs, init = values(*types)
-    return op_class.of(inputs, [init])
+    return op_class.build(inputs, [init])
 
 
 @pytest.mark.parametrize("name", table.ROWS)
@@ -59,7 +59,7 @@ def test_rare_ops_load_late_but_are_all_listed():
 def test_loop_ranges_come_from_any_operand():
     shapes = (DYNAMIC, 3), (DYNAMIC, DYNAMIC), (2, DYNAMIC)
     a, b, c = values(*(TensorType(shape, F32) for shape in shapes))
-    assert linalg.Matmul.of([a, b], [c]).static_loop_ranges == (2, DYNAMIC, 3)
+    assert linalg.Matmul.build([a, b], [c]).static_loop_ranges == (2, DYNAMIC, 3)
 
 
 def test_clone_onto_buffers_has_no_result():

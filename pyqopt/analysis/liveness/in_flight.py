@@ -140,28 +140,34 @@ class InFlight:
             yield _Place(op.block, self._spans[op].end, tokens)
 
     def _cross(
-        self, holder: Op, source: Op, tokens: frozenset[Value], kept: frozenset[Value]
+        self, parent_op: Op, source: Op, tokens: frozenset[Value], kept: frozenset[Value]
     ) -> Iterator[_Place]:
-        """Follow the edges from `holder` itself, or from a terminator of its regions."""
-        runs_body = source is holder and isinstance(holder, scf.For) and holder.trip_count
-        for target, flows in self._edges_from(holder, source).items():
+        """Follow the edges from `parent_op` itself, or from a terminator of its regions."""
+        runs_body = source is parent_op and isinstance(parent_op, scf.For) and parent_op.trip_count
+        for target, flows in self._edges_from(parent_op, source).items():
             arrived = kept | _handed_on(tokens, flows)
             if isinstance(target, Block):
                 yield _Place(target, self._start(target), arrived)
             elif not runs_body:
-                yield _Place(holder.block, self._spans[holder].end, arrived)
+                yield _Place(parent_op.block, self._spans[parent_op].end, arrived)
 
-    def _edges_from(self, holder: Op, source: Op) -> dict[Op | Block, Flows]:
+    def _edges_from(self, parent_op: Op, source: Op) -> dict[Op | Block, Flows]:
         """The flows from `source`, by target: an entry block, or the parent op on exit."""
-        if holder not in self._edges:
-            edges = self._edges[holder] = {}
-            for use, value in holder.flows() if isinstance(holder, RegionBranch) else ():
+        if parent_op not in self._edges:
+            edges = self._edges[parent_op] = {}
+            for use, value in parent_op.flows() if isinstance(parent_op, RegionBranch) else ():
                 edges.setdefault(use.op, {}).setdefault(value.owner, []).append((use, value))
-        shown_by_values = self._edges[holder].get(source)
+        shown_by_values = self._edges[parent_op].get(source)
         if shown_by_values:
             return shown_by_values
-        entries = [region.block for region in holder.regions if region.blocks]
-        targets: list[Op | Block] = [*entries] if source is holder or may_repeat(holder) else []
-        if source is not holder or may_repeat(holder) or len(entries) < len(holder.regions):
-            targets.append(holder)
+        entries = [region.block for region in parent_op.regions if region.blocks]
+        targets: list[Op | Block] = (
+            [*entries] if source is parent_op or may_repeat(parent_op) else []
+        )
+        if (
+            source is not parent_op
+            or may_repeat(parent_op)
+            or len(entries) < len(parent_op.regions)
+        ):
+            targets.append(parent_op)
         return {target: [] for target in targets}

@@ -91,8 +91,8 @@ class BufferLiveness:
         for op in frees:
             if op.parent is buffer.block and op.operands == [buffer]:
                 return op
-        holder = buffer.block.parent_op
-        if isinstance(buffer.op, memref.Alloca) and isinstance(holder, memref.AllocaScope):
+        parent_op = buffer.block.parent_op
+        if isinstance(buffer.op, memref.Alloca) and isinstance(parent_op, memref.AllocaScope):
             return buffer.block.terminator
         return None
 

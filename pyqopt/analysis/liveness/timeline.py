@@ -57,13 +57,13 @@ class Timeline:
         """
         loops: dict[Op | Block, Span] = {}
         while op is not self.root:
-            block, holder = op.block, op.parent_op
-            assert holder is not None
+            block, parent_op = op.block, op.parent_op
+            assert parent_op is not None
             if block in self._cycles:
                 loops[block] = self._cycles[block]
-            if holder is not self.root and may_repeat(holder):
-                loops[holder] = self.spans[holder]
-            op = holder
+            if parent_op is not self.root and may_repeat(parent_op):
+                loops[parent_op] = self.spans[parent_op]
+            op = parent_op
         return loops
 
     def is_defined_before(self, value: Value, op: Op) -> bool:
@@ -76,8 +76,8 @@ class Timeline:
         """The times that may follow `op` before `value`, which is defined before it, changes."""
         spans, found = self.spans, []
         while True:
-            block, holder = op.block, op.parent_op
-            assert holder is not None
+            block, parent_op = op.block, op.parent_op
+            assert parent_op is not None
             found.append(Span(spans[op].end, spans[block].end))
             reached, pending = {value.block}, list(block.successors)
             while pending:
@@ -87,9 +87,9 @@ class Timeline:
                     pending += each.successors
             if value.block.parent is block.parent:
                 return found
-            if may_repeat(holder):
-                found.append(Span(spans[holder].start + 1, spans[holder].end))
-            op = holder
+            if may_repeat(parent_op):
+                found.append(Span(spans[parent_op].start + 1, spans[parent_op].end))
+            op = parent_op
 
     def loop_entered_at(self, block: Block) -> Span:
         """The loop whose back edge leads to `block`."""

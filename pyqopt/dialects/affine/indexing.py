@@ -126,7 +126,7 @@ class DelinearizeIndex(_HasBasis, name="affine.delinearize_index"):
     )
 
     @classmethod
-    def of(cls, linear_index: Value, padded_basis: Sequence[Value | int | None]) -> Self:
+    def build(cls, linear_index: Value, padded_basis: Sequence[Value | int | None]) -> Self:
         dynamics, statics = split_mixed([entry for entry in padded_basis if entry is not None])
         return cls(linear_index, dynamics, tuple(statics), [INDEX] * len(padded_basis))
 
@@ -169,7 +169,7 @@ class LinearizeIndex(_HasBasis, name="affine.linearize_index"):
     """
 
     @classmethod
-    def of(
+    def build(
         cls, indices: Sequence[Value], basis: Sequence[Value | int | None], disjoint: bool = False
     ) -> Self:
         dynamics, statics = split_mixed([entry for entry in basis if entry is not None])

@@ -29,10 +29,10 @@ class AffineLoop(LoopLike):
 def scope_of(op: Op) -> Region | None:
     """The region around `op` that belongs to the nearest affine scope."""
     block = op.parent
-    while block is not None and (holder := block.parent_op) is not None:
-        if ir.AffineScope in holder.traits:
+    while block is not None and (parent_op := block.parent_op) is not None:
+        if ir.AffineScope in parent_op.traits:
             return block.parent
-        block = holder.parent
+        block = parent_op.parent
     return None
 
 
@@ -102,17 +102,21 @@ def verify_subscript_values(op: Op, operands: Sequence[Value], noun: str) -> Non
 
 
 def _is_top_level(value: Value) -> bool:
-    holder = value.block.parent_op
-    return holder is not None and ir.AffineScope in holder.traits
+    parent_op = value.block.parent_op
+    return parent_op is not None and ir.AffineScope in parent_op.traits
 
 
 def _is_at_or_above(value: Value, scope: Region | None) -> bool:
     home = value.block.parent
     while scope is not None and scope is not home:
-        holder = scope.parent
-        if holder is None or holder.parent is None or ir.IsolatedFromAbove in holder.traits:
+        parent_op = scope.parent
+        if (
+            parent_op is None
+            or parent_op.parent is None
+            or ir.IsolatedFromAbove in parent_op.traits
+        ):
             return False
-        scope = holder.parent.parent
+        scope = parent_op.parent.parent
     return scope is not None
 
 

@@ -1,4 +1,4 @@
-"""`linalg.generic`, which spells out its maps, loops and body."""
+"""`linalg.generic`, which writes out its maps, loops and body."""
 
 from collections.abc import Iterable, Sequence
 from typing import Self
@@ -45,7 +45,7 @@ class Generic(Segmented, name="linalg.generic"):
     library_call: Attr[str | None] = field(STRING, default=None)
 
     @classmethod
-    def of(
+    def build(
         cls,
         inputs: Sequence[Value],
         inits: Sequence[Value],

@@ -32,7 +32,7 @@ class Named(Segmented):
     fixed_inputs: ClassVar[int] = 2
 
     @classmethod
-    def of(cls, inputs: Sequence[Value], inits: Sequence[Value], **fields: Any) -> Self:
+    def build(cls, inputs: Sequence[Value], inits: Sequence[Value], **fields: Any) -> Self:
         """Build one with its body, and a result if the init is a tensor."""
         op = cls(inputs, inits, outputs=tensor_types(inits), body=ir.Region(), **fields)
         op.complete()
@@ -85,7 +85,7 @@ class Named(Segmented):
 
     @classmethod
     def parse_prefix(cls, p: Parser) -> dict[str, Attribute]:
-        """The properties that are spelled before the attribute dictionary."""
+        """The properties that are written before the attribute dictionary."""
         return {}
 
     def print_prefix(self, out: Printer) -> str:
@@ -173,8 +173,8 @@ class Copy(Pointwise, name="linalg.copy"):
 
 
 def fill(value: Value, init: Value) -> Fill:
-    return Fill.of([value], [init])
+    return Fill.build([value], [init])
 
 
 def copy(source: Value, init: Value) -> Copy:
-    return Copy.of([source], [init])
+    return Copy.build([source], [init])

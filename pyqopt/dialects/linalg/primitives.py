@@ -141,7 +141,7 @@ class Map(_WithPayload, name="linalg.map"):
     result_name = "mapped"
 
     @classmethod
-    def of(cls, inputs: Sequence[Value], init: Value, body: Region | BodyBuilder) -> Self:
+    def build(cls, inputs: Sequence[Value], init: Value, body: Region | BodyBuilder) -> Self:
         """Build one. The body has an argument for the init too."""
         if not isinstance(body, Region):
             body = body_of([*inputs, init], body)
@@ -201,7 +201,7 @@ class Reduce(_WithPayload, name="linalg.reduce"):
     list_key = "dimensions"
 
     @classmethod
-    def of(
+    def build(
         cls,
         inputs: Sequence[Value],
         inits: Sequence[Value],
@@ -276,7 +276,7 @@ class _Rearrangement(_Primitive):
     init: Operand[Indexed] = field(_INDEXED)
 
     @classmethod
-    def of(cls, input: Value, init: Value, dims: Iterable[int]) -> Self:
+    def build(cls, input: Value, init: Value, dims: Iterable[int]) -> Self:
         """Build one; `dims` is the permutation, or the dimensions added."""
         properties: dict[str, Attribute] = {cls.list_key: INTS.encode(dims)}
         op = cls.create([input, init], tensor_types([init]), properties, [Region()])

@@ -44,7 +44,7 @@ class TiledLayout(DestinationStyle):
     outer_dims_perm: Attr[tuple[int, ...]] = field(INTS, default=())
 
     @classmethod
-    def of(
+    def build(
         cls,
         source: Value,
         dest: Value,

@@ -34,12 +34,12 @@ def has_identity_layout(type: MemRefType) -> bool:
 
 
 def same_layout(a: MemRefType, b: MemRefType) -> bool:
-    """Whether the strides and offsets are equal, however they are spelled."""
+    """Whether the strides and offsets are equal, however they are written."""
     return a.strided is b.strided and (a.strided is not None or a.layout is b.layout)
 
 
 def equivalent(a: MemRefType, b: MemRefType) -> bool:
-    """Whether two types differ at most in how their layouts are spelled."""
+    """Whether two types differ at most in how their layouts are written."""
     return a.with_layout(b.layout) is b and same_layout(a, b)
 
 

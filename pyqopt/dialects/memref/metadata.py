@@ -73,7 +73,7 @@ class ExtractStridedMetadata(ViewLike, name="memref.extract_strided_metadata", t
     syntax = "$source `:` type($source) `->` type($outputs) attr-dict"
 
     @classmethod
-    def of(cls, source: Value) -> Self:
+    def build(cls, source: Value) -> Self:
         assert isinstance(source.type, MemRefType)
         return cls(source, _metadata_types(source.type))
 

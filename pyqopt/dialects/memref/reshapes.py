@@ -57,7 +57,7 @@ class Reshape(ViewLike, name="memref.reshape", traits=[ir.Pure]):
                 raise self.error("length of shape operand differs from the result's memref rank")
 
 
-class _Regrouping(ViewLike, traits=[ir.Pure]):
+class _ReassociativeReshape(ViewLike, traits=[ir.Pure]):
     src: Operand[MemRefType] = field(STRIDED)
     reassociation: Attr[Reassociation] = field(REASSOCIATION)
     result: Result[MemRefType] = field(STRIDED)
@@ -113,7 +113,7 @@ class _Regrouping(ViewLike, traits=[ir.Pure]):
         )
 
 
-class ExpandShape(_Regrouping, Expand, name="memref.expand_shape"):
+class ExpandShape(_ReassociativeReshape, Expand, name="memref.expand_shape"):
     """Splits each dimension into the group of dimensions that `reassociation` lists for it."""
 
     output_shape: Operands[IndexType]
@@ -162,7 +162,7 @@ class ExpandShape(_Regrouping, Expand, name="memref.expand_shape"):
                 raise self.error(f"invalid output shape provided at pos {dim}")
 
 
-class CollapseShape(_Regrouping, Collapse, name="memref.collapse_shape"):
+class CollapseShape(_ReassociativeReshape, Collapse, name="memref.collapse_shape"):
     """Merges each group of contiguous dimensions into one."""
 
     syntax = "$src $reassociation attr-dict `:` type($src) `into` type($result)"

@@ -15,7 +15,7 @@ from pyqopt.dialects.memref.common import (
     memref_where,
     verify_identity_layout,
 )
-from pyqopt.dialects.slices import SLICE_SYNTAX, Mixed, SliceLike
+from pyqopt.dialects.slices import SLICE_SYNTAX, Mixed, SliceLike, slice_fields
 from pyqopt.ir import (
     DYNAMIC,
     AffineMap,
@@ -105,7 +105,7 @@ class SubView(_Sliced, name="memref.subview"):
         strides = [1] * len(sizes) if strides is None else strides
         type = layouts.subview_type(source.type, offsets, sizes, strides, shape)
         type = layouts.without_dims(type, dropped)
-        return cls.of(source, type, offsets=offsets, sizes=sizes, strides=strides)
+        return cls(source, type, **slice_fields(offsets=offsets, sizes=sizes, strides=strides))
 
     @property
     def unreduced_type(self) -> MemRefType:
@@ -206,7 +206,7 @@ class ReinterpretCast(_Sliced, name="memref.reinterpret_cast"):
         layout = ir.StridedLayout(steps, start)
         shape = layouts.static_extents(sizes)
         type = MemRefType(shape, source.type.element, layout, source.type.space)
-        return cls.of(source, type, offsets=[offset], sizes=sizes, strides=strides)
+        return cls(source, type, **slice_fields(offsets=[offset], sizes=sizes, strides=strides))
 
     def verify(self) -> None:
         source, result = self.source.type, self.result.type

@@ -60,7 +60,7 @@ class If(_Branch, name="scf.if", traits=[_ENDS_IN_YIELD]):
     else_region: Body = field(default=None)
 
     @classmethod
-    def of(cls, condition: Value, types: Sequence[Type] = (), with_else: bool = False) -> Self:
+    def build(cls, condition: Value, types: Sequence[Type] = (), with_else: bool = False) -> Self:
         """Each arm holds a `Yield` without operands; with `types` there are always two."""
         otherwise = Region(Block(ops=[Yield()])) if types or with_else else Region()
         return cls(condition, types, Region(Block(ops=[Yield()])), otherwise)

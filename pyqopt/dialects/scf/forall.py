@@ -57,7 +57,7 @@ class Forall(
     mapping: Attr[ArrayAttr | None] = field(default=None)
 
     @classmethod
-    def of(
+    def build(
         cls,
         lower: Mixed,
         upper: Mixed,
@@ -162,7 +162,7 @@ class Forall(
         block = body.blocks[-1] if body.blocks else body.add_block(Block())
         if not block.is_terminated:
             block.insert(InParallel(Region(Block())).with_loc(TokenLoc(p.source, start)))
-        return cls.of(lower, upper, step, outputs, None, body).with_attributes(p.attr_dict())
+        return cls.build(lower, upper, step, outputs, None, body).with_attributes(p.attr_dict())
 
     def print(self, out: Printer) -> str:
         text = f" ({out.values(self.induction_vars)}) "

@@ -49,7 +49,7 @@ class For(
     """The operands before the inits."""
 
     @classmethod
-    def of(
+    def build(
         cls,
         lower: Value,
         upper: Value,

@@ -59,7 +59,7 @@ class Parallel(ParallelLoop, name="scf.parallel", traits=[ir.SingleBlock]):
     directives = (InductionVars,)
 
     @classmethod
-    def of(cls, lower: Sequence[Value], upper: Sequence[Value], step: Sequence[Value]) -> Self:
+    def build(cls, lower: Sequence[Value], upper: Sequence[Value], step: Sequence[Value]) -> Self:
         """A loop without reductions and with an empty body; build before `terminator`."""
         return cls(lower, upper, step, (), (), Region(Block([INDEX] * len(step), [Reduce()])))
 

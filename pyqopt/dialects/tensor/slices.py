@@ -4,7 +4,14 @@ from collections.abc import Sequence
 from typing import Self
 
 from pyqopt.dialects.interfaces import DestinationStyle
-from pyqopt.dialects.slices import SLICE_SYNTAX, Mixed, SliceLike, dropped_dims, out_of_bounds
+from pyqopt.dialects.slices import (
+    SLICE_SYNTAX,
+    Mixed,
+    SliceLike,
+    dropped_dims,
+    out_of_bounds,
+    slice_fields,
+)
 from pyqopt.dialects.tensor.constraints import RANKED
 from pyqopt.ir import (
     Diagnostic,
@@ -87,8 +94,10 @@ class ExtractSlice(_Slice, name="tensor.extract_slice", traits=[Pure]):
         assert isinstance(source.type, TensorType)
         shape = [size for dim, size in enumerate(split_mixed(sizes)[1]) if dim not in dropped]
         type = source.type.with_shape(shape)
-        return cls.of(
-            source, type, offsets=offsets, sizes=sizes, strides=strides or [1] * len(sizes)
+        return cls(
+            source,
+            type,
+            **slice_fields(offsets=offsets, sizes=sizes, strides=strides or [1] * len(sizes)),
         )
 
     @property
@@ -112,8 +121,10 @@ class InsertSliceLike(_Slice):
         cls, source: Value, dest: Value, offsets: Mixed, sizes: Mixed, strides: Mixed | None = None
     ) -> Self:
         """Strides default to 1."""
-        return cls.of(
-            source, dest, offsets=offsets, sizes=sizes, strides=strides or [1] * len(sizes)
+        return cls(
+            source,
+            dest,
+            **slice_fields(offsets=offsets, sizes=sizes, strides=strides or [1] * len(sizes)),
         )
 
     @property

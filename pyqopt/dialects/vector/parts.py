@@ -76,7 +76,7 @@ class Positioned(Op, _PositionFields):
         expected = part_type(whole, len(statics))
         if isinstance(part, VectorType) and not part.rank:
             raise self.error("expected a scalar instead of a 0-d vector")
-        # A scalar may be spelled as a vector of one element.
+        # A scalar may be written as a vector of one element.
         if part is not expected and not (
             expected is whole.element and part is VectorType((1,), expected)
         ):

@@ -9,13 +9,13 @@ import numpy as np
 from pyqopt import ir
 from pyqopt.interp import elements
 from pyqopt.interp.machine import quietly
-from pyqopt.interp.text import spell_number
-from pyqopt.interp.values import Data, spell_sizes
+from pyqopt.interp.text import print_number
+from pyqopt.interp.values import Data, print_sizes
 from pyqopt.ir import FloatType, Type
 
 
-def spell_element(array: elements.Array, type: Type) -> str:
-    return spell_number(elements.to_numbers(array, type)[()])
+def print_element(array: elements.Array, type: Type) -> str:
+    return print_number(elements.to_numbers(array, type)[()])
 
 
 def difference(expected: Data, actual: Data, type: Type) -> str | None:
@@ -25,7 +25,7 @@ def difference(expected: Data, actual: Data, type: Type) -> str | None:
     differ.
     """
     if expected.shape != actual.shape:
-        return f"has shape {spell_sizes(actual.shape)}, but had {spell_sizes(expected.shape)}"
+        return f"has shape {print_sizes(actual.shape)}, but had {print_sizes(expected.shape)}"
     is_plain = actual.undefined is None and actual.array.dtype.kind != "O"
     if is_plain and expected.array.tobytes() == actual.array.tobytes():
         return None
@@ -34,7 +34,7 @@ def difference(expected: Data, actual: Data, type: Type) -> str | None:
     if not wrong.any():
         return None
     index = tuple(np.argwhere(np.atleast_1d(wrong))[0].tolist()[: len(expected.shape)])
-    was, now = (spell_element(data[index].array, type) for data in (expected, actual))
+    was, now = (print_element(data[index].array, type) for data in (expected, actual))
     change = f"is {'uninitialised or poison' if actual.mask[index] else now}, but was {was}"
     if not index:
         return change

@@ -75,13 +75,13 @@ class _Progress:
 
 
 def _functions(
-    holder: Op, path: tuple[object, ...] = ()
+    parent_op: Op, path: tuple[object, ...] = ()
 ) -> Iterator[tuple[tuple[object, ...], FunctionLike]]:
     """Each function, with a path that stays the same when a pass rebuilds it."""
-    if isinstance(holder, FunctionLike):
-        yield path, holder
+    if isinstance(parent_op, FunctionLike):
+        yield path, parent_op
         return
-    inner = holder.children
+    inner = parent_op.children
     unnamed = 0
     for op in inner:
         if op.regions:

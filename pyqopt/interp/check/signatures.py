@@ -31,8 +31,8 @@ class Place(NamedTuple):
 def can_stand_for(new: Type, old: Type) -> bool:
     """Whether both can hold one value: a tensor and its buffer, a type and its representation."""
     new, old = represented(new), represented(old)
-    holders = ir.AnyTensorType | ir.AnyMemRefType
-    if isinstance(new, holders) and isinstance(old, holders):
+    containers = ir.AnyTensorType | ir.AnyMemRefType
+    if isinstance(new, containers) and isinstance(old, containers):
         return new.element is old.element and ir.compatible_shapes(new, old)
     return new is old
 

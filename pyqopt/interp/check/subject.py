@@ -112,14 +112,14 @@ class Subject:
     @cached_property
     def _partners(self) -> list[FunctionLike]:
         """The other public functions that use a global of this one."""
-        holder, symbols = self._original.parent_op, self._code.symbols
+        parent_op, symbols = self._original.parent_op, self._code.symbols
         state = _state(self._parts)
-        others = entry_points(holder) if holder and state else []
+        others = entry_points(parent_op) if parent_op and state else []
         sharing = (
             other
             for other in others
             if other is not self._original
-            and other.parent_op is holder
+            and other.parent_op is parent_op
             and not state.isdisjoint(dependencies(other, symbols))
         )
         return list(itertools.islice(sharing, _MOST_PARTNERS))

@@ -44,10 +44,10 @@ def _stays_in_block(buffer: Value) -> bool:
                 return False
             if any(isinstance(effect, Free) for effect in own_effects(user) or ()):
                 return False
-            holder = user.parent_op if user.has(ir.Terminator) else user
-            assert holder is not None
-            arguments = [v for r in holder.regions for b in r.blocks for v in b.arguments]
-            for value in (*holder.results, *arguments):
+            parent_op = user.parent_op if user.has(ir.Terminator) else user
+            assert parent_op is not None
+            arguments = [v for r in parent_op.regions for b in r.blocks for v in b.arguments]
+            for value in (*parent_op.results, *arguments):
                 if (
                     isinstance(value.type, ir.AnyMemRefType | ir.AnyTensorType)
                     and value not in aliases
@@ -75,7 +75,7 @@ def bufferize_as_may_2022(
         steps = Nested("any", expand("buffer-deallocation-pipeline"))
         if not PassManager(steps, context, verify_each=False).run(root):
             return
-    _spell_layouts_as_maps(root)
+    _write_layouts_as_maps(root)
 
 
 def _erase_dead_casts(root: Op, rw: Rewriter) -> None:
@@ -100,17 +100,17 @@ def _layout_map(layout: StridedLayout) -> AffineMap:
     return AffineMap(len(layout.strides), len(symbols), [address])
 
 
-def _spell_layouts_as_maps(root: Op) -> None:
+def _write_layouts_as_maps(root: Op) -> None:
     @cache
-    def respelled(attribute: Attribute) -> Attribute:
+    def rewritten(attribute: Attribute) -> Attribute:
         return ir.replace_nested(
             attribute, lambda part: _layout_map(part) if isinstance(part, StridedLayout) else part
         )
 
     for op in root.walk():
-        op.properties = {key: respelled(value) for key, value in op.properties.items()}
+        op.properties = {key: rewritten(value) for key, value in op.properties.items()}
         arguments = [v for region in op.regions for block in region.blocks for v in block.arguments]
         for value in (*op.results, *arguments):
-            type = respelled(value.type)
+            type = rewritten(value.type)
             assert isinstance(type, ir.Type)
             value.set_type(type)

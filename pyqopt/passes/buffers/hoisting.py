@@ -81,8 +81,8 @@ class _Ladder:
     def step_above(self, block: Block) -> Op | None:
         """The nearest op outside `block` that runs before each run of it."""
         if block.is_entry:
-            holder = block.parent_op
-            return None if holder is None or may_repeat(holder) else holder
+            parent_op = block.parent_op
+            return None if parent_op is None or may_repeat(parent_op) else parent_op
         dominator = self._dominance.tree(block.region).parent.get(block)
         if dominator is None or (self._has_cycle(block.region) and is_on_cycle(block, dominator)):
             return None

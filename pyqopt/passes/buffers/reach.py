@@ -19,7 +19,7 @@ class Reach:
     def __init__(self, root: Op, aliases: BufferAliases) -> None:
         self.aliases = aliases
         self.freed = aliases.leading_to(value for op in root.walk() for value in _freed_by(op))
-        self.kept = aliases.escaping_by(_keeps_buffer)
+        self.kept = aliases.escaping_by(_may_hold_buffer)
         """Those that are returned or stored, or whose address is taken."""
 
     def users(self, buffer: Value) -> list[Op]:
@@ -40,5 +40,5 @@ def _freed_by(op: Op) -> list[Value]:
     return list(op.memrefs) if isinstance(op, bufferization.Dealloc) else freed_buffers(op)
 
 
-def _keeps_buffer(escape: Op) -> bool:
+def _may_hold_buffer(escape: Op) -> bool:
     return own_effects(escape) is not None or any(map(may_hide_buffer, escape.result_types))

@@ -1,6 +1,7 @@
 """The `expand-realloc` pass."""
 
 from pyqopt.dialects import arith, memref, scf
+from pyqopt.dialects.slices import slice_fields
 from pyqopt.ir import Op, Value
 from pyqopt.rewrite import Pass, Rewriter, option
 
@@ -22,7 +23,7 @@ class ExpandRealloc(Pass, name="expand-realloc"):
             old_size = rw.add(memref.Dim(source, rw.index(0)))
         new_size = op.dynamic_result_size or type.shape[0]
         grows = rw.add(arith.CmpI("ult", rw.index(old_size), rw.index(new_size)))
-        branch = rw.insert(scf.If.of(grows, [type]))
+        branch = rw.insert(scf.If.build(grows, [type]))
 
         rw.before(branch.then_yield)
         larger = rw.add(memref.Alloc(type, op.operands[1:], alignment=op.alignment))
@@ -32,6 +33,8 @@ class ExpandRealloc(Pass, name="expand-realloc"):
         branch.then_yield.set_operands([larger])
 
         rw.before(branch.else_yield)
-        view = memref.ReinterpretCast.of(source, type, offsets=[0], sizes=[new_size], strides=[1])
+        view = memref.ReinterpretCast(
+            source, type, **slice_fields(offsets=[0], sizes=[new_size], strides=[1])
+        )
         branch.else_yield.set_operands([rw.add(view)])
         return branch

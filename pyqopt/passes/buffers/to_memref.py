@@ -41,7 +41,7 @@ def _allocate_unranked(model: Value, type: ir.UnrankedMemRefType, rw: Rewriter) 
     zero, one = rw.index(0), rw.index(1)
     rank = rw.add(memref.Rank(model))
     shape = rw.add(memref.Alloca(MemRefType((ir.DYNAMIC,), ir.INDEX, None, None), [rank]))
-    loop = rw.insert(scf.For.of(zero, rank, one, [one]))
+    loop = rw.insert(scf.For.build(zero, rank, one, [one]))
     with rw.before(loop.terminator):
         size = rw.add(memref.Dim(model, loop.induction_var))
         rw.insert(memref.Store(size, shape, [loop.induction_var]))

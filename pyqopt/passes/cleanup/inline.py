@@ -92,8 +92,8 @@ class Inline(Pass, name="inline"):
 def _may_inline(call: DirectCall, callee: FunctionLike, is_recursive: bool) -> bool:
     if not (call.may_be_inlined and callee.may_be_inlined) or callee.contains(call):
         return False
-    holder, blocks = call.parent_op, callee.body.blocks
-    if holder is None or not holder.is_registered:
+    parent_op, blocks = call.parent_op, callee.body.blocks
+    if parent_op is None or not parent_op.is_registered:
         return False
     if not all(block.successors or isinstance(block.last, FunctionReturn) for block in blocks):
         return False
@@ -102,7 +102,7 @@ def _may_inline(call: DirectCall, callee: FunctionLike, is_recursive: bool) -> b
         return False
     if len(blocks) > 1:
         has_affine_ops = any(op.dialect == "affine" for op in ops)
-        if not may_hold_blocks(holder) or (has_affine_ops and not holder.has(ir.AffineScope)):
+        if not may_hold_blocks(parent_op) or (has_affine_ops and not parent_op.has(ir.AffineScope)):
             return False
     if not any(map(allocates_on_stack, ops_in_frame(callee))):
         return True
@@ -150,8 +150,8 @@ def _mark_call_site(body: Region, site: Location) -> None:
 
 
 def _erase_unused_functions(root: Op, graph: CallGraph, symbols: Symbols, rw: Rewriter) -> None:
-    def references(holder: Op) -> list[Op]:
-        return [symbol for op in holder.walk() for symbol in referenced_symbols(op, symbols)]
+    def references(parent_op: Op) -> list[Op]:
+        return [symbol for op in parent_op.walk() for symbol in referenced_symbols(op, symbols)]
 
     erasable = ("private", "nested") if root.parent is None else ("private",)
     uses = Counter(references(root))

@@ -66,7 +66,7 @@ def _through_expand(
 
     def linearized(group: Sequence[int]) -> Value:
         parts, basis = [indices[dim] for dim in group], [sizes[dim] for dim in group]
-        return rw.add(affine.LinearizeIndex.of(parts, basis, disjoint=in_bounds))
+        return rw.add(affine.LinearizeIndex.build(parts, basis, disjoint=in_bounds))
 
     return [linearized(g) if len(g) > 1 else indices[g[0]] for g in view.reassociation]
 
@@ -77,13 +77,13 @@ def _through_collapse(
     shape = view.src.type.shape
     if not indices:
         return [0] * len(shape)
-    sizes = rw.insert(memref.ExtractStridedMetadata.of(view.src)).sizes
+    sizes = rw.insert(memref.ExtractStridedMetadata.build(view.src)).sizes
     found: list[Value | int] = []
     for index, group in zip(indices, view.reassociation, strict=True):
         basis = [sizes[dim] if shape[dim] == DYNAMIC else shape[dim] for dim in group]
         is_split = len(group) > 1
         found += (
-            rw.insert(affine.DelinearizeIndex.of(index, basis)).results if is_split else [index]
+            rw.insert(affine.DelinearizeIndex.build(index, basis)).results if is_split else [index]
         )
     return found
 

@@ -52,11 +52,13 @@ class _Liveness:
             self.live.add(op)
             self._pending.append(op)
 
-    def _enter(self, holder: Op) -> None:
-        """Mark what lives just because `holder` does."""
-        is_table = holder.has(ir.SymbolTable)
-        erasable = ("private", "nested") if is_table and self._is_hidden(holder) else ("private",)
-        for op in holder.children:
+    def _enter(self, parent_op: Op) -> None:
+        """Mark what lives just because `parent_op` does."""
+        is_table = parent_op.has(ir.SymbolTable)
+        erasable = (
+            ("private", "nested") if is_table and self._is_hidden(parent_op) else ("private",)
+        )
+        for op in parent_op.children:
             if not (is_table and _is_symbol(op) and symbol_visibility(op) in erasable):
                 self._mark(op)
 

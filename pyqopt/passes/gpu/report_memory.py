@@ -58,9 +58,9 @@ class ReportMemory(CheckResourceUsage, name="gpu-report-memory", anchor=Function
                 + ", ".join(WORKGROUP_BYTES)
             )
 
-    def check_holder(self, holder: Op) -> None:
-        super().check_holder(holder)
-        refuse_code_outside_functions(holder, gpu.PRIVATE)
+    def check_parent_op(self, parent_op: Op) -> None:
+        super().check_parent_op(parent_op)
+        refuse_code_outside_functions(parent_op, gpu.PRIVATE)
 
     def _workgroup_limit(self, root: FunctionLike) -> _Limit | None:
         if self.limit >= 0:

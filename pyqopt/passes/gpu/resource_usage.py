@@ -38,8 +38,8 @@ class CheckResourceUsage(Pass, name="iree-codegen-gpu-check-resource-usage", anc
     def is_gate(self) -> bool:
         return True
 
-    def check_holder(self, holder: Op) -> None:
-        refuse_code_outside_functions(holder, gpu.WORKGROUP)
+    def check_parent_op(self, parent_op: Op) -> None:
+        refuse_code_outside_functions(parent_op, gpu.WORKGROUP)
 
     def run(self, root: Op, rw: Rewriter) -> None:
         assert isinstance(root, FunctionLike)

@@ -80,15 +80,15 @@ def _lifetime(alloc: memref.Alloc, liveness: BufferLiveness) -> _Lifetime | None
     frees: list[Op] = []
     for value in aliases.derived(buffer):
         for user in value.users:
-            holder = block.ancestor_of(user)
-            if holder is None or holder is block.terminator:
+            parent_op = block.ancestor_of(user)
+            if parent_op is None or parent_op is block.terminator:
                 return None
             if isinstance(user, memref.Dealloc | memref.Realloc):
                 if value is not buffer or user.results:
                     return None
                 frees.append(user)
             elif own_effects(user) != []:
-                accesses.append(holder)
+                accesses.append(parent_op)
                 for pending in liveness.in_flight.spans_after(user):
                     if not spans[alloc].end <= pending.start <= pending.end <= spans[block].end:
                         return None

@@ -16,7 +16,7 @@ from pyqopt.dialects.iree_tensor_ext import (
     TensorLoad,
     TensorStore,
 )
-from pyqopt.dialects.slices import Mixed
+from pyqopt.dialects.slices import Mixed, slice_fields
 from pyqopt.ir import AffineSymbol, Op, TensorType, Value
 from pyqopt.rewrite import Pass, PatternSet, Rewriter, apply_patterns
 from pyqopt.rewrite.affine import affine_apply
@@ -128,7 +128,7 @@ def reshape_loaded_binding(op: tensor.CollapseShape | tensor.ExpandShape, rw: Re
         "sizes": sizes,
         "strides": [1] * type.rank,
     }
-    rw.replace(op, rw.add(load.of(binding, dynamic, type, **lists)))
+    rw.replace(op, rw.add(load.__class__(binding, dynamic, type, **slice_fields(**lists))))
 
 
 @_patterns.on(TensorStore)
@@ -156,7 +156,7 @@ def reshape_stored_binding(op: TensorStore, rw: Rewriter) -> None:
         "sizes": sizes,
         "strides": [1] * type.rank,
     }
-    rw.replace(op, op.of(reshape.src, binding, dynamic, **lists))
+    rw.replace(op, op.__class__(reshape.src, binding, dynamic, **slice_fields(**lists)))
 
 
 def _is_multiple(item: Value | int, factor: int) -> bool:
@@ -201,7 +201,7 @@ def expand_partly_stored_binding(op: TensorStore, rw: Rewriter) -> None:
         "sizes": piece.shape,
         "strides": [1] * piece.rank,
     }
-    rw.replace(op, op.of(collapse.src, binding, dynamic, **lists))
+    rw.replace(op, type(op)(collapse.src, binding, dynamic, **slice_fields(**lists)))
 
 
 class CleanupBufferAllocView(

@@ -58,11 +58,15 @@ def _outermost_region(op: memref.AllocLike) -> Region:
     """The furthest region around the op in which it runs only one at a time."""
     region = op.block.region
     while (
-        isinstance(holder := region.parent, RegionBranch | LoopLike)
-        and not (isinstance(holder, LoopLike) and holder.is_parallel and _would_share(holder, op))
-        and not holder.has(ir.IsolatedFromAbove)
+        isinstance(parent_op := region.parent, RegionBranch | LoopLike)
+        and not (
+            isinstance(parent_op, LoopLike)
+            and parent_op.is_parallel
+            and _would_share(parent_op, op)
+        )
+        and not parent_op.has(ir.IsolatedFromAbove)
     ):
-        region = holder.block.region
+        region = parent_op.block.region
     return region
 
 

@@ -4,6 +4,7 @@ from pyqopt import ir
 from pyqopt.analysis import memory_use
 from pyqopt.analysis.bounds import Bounds
 from pyqopt.dialects import linalg, memref, vector
+from pyqopt.dialects.slices import slice_fields
 from pyqopt.ir import MemRefType, Value
 from pyqopt.rewrite import Rewriter
 from pyqopt.rewrite.affine import affine_apply
@@ -66,7 +67,11 @@ def same_type_view(op: memref.AllocLike, whole: Value[MemRefType], rw: Rewriter)
             product = ir.AffineSymbol(0) * ir.AffineSymbol(1)
             factors = [strides[dim + 1], sizes[dim + 1]]
             strides[dim] = rw.index(affine_apply(rw, product, symbols=factors))
-    return rw.add(memref.ReinterpretCast.of(whole, type, offsets=[0], sizes=sizes, strides=strides))
+    return rw.add(
+        memref.ReinterpretCast(
+            whole, type, **slice_fields(offsets=[0], sizes=sizes, strides=strides)
+        )
+    )
 
 
 def retyped_views(buffer: Value[MemRefType], type: MemRefType) -> dict[Value, MemRefType] | None:

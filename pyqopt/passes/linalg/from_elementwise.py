@@ -56,4 +56,4 @@ def _as_generic(op: Op, rw: Rewriter) -> linalg.Generic:
     inits = [_init_for(op, type, rw) for type in op.result_types]
     ranks = [len(linalg.shape_of_operand(each.type)) for each in (*op.operands, *inits)]
     maps = [AffineMap.projection(ranks[-1], range(rank)) for rank in ranks]
-    return linalg.Generic.of(op.operands, inits, maps, [linalg.PARALLEL] * ranks[-1], body)
+    return linalg.Generic.build(op.operands, inits, maps, [linalg.PARALLEL] * ranks[-1], body)

@@ -10,7 +10,7 @@ _patterns = PatternSet()
 
 
 @_patterns.on(linalg.Structured)
-def _spell_out(op: linalg.Structured, rw: Rewriter) -> None:
+def _generalize(op: linalg.Structured, rw: Rewriter) -> None:
     """A named op -> a generic."""
     generalize(op, rw)
 

@@ -26,7 +26,7 @@ def lower_to_loops(op: linalg.Structured, rw: Rewriter) -> None:
     bounds = [[rw.index(each) for each in (0, size, 1)] for size in loop_ranges(rw, op)]
     indices = []
     for lower, upper, step in bounds:
-        loop = rw.insert(scf.For.of(lower, upper, step))
+        loop = rw.insert(scf.For.build(lower, upper, step))
         indices.append(loop.induction_var)
         rw.before(loop.terminator)
     _emit_iteration(op, indices, rw)

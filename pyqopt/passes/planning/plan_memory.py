@@ -81,9 +81,9 @@ class PlanMemory(Pass, name="plan-memory", anchor=FunctionLike):
     def is_gate(self) -> bool:
         return self.limit >= 0
 
-    def check_holder(self, holder: Op) -> None:
+    def check_parent_op(self, parent_op: Op) -> None:
         if self.is_gate:
-            refuse_code_outside_functions(holder, self._memory_space())
+            refuse_code_outside_functions(parent_op, self._memory_space())
 
     def run(self, root: Op, rw: Rewriter) -> None:
         assert isinstance(root, FunctionLike)

@@ -20,9 +20,9 @@ _OPTIONS = Options(
 )
 
 
-def _function_holders(root: Op) -> list[Op]:
-    holders = dict.fromkeys(function.parent_op for function in root.walk(FunctionLike))
-    return [holder for holder in holders if holder is not None]
+def _function_parents(root: Op) -> list[Op]:
+    parent_ops = dict.fromkeys(function.parent_op for function in root.walk(FunctionLike))
+    return [parent_op for parent_op in parent_ops if parent_op is not None]
 
 
 class EliminateEmptyTensors(
@@ -33,8 +33,8 @@ class EliminateEmptyTensors(
     def run(self, root: Op, rw: Rewriter) -> None:
         for empty in root.walk(tensor.Empty):
             give_each_use_its_own(empty, rw)
-        for holder in _function_holders(root):
-            eliminate_empty_tensors(holder, _OPTIONS, rw)
+        for parent_op in _function_parents(root):
+            eliminate_empty_tensors(parent_op, _OPTIONS, rw)
 
 
 class SnitchBufferize(Pass, name="quidditch-bufferize", anchor="builtin.module"):
@@ -62,7 +62,7 @@ class SnitchBufferize(Pass, name="quidditch-bufferize", anchor="builtin.module")
             return buffers.add(memref.Alloca(type, (), (), buffers.options.buffer_alignment))
 
         options = _OPTIONS._replace(allocate=allocate, copy=_transfer)
-        if all([bufferize(holder, options) for holder in _function_holders(root)]):
+        if all([bufferize(parent_op, options) for parent_op in _function_parents(root)]):
             _free_temporaries(on_heap, rw)
 
 

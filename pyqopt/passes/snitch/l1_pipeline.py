@@ -77,9 +77,9 @@ class _PrepareForPlaced(PrepareKernel):
     def is_gate(self) -> bool:
         return True
 
-    def check_holder(self, holder: Op) -> None:
-        refuse_code_outside_functions(holder, L1)
-        refuse_nothing_to_compile(holder, self.context)
+    def check_parent_op(self, parent_op: Op) -> None:
+        refuse_code_outside_functions(parent_op, L1)
+        refuse_nothing_to_compile(parent_op, self.context)
 
     def run(self, root: Op, rw: Rewriter) -> None:
         assert isinstance(root, FunctionLike)

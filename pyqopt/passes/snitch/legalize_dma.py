@@ -128,15 +128,15 @@ def _loop_over_planes(op: dma.StartTransfer, rw: Rewriter) -> None:
     carried = rw.add(dma.CompletedToken())
     loops: list[scf.For] = []
     for upper in uppers:
-        loop = rw.insert(scf.For.of(zero, upper, one, [carried]))
+        loop = rw.insert(scf.For.build(zero, upper, one, [carried]))
         if loops:
             loops[-1].terminator.set_operands(loop.results)
         loops.append(loop)
         carried = loop.iter_args[0]
         rw.before(loop.terminator)
     rw.replace_uses(op.token, loops[0].results[0])
-    counters: list[Value | int] = [loop.induction_var for loop in loops]
-    _change_sides(op, [_rows(side, counters, whole, rw) for side in op.operands], rw)
+    induction_vars: list[Value | int] = [loop.induction_var for loop in loops]
+    _change_sides(op, [_rows(side, induction_vars, whole, rw) for side in op.operands], rw)
     end = loops[-1].terminator
     rw.move_before(op, end)
     end.set_operands([rw.add(dma.CombineTokens([op.token, carried]))])

@@ -47,7 +47,7 @@ def _deal(forall: scf.Forall, cores: int, rw: Rewriter) -> scf.For:
     d0, d1, d2 = map(AffineDim, range(3))
     first = rw.add(affine.Apply(AffineMap(3, 0, [d0 + d1 * d2]), [lower, core, step]))
     stride = rw.add(affine.Apply(AffineMap(1, 0, [d0 * cores]), [step]))
-    loop = rw.insert(scf.For.of(first, upper, stride))
+    loop = rw.insert(scf.For.build(first, upper, stride))
     rw.inline_body(forall.body.block, loop.terminator, [loop.induction_var])
     rw.erase(forall)
     return loop

@@ -37,10 +37,10 @@ class LowerL1Allocations(Pass, name="quidditch-lower-l1-allocations", anchor=Fun
     def is_gate(self) -> bool:
         return self.assert_compiled
 
-    def check_holder(self, holder: Op) -> None:
-        refuse_code_outside_functions(holder, L1)
+    def check_parent_op(self, parent_op: Op) -> None:
+        refuse_code_outside_functions(parent_op, L1)
         if self.assert_compiled:
-            refuse_nothing_to_compile(holder, self.context)
+            refuse_nothing_to_compile(parent_op, self.context)
 
     def run(self, root: Op, rw: Rewriter) -> None:
         assert isinstance(root, FunctionLike)
@@ -73,10 +73,10 @@ class LowerL1Allocations(Pass, name="quidditch-lower-l1-allocations", anchor=Fun
         return Diagnostic(function.loc, message, "error" if self.assert_compiled else "warning")
 
 
-def refuse_nothing_to_compile(holder: Op, context: PassContext) -> None:
+def refuse_nothing_to_compile(parent_op: Op, context: PassContext) -> None:
     """For `assert-compiled`: the input has a function with a body, and none that was given up."""
-    top = [holder, *holder.ancestors()][-1]
-    for function in holder.walk(FunctionLike):
+    top = [parent_op, *parent_op.ancestors()][-1]
+    for function in parent_op.walk(FunctionLike):
         if COMPILATION_FAILED in function.attributes:
             raise Diagnostic(function.loc, "assert-compiled: an earlier run gave up on this kernel")
     context.nothing_judged.unless(

@@ -58,7 +58,7 @@ class _Lowering:
                 AffineDim(0) + self.step * (self.count - 2), op.lower_bound
             )
             is_long = rw.add(arith.CmpI("slt", last_in_prologue, op.upper_bound))
-            guard = rw.insert(scf.If.of(is_long, with_else=self.count > 2))
+            guard = rw.insert(scf.If.build(is_long, with_else=self.count > 2))
             rw.before(guard.then_yield)
             self._emit_overlapped()
             if self.count > 2:
@@ -116,7 +116,7 @@ class _Lowering:
             edges = self._emit_turn(range(started), time, edges)
             time = rw.add(arith.AddI(time, op.step))
 
-        loop = rw.insert(scf.For.of(time, op.upper_bound, op.step, _flattened(edges)))
+        loop = rw.insert(scf.For.build(time, op.upper_bound, op.step, _flattened(edges)))
         with rw.before(loop.terminator):
             turned = self._emit_turn(range(count), loop.induction_var, _like(edges, loop.iter_args))
         loop.terminator.set_operands(_flattened(turned))
@@ -132,7 +132,7 @@ class _Lowering:
             edges = self._emit_turn(range(first, count), time, edges)
 
     def _emit_in_sequence(self) -> None:
-        loop = self.rw.insert(scf.For.of(self.op.lower_bound, self.op.upper_bound, self.op.step))
+        loop = self.rw.insert(scf.For.build(self.op.lower_bound, self.op.upper_bound, self.op.step))
         self.rw.before(loop.terminator)
         given: list[Value] = []
         for number in range(self.count):

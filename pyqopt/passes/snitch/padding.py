@@ -6,7 +6,7 @@ from pyqopt import ir
 from pyqopt.analysis.effects import is_pure
 from pyqopt.dialects import arith, linalg, tensor, ub
 from pyqopt.dialects.linalg.subscripts import is_independent, loops_in, subscripts_of, window_of
-from pyqopt.dialects.slices import Mixed
+from pyqopt.dialects.slices import Mixed, slice_fields
 from pyqopt.ir import AffineConstant, AffineDim, AffineExpr, Value
 from pyqopt.rewrite import Rewriter, shapes
 from pyqopt.rewrite.affine import affine_apply
@@ -103,7 +103,9 @@ def pad_loops(
         lists: dict[str, Mixed] = {"offsets": zeros, "sizes": sizes, "strides": [1] * len(zeros)}
         is_grown = init is not padded_op.tied_init(result).value
         results.append(
-            rw.add(tensor.ExtractSlice.of(result, init.type, **lists)) if is_grown else result
+            rw.add(tensor.ExtractSlice(result, init.type, **slice_fields(**lists)))
+            if is_grown
+            else result
         )
     rw.replace(op, results)
     return padded_op

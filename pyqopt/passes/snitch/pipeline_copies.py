@@ -82,7 +82,7 @@ def _can_run_early(op: Op, loop: scf.For) -> bool:
 
 
 def _split(loop: scf.For, early: list[Op], rw: Rewriter) -> None:
-    body, counter = loop.body.block, loop.induction_var
+    body, induction_var = loop.body.block, loop.induction_var
     first = Block([ir.INDEX, *loop.result_types])
     second = Block([ir.INDEX, *loop.result_types])
     rw.before(loop)
@@ -93,7 +93,7 @@ def _split(loop: scf.For, early: list[Op], rw: Rewriter) -> None:
 
     rw.at_end(first)
     mapping = dict(zip(body.arguments, first.arguments, strict=True))
-    mapping[counter] = _cast(rw, first.arguments[0], counter.type)
+    mapping[induction_var] = _cast(rw, first.arguments[0], induction_var.type)
     for op in early:
         rw.clone(op, mapping)
     results = [result for op in early for result in op.results]
@@ -103,7 +103,7 @@ def _split(loop: scf.For, early: list[Op], rw: Rewriter) -> None:
     rw.insert(snitch.PipelineYield([*first.arguments[1:], *map(mapping.__getitem__, passed)]))
 
     rw.at_end(second)
-    arguments = [_cast(rw, second.arguments[0], counter.type), *second.arguments[1:]]
+    arguments = [_cast(rw, second.arguments[0], induction_var.type), *second.arguments[1:]]
     for value in passed:
         rw.replace_uses(value, second.add_argument(value.type, value.loc))
     rw.inline_block(body, second, arguments)

@@ -203,7 +203,7 @@ class _Synchronizer:
         if (snitch.compute_cores(op) or 1) > 1:
             rw.before(op)
             is_first = rw.add(arith.CmpI("eq", rw.add(snitch.ComputeCoreIndex()), rw.index(0)))
-            rw.move_before(op, rw.insert(scf.If.of(is_first)).then_yield)
+            rw.move_before(op, rw.insert(scf.If.build(is_first)).then_yield)
 
     def _check_plain(self, op: Op) -> None:
         """An op outside microkernels runs on every core."""

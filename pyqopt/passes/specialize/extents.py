@@ -39,7 +39,7 @@ Factor = str | Call
 Product = tuple[Factor, ...]
 
 
-def _spell(factor: Factor) -> str:
+def _print(factor: Factor) -> str:
     return repr(factor) if isinstance(factor, str) and not factor.isidentifier() else str(factor)
 
 
@@ -52,9 +52,9 @@ class Extent:
         sums: dict[Product, int] = {}
         for product, coefficient in terms:
             sums[product] = sums.get(product, 0) + coefficient
-        spelled = {" * ".join(map(_spell, each)): each for each in sums if sums[each]}
-        order = sorted(spelled, key=lambda text: (not text, text))
-        self.terms = {spelled[text]: sums[spelled[text]] for text in order}
+        by_text = {" * ".join(map(_print, each)): each for each in sums if sums[each]}
+        order = sorted(by_text, key=lambda text: (not text, text))
+        self.terms = {by_text[text]: sums[by_text[text]] for text in order}
         parts = [
             text if text and number == 1 else f"{number} * {text}" if text else str(number)
             for text, number in zip(order, self.terms.values(), strict=True)
@@ -105,7 +105,7 @@ class Extent:
 
     def __mul__(self, other: Extent | int) -> Extent:
         return Extent(
-            (tuple(sorted(left + right, key=_spell)), a * b)
+            (tuple(sorted(left + right, key=_print)), a * b)
             for left, a in self.terms.items()
             for right, b in Extent.of(other).terms.items()
         )

@@ -101,8 +101,8 @@ class SplitSymDim(Pass, name="split-sym-dim", anchor="builtin.module"):
         for name in declared.symbols if not function.is_declaration else ():
             if name not in bound:
                 _warn(function, f"symbol '{name}' of @{function.sym_name} is bound to no axis")
-        holder = function.parent_op
-        if len(function.body.blocks) != 1 or not (holder and holder.has(ir.SymbolTable)):
+        parent_op = function.parent_op
+        if len(function.body.blocks) != 1 or not (parent_op and parent_op.has(ir.SymbolTable)):
             self._remark(function.loc, "only a single-block function in a module can be split")
             return _Plan(function, None, [])
         copies: dict[Value, Value] = {}
@@ -125,8 +125,8 @@ class SplitSymDim(Pass, name="split-sym-dim", anchor="builtin.module"):
         rw: Rewriter,
     ) -> list[Clone]:
         """Steps 6 to 8."""
-        holder, following = function.parent_op, function.next
-        assert holder is not None
+        parent_op, following = function.parent_op, function.next
+        assert parent_op is not None
         parent = Parent(graph, asserts=self.out_of_range == "assert", poisons=self.poison_tails)
         dispatches: list[list[Clone]] = []
         for item in schedule(*find_boundaries(blocks, graph), graph):
@@ -137,7 +137,7 @@ class SplitSymDim(Pass, name="split-sym-dim", anchor="builtin.module"):
             choices = combinations(item.symbols, graph.shapes.symbols)
             dispatches.append([Clone(item, choice, stem) for choice in choices])
             for clone in dispatches[-1]:
-                table.insert(holder, clone.function, following)
+                table.insert(parent_op, clone.function, following)
             parent.add_dispatch(item, dispatches[-1])
         rw.erase_block(function.body.block)
         function.body.add_block(parent.finish())

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Mapping
 from pyqopt import ir
 from pyqopt.analysis.constants import constant_of
 from pyqopt.dialects import arith, func, linalg, tensor
+from pyqopt.dialects.slices import slice_fields
 from pyqopt.ir import (
     INDEX,
     AffineMap,
@@ -134,10 +135,14 @@ class Clone:
                 return tensor.Pad.build(source, low, high, padding, nofold=op.nofold)
             case tensor.ExtractSlice():
                 lists = self._slice_lists(op, op.result)
-                return tensor.ExtractSlice.of(copies[op.source], op.result.type, **lists)
+                return tensor.ExtractSlice(
+                    copies[op.source], op.result.type, **slice_fields(**lists)
+                )
             case tensor.InsertSlice():
                 lists = self._slice_lists(op, op.source)
-                return tensor.InsertSlice.of(copies[op.source], copies[op.dest], **lists)
+                return tensor.InsertSlice(
+                    copies[op.source], copies[op.dest], **slice_fields(**lists)
+                )
         return None
 
     def _slice_lists(
@@ -189,7 +194,7 @@ class Clone:
 
         maps, loops = [AffineMap.identity(len(extents))] * 2, [linalg.PARALLEL] * len(extents)
         source, blank = self._copies[value], self._blank_like(value)
-        mask = linalg.Generic.of([source], [blank], maps, loops, select)
+        mask = linalg.Generic.build([source], [blank], maps, loops, select)
         self.masks += 1
         return rw.add(mask.with_attributes({MASK: ir.UNIT}))
 

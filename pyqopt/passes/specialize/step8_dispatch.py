@@ -102,7 +102,9 @@ class Parent:
         chain: list[scf.If] = []
         for number, conditions in enumerate(tests):
             with rw.before(_else_yield(chain[-1])) if chain else rw.at_end(self.body):
-                link = rw.insert(scf.If.of(all_of(rw, self._names_hold + conditions), types, True))
+                link = rw.insert(
+                    scf.If.build(all_of(rw, self._names_hold + conditions), types, True)
+                )
             if chain:
                 _else_yield(chain[-1]).set_operands(link.results)
             with rw.before(link.then_block.terminator):

@@ -57,7 +57,7 @@ def tile_with_forall(
     rw.before(op)
     results, begin = [init.value for init in tiling.op.init_uses], 0
     for end, size in runs:
-        forall = rw.insert(scf.Forall.of([begin], [end], [size], results))
+        forall = rw.insert(scf.Forall.build([begin], [end], [size], results))
         made.loops.append(forall)
         with rw.before(forall.terminator):
             tile = {loop: _cut_at(rw, forall.body.arguments[0], size, begin, end)}
@@ -159,7 +159,7 @@ class _Nest:
         if self.peel and end == size:
             carried = self._level(depth + 1, {**tile, loop: Cut(0, size)}, carried)
         elif last is None or end:
-            nest = rw.insert(scf.For.of(rw.index(0), rw.index(end), rw.index(size), carried))
+            nest = rw.insert(scf.For.build(rw.index(0), rw.index(end), rw.index(size), carried))
             self.made.loops.append(nest)
             with rw.before(nest.terminator):
                 cut = _cut_at(rw, nest.induction_var, size, 0, end)

@@ -18,5 +18,5 @@ def store_effects(op: affine.Store | affine.VectorStore) -> Iterable[Effect]:
 
 @speculatable.of(affine.For)
 def for_ends(op: affine.For) -> bool:
-    """A larger step could take the counter past the greatest index."""
+    """A larger step could take the induction variable past the greatest index."""
     return op.step == 1

@@ -17,7 +17,7 @@ from pyqopt.interp.elements import Array
 from pyqopt.interp.faults import Fault, Unsupported
 from pyqopt.interp.machine import ELEMENTS_PER_STEP, Frame, evaluate
 from pyqopt.interp.rounding import selected, unknown_where_inexact
-from pyqopt.interp.values import Data, any_undefined, choose, constant_data, spell_sizes
+from pyqopt.interp.values import Data, any_undefined, choose, constant_data, print_sizes
 from pyqopt.ir import Op, Type, element_type
 
 _NO_FLAGS: frozenset[str] = frozenset()
@@ -47,7 +47,7 @@ def operands_of(op: Op, frame: Frame) -> list[Data]:
         pairs = zip(operands, op.operand_types, strict=True)
         shapes = [data.shape for data, type in pairs if isinstance(type, ir.ContainerType)]
         if len(set(shapes)) > 1:
-            raise Fault(f"has operands of shapes {' and '.join(map(spell_sizes, shapes))}")
+            raise Fault(f"has operands of shapes {' and '.join(map(print_sizes, shapes))}")
     return operands
 
 

@@ -6,7 +6,7 @@ from pyqopt.dialects import bufferization
 from pyqopt.interp.faults import Fault
 from pyqopt.interp.machine import Frame, evaluate
 from pyqopt.interp.memory import Buffer, Owner
-from pyqopt.interp.values import Data, spell_sizes
+from pyqopt.interp.values import Data, print_sizes
 from pyqopt.semantics.memref.evaluate import allocate
 from pyqopt.semantics.tensor.evaluate import new_shape
 
@@ -59,7 +59,7 @@ def evaluate_to_buffer(op: bufferization.ToBuffer, frame: Frame) -> Buffer:
 def evaluate_materialize(op: bufferization.MaterializeInDestination, frame: Frame) -> Data:
     source, shape = frame.data(op.source), frame.shape(op.dest)
     if source.shape != shape:
-        raise Fault(f"copies {spell_sizes(source.shape)} to {spell_sizes(shape)}")
+        raise Fault(f"copies {print_sizes(source.shape)} to {print_sizes(shape)}")
     if not op.results:
         frame.buffer(op.dest).write(source)
     return source[...]

@@ -128,4 +128,4 @@ def drop_needless_cases(op: cf.Switch, rw: Rewriter) -> None:
         return
     kept = [(v, to) for v, to in op.cases if v not in excluded and first[v] != op.default]
     if len(kept) < len(op.cases):
-        rw.replace(op, cf.Switch.of(op.flag, op.default, kept))
+        rw.replace(op, cf.Switch.build(op.flag, op.default, kept))

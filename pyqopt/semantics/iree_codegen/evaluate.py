@@ -13,7 +13,7 @@ from pyqopt.interp.faults import Fault, Unsupported
 from pyqopt.interp.machine import Frame, evaluate
 from pyqopt.interp.matrices import MFMA_LANES, Labelled, contract, mfma
 from pyqopt.interp.threads import Meeting, Steps, Thread, cooperate
-from pyqopt.interp.values import Data, check_shape, spell_sizes
+from pyqopt.interp.values import Data, check_shape, print_sizes
 from pyqopt.ir import Op
 
 
@@ -38,7 +38,7 @@ def evaluate_load(op: iree_codegen.LoadFromBuffer, frame: Frame) -> Data:
 def evaluate_store(op: iree_codegen.StoreToBuffer, frame: Frame) -> None:
     data, buffer = frame.data(op.tensor), frame.buffer(op.buffer)
     if data.shape != buffer.shape:
-        raise Fault(f"copies {spell_sizes(data.shape)} to {spell_sizes(buffer.shape)}")
+        raise Fault(f"copies {print_sizes(data.shape)} to {print_sizes(buffer.shape)}")
     buffer.write(data)
 
 

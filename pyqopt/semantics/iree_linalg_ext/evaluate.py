@@ -17,7 +17,7 @@ from pyqopt.interp.loops import points
 from pyqopt.interp.machine import Frame, as_data, evaluate
 from pyqopt.interp.matrices import Labelled, contract
 from pyqopt.interp.memory import Buffer
-from pyqopt.interp.values import Cells, Data, Shape, check_indices, choose, spell_sizes
+from pyqopt.interp.values import Cells, Data, Shape, check_indices, choose, print_sizes
 from pyqopt.ir import Op, Value
 
 Point = tuple[int, ...]
@@ -57,7 +57,7 @@ def _overwrite(init: Value, data: Data, frame: Frame) -> list[Data]:
 
 def _check_same(first: Shape, second: Shape) -> None:
     if first != second:
-        raise Fault(f"has operands of shapes {spell_sizes(first)} and {spell_sizes(second)}")
+        raise Fault(f"has operands of shapes {print_sizes(first)} and {print_sizes(second)}")
 
 
 def _points(shape: Sequence[int], frame: Frame) -> Iterator[Point]:
@@ -142,21 +142,25 @@ def evaluate_im2col(op: ext.Im2col, frame: Frame) -> list[Data]:
     for grid, size, before, after in zip(grids, shape, low, high, strict=False):
         is_inside &= (grid >= before) & (grid < size - after)
     # The output's dimensions count through the batch, then the windows, then within a window.
-    counters: list[Any] = []
+    induction_vars: list[Any] = []
     for dim, offset in enumerate(frame.integers(op.mixed("offsets"))):
         sizes = frame.integers(op.mixed_output_sizes[dim], "a size")
         if min(sizes, default=1) < 1 and is_inside.size:
             raise Fault(f"has output sizes that are not positive: {sizes}")
         position = grids[op.output_perm.index(dim)] + offset
         for axis, size in enumerate(sizes):
-            counter = position // math.prod(sizes[axis + 1 :])
-            counters.append(counter % size if axis else counter)
+            induction_var = position // math.prod(sizes[axis + 1 :])
+            induction_vars.append(induction_var % size if axis else induction_var)
     inner, outer = sorted(op.m_pos + op.k_pos), len(op.batch_pos) + len(op.m_pos)
-    if len(counters) != outer + len(inner):
+    if len(induction_vars) != outer + len(inner):
         raise Unsupported("has output sizes that do not name each dimension once")
-    place = dict(zip(op.batch_pos, counters, strict=False))
-    place |= {inner[n]: each for n, each in zip(op.input_k_perm, counters[outer:], strict=True)}
-    windows = zip(op.m_pos, counters[len(op.batch_pos) :], op.strides, op.dilations, strict=False)
+    place = dict(zip(op.batch_pos, induction_vars, strict=False))
+    place |= {
+        inner[n]: each for n, each in zip(op.input_k_perm, induction_vars[outer:], strict=True)
+    }
+    windows = zip(
+        op.m_pos, induction_vars[len(op.batch_pos) :], op.strides, op.dilations, strict=False
+    )
     for dim, window, stride, dilation in windows:
         place[dim] = window * stride + place[dim] * dilation
     for dim, before in enumerate(frame.integers(op.mixed("input_pad_low"))):

@@ -10,6 +10,7 @@ from pyqopt.bufferize.rules import IdentityRule, InsertionRule, bufferizable
 from pyqopt.bufferize.state import State
 from pyqopt.dialects import hal, memref
 from pyqopt.dialects.iree_tensor_ext import ComputeBarrier, TensorAccess, TensorLoad, TensorStore
+from pyqopt.dialects.slices import slice_fields
 from pyqopt.ir import MemRefType, Value
 from pyqopt.rewrite import Rewriter
 from pyqopt.semantics.hal.bufferize import Subspan
@@ -44,7 +45,7 @@ def _view(op: TensorAccess, buffers: Buffers) -> Value:
     pairs = zip(_static_sizes(op), op.mixed_sizes, strict=True)
     sizes = [buffers.index(size) if static == ir.DYNAMIC else static for static, size in pairs]
     lists = {"offsets": op.mixed_offsets, "sizes": sizes, "strides": op.mixed_strides}
-    return buffers.add_view(memref.SubView.of(whole, type, **lists))
+    return buffers.add_view(memref.SubView(whole, type, **slice_fields(**lists)))
 
 
 def _replace(op: TensorAccess, values: Sequence[Value], buffers: Buffers) -> None:
@@ -74,7 +75,9 @@ class Store(InsertionRule[TensorStore]):
     def extract_piece(self, rw: Rewriter) -> Value:
         op = self.op
         lists = {"offsets": op.mixed_offsets, "sizes": op.mixed_sizes, "strides": op.mixed_strides}
-        return rw.add(op.load_class().of(op.target, op.target_dims, op.value.type, **lists))
+        return rw.add(
+            op.load_class()(op.target, op.target_dims, op.value.type, **slice_fields(**lists))
+        )
 
     def bufferize(self, buffers: Buffers) -> None:
         source, target = buffers[self.op.value], _view(self.op, buffers)

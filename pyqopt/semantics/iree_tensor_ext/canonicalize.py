@@ -3,6 +3,7 @@
 from pyqopt.analysis.constants import constant_int, with_constants
 from pyqopt.dialects import tensor
 from pyqopt.dialects.iree_tensor_ext import TensorAccess, TensorLoad, TensorStore
+from pyqopt.dialects.slices import slice_fields
 from pyqopt.ir import DYNAMIC, TensorType, Value
 from pyqopt.rewrite import Rewriter, canonicalize
 from pyqopt.semantics.tensor.canonicalize.common import before_cast, cast_to, replace_casting
@@ -30,7 +31,7 @@ def refine_load(op: TensorLoad, rw: Rewriter) -> None:
     """Constant offsets, sizes and strides become static."""
     if refined := _refined(op, op.result.type):
         lists, type = refined
-        new = op.of(op.source, op.source_dims, type, **lists)
+        new = op.__class__(op.source, op.source_dims, type, **slice_fields(**lists))
         replace_casting(rw, op, new.with_attributes(op.attributes))
 
 
@@ -40,7 +41,9 @@ def refine_store(op: TensorStore, rw: Rewriter) -> None:
     value = before_cast(op.value)
     if refined := _refined(op, value.type):
         lists, type = refined
-        new = op.of(cast_to(rw, value, type), op.target, op.target_dims, **lists)
+        new = op.__class__(
+            cast_to(rw, value, type), op.target, op.target_dims, **slice_fields(**lists)
+        )
         rw.replace(op, new.with_attributes(op.attributes))
 
 

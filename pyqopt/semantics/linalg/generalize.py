@@ -9,6 +9,6 @@ def generalize(op: linalg.Structured, rw: Rewriter) -> linalg.Generic:
     if isinstance(op, linalg.Generic):
         return op
     maps, iterators = op.indexing_maps, op.iterator_types
-    generic = linalg.Generic.of(op.inputs, op.inits, maps, iterators, op.body.take())
+    generic = linalg.Generic.build(op.inputs, op.inits, maps, iterators, op.body.take())
     rw.replace(op, generic)
     return generic

@@ -14,7 +14,7 @@ from pyqopt.interp.environment import global_buffer
 from pyqopt.interp.faults import Fault, Unsupported
 from pyqopt.interp.machine import Frame, as_data, evaluate
 from pyqopt.interp.memory import Buffer, Owner, dense_strides
-from pyqopt.interp.values import Data, Shape, filled_shape, spell_sizes
+from pyqopt.interp.values import Data, Shape, filled_shape, print_sizes
 from pyqopt.ir import Op
 from pyqopt.semantics.tensor.evaluate import expanded_shape
 
@@ -186,7 +186,7 @@ def evaluate_reshape(op: memref.Reshape, frame: Frame) -> Buffer:
     source = frame.buffer(op.source)
     shape = tuple(map(int, frame.buffer(op.shape).read().defined("a shape")))
     if math.prod(shape) != math.prod(source.shape) or min(shape, default=0) < 0:
-        raise Fault(f"cannot reshape {spell_sizes(source.shape)} to {spell_sizes(shape)}")
+        raise Fault(f"cannot reshape {print_sizes(source.shape)} to {print_sizes(shape)}")
     if not source.is_dense:
         raise Fault("reshapes a buffer that is not contiguous")
     return replace(source, shape=shape, strides=dense_strides(shape)).checked_as(op.result.type)

@@ -102,7 +102,7 @@ def drop_unused_results(op: Pipeline, rw: Rewriter) -> None:
 
 @canonicalize.on(Pipeline)
 def recompute_in_next_stage(op: Pipeline, rw: Rewriter) -> None:
-    """A pure op of the counter and outer values, which its stage only yields, moves to the next."""
+    """A pure op that a stage only yields moves to the next, if its operands are visible there."""
     for previous, block in pairwise(op.blocks):
         rw.at_start(block)
         for value, argument in zip(previous.terminator.operands, block.arguments[1:], strict=True):

@@ -1,4 +1,4 @@
-"""The ranges of the counters of scf loops, and of what the loops carry unchanged."""
+"""The ranges of the induction variables of scf loops, and of what the loops carry unchanged."""
 
 from pyqopt.analysis.bounds import Bounds, Linear, dim_range, value_range
 from pyqopt.dialects import scf
@@ -6,7 +6,7 @@ from pyqopt.ir import Value
 
 
 @value_range.of(scf.Forall, scf.Parallel)
-def counter_range(op: scf.CountedLoop, value: Value, bounds: Bounds) -> Linear | None:
+def induction_var_range(op: scf.CountedLoop, value: Value, bounds: Bounds) -> Linear | None:
     if value not in op.induction_vars:
         return None
     return bounds.stepping(*map(bounds.of, op.ranges[value.index]))
@@ -18,7 +18,7 @@ def for_range(op: scf.For, value: Value, bounds: Bounds) -> Linear | None:
         return for_carried(op, value, None, bounds)
     if op.unsigned_cmp and not all(bounds.is_at_most(0, bounds.of(v)) for v in op.operands[:3]):
         return None
-    return counter_range(op, value, bounds)
+    return induction_var_range(op, value, bounds)
 
 
 @dim_range.of(scf.For)

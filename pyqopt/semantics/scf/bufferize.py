@@ -188,7 +188,7 @@ class For(_Loop[scf.For]):
     def sources(self, value: Value) -> Sequence[Alias]:
         return self.aliases(value.index + self._FIRST_INIT) if value.owner is self.op else ()
 
-    def keeps_buffer(self, result: Value, analysis: Analysis) -> bool:
+    def is_equivalent_to_source(self, result: Value, analysis: Analysis) -> bool:
         return _is_carried(analysis, self.op.iter_args, self.op.yielded, result.index)
 
     def check_decisions(self, analysis: Analysis) -> None:
@@ -226,7 +226,7 @@ class While(_Loop[scf.While]):
             analysis, op.before.arguments, op.condition_op.args, index
         ) and _is_carried(analysis, op.after.arguments, op.yield_op.operands, index)
 
-    def keeps_buffer(self, result: Value, analysis: Analysis) -> bool:
+    def is_equivalent_to_source(self, result: Value, analysis: Analysis) -> bool:
         return self._is_carried(analysis, result.index)
 
     def check_decisions(self, analysis: Analysis) -> None:

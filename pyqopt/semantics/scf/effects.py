@@ -8,7 +8,7 @@ from pyqopt.ir import Op
 
 @speculatable.of(scf.For)
 def ends_for_any_bounds(op: scf.For) -> bool:
-    """With a larger step, the counter may wrap around and never reach the bound."""
+    """With a larger step, the induction variable may wrap around and never reach the bound."""
     return constant_int(op.step) == 1
 
 

@@ -5,6 +5,7 @@ from itertools import product
 from pyqopt import ir
 from pyqopt.analysis.constants import constant_of
 from pyqopt.dialects import linalg, tensor
+from pyqopt.dialects.slices import slice_fields
 from pyqopt.ir import AffineMap, Block, Value
 from pyqopt.rewrite import PatternSet, Rewriter, shapes
 
@@ -15,7 +16,7 @@ def _generated(body: Block, init: Value[ir.TensorType], rw: Rewriter) -> Value:
     """`init` with each element set to what the block yields for its indices."""
     rank, payload = init.type.rank, Block([init.type.element])
     maps, loops = [AffineMap.identity(rank)], [linalg.PARALLEL] * rank
-    result = rw.add(linalg.Generic.of([], [init], maps, loops, ir.Region(payload)))
+    result = rw.add(linalg.Generic.build([], [init], maps, loops, ir.Region(payload)))
     with rw.at_end(payload):
         terminator = body.terminator
         rw.inline_block(body, payload, [rw.add(linalg.Index(dim)) for dim in range(rank)])
@@ -54,9 +55,9 @@ def insert_into_padding(op: tensor.Pad, rw: Rewriter) -> None:
     if op.defines(padding):
         filled = _generated(body, empty, rw)
     else:
-        filled = rw.add(linalg.Fill.of([padding], [empty]))
+        filled = rw.add(linalg.Fill.build([padding], [empty]))
     inside, strides = shapes.sizes(rw, op.source), [1] * len(sizes)
-    whole = tensor.InsertSlice.of(
-        op.source, filled, offsets=op.mixed_low, sizes=inside, strides=strides
+    whole = tensor.InsertSlice(
+        op.source, filled, **slice_fields(offsets=op.mixed_low, sizes=inside, strides=strides)
     )
     rw.replace(op, whole)

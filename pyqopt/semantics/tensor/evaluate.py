@@ -25,7 +25,7 @@ from pyqopt.interp.values import (
     check_shape,
     combined,
     filled_shape,
-    spell_sizes,
+    print_sizes,
 )
 from pyqopt.ir import Op, Value
 
@@ -126,7 +126,7 @@ def inserted_part(op: InsertSliceLike, whole: Shape, frame: Frame) -> tuple[Nump
     part, (offsets, sizes, strides) = frame.data(op.source), frame.slice(op)
     shape = tuple(sizes[dim] for dim in frame.machine.once(op, _kept_dims))
     if part.shape != shape:
-        raise Fault(f"inserts {spell_sizes(part.shape)} into a slice of {spell_sizes(shape)}")
+        raise Fault(f"inserts {print_sizes(part.shape)} into a slice of {print_sizes(shape)}")
     return access.numpy_slice(whole, offsets, sizes, strides), part.reshaped(tuple(sizes))
 
 
@@ -169,7 +169,7 @@ def _padding_alone(
 def evaluate_concat(op: tensor.Concat, frame: Frame) -> Data:
     parts, axis = [frame.data(value) for value in op.inputs], op.dim
     if len({part.shape[:axis] + part.shape[axis + 1 :] for part in parts}) > 1:
-        raise Fault(f"joins {' and '.join(spell_sizes(part.shape) for part in parts)}")
+        raise Fault(f"joins {' and '.join(print_sizes(part.shape) for part in parts)}")
     return _as_result(combined(parts, lambda arrays: np.concatenate(arrays, axis)), op)
 
 
@@ -193,7 +193,7 @@ def expanded_shape(
     shape = tuple(frame.integers(op.mixed_output_shape, "a size"))
     groups = tuple(math.prod(shape[dim] for dim in group) for group in op.reassociation)
     if (groups != source if source else math.prod(shape) != 1) or min(shape, default=0) < 0:
-        raise Fault(f"cannot expand {spell_sizes(source)} to {spell_sizes(shape)}")
+        raise Fault(f"cannot expand {print_sizes(source)} to {print_sizes(shape)}")
     return shape
 
 

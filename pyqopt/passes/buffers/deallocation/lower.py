@@ -48,7 +48,7 @@ def _address(buffer: Value, rw: Rewriter) -> Value:
 
 
 def _free_if(condition: Value, buffer: Value, rw: Rewriter) -> None:
-    with rw.before(rw.insert(scf.If.of(condition)).then_yield):
+    with rw.before(rw.insert(scf.If.build(condition)).then_yield):
         rw.insert(memref.Dealloc(buffer))
 
 
@@ -121,16 +121,16 @@ def _helper_function(loc: ir.Location) -> FunctionLike:
         return rw.add(memref.Load(items, [position]))
 
     def all_below(bound: Value, start: Value, holds: Callable[[Value], Value]) -> Value:
-        loop = rw.insert(scf.For.of(zero, bound, one, [start]))
+        loop = rw.insert(scf.For.build(zero, bound, one, [start]))
         with rw.before(loop.terminator):
             so_far = rw.add(arith.AndI(loop.iter_args[0], holds(loop.induction_var)))
             loop.terminator.set_operands([so_far])
         return loop.results[0]
 
-    clearing = rw.insert(scf.For.of(zero, num_kept, one))
+    clearing = rw.insert(scf.For.build(zero, num_kept, one))
     with rw.before(clearing.terminator):
         rw.insert(memref.Store(false, flags, [clearing.induction_var]))
-    outer = rw.insert(scf.For.of(zero, num_freed, one))
+    outer = rw.insert(scf.For.build(zero, num_freed, one))
     rw.insert(func.Return())
     rw.before(outer.terminator)
     address, condition = (load(each, outer.induction_var) for each in (freed, conditions))
@@ -138,7 +138,7 @@ def _helper_function(loc: ir.Location) -> FunctionLike:
     def is_not_kept_by(position: Value) -> Value:
         other = load(kept, position)
         is_same = rw.add(arith.CmpI("eq", other, address))
-        with rw.before(rw.insert(scf.If.of(is_same)).then_yield):
+        with rw.before(rw.insert(scf.If.build(is_same)).then_yield):
             flag = rw.add(arith.OrI(load(flags, position), condition))
             rw.insert(memref.Store(flag, flags, [position]))
         return rw.add(arith.CmpI("ne", other, address))

@@ -14,6 +14,7 @@ from pyqopt.analysis.effects import Allocate, own_effects
 from pyqopt.dialects import arith, bufferization, cf, memref, scf
 from pyqopt.dialects.functions import CallLike, DirectCall, FunctionLike
 from pyqopt.dialects.interfaces import BlockBranch, RegionBranch, ViewLike
+from pyqopt.dialects.slices import slice_fields
 from pyqopt.ir import I1, Block, MemRefType, Op, Region, Value
 from pyqopt.ir.dominance import reverse_post_order
 from pyqopt.passes.buffers.deallocation.edges import edge_conditions, live_in_buffers, negation
@@ -213,11 +214,11 @@ class _Block:
         return self.rw.insert(bufferization.Dealloc.build(*self._owned_bases(), retained)).results
 
     def _leave_region(self, last: Op) -> None:
-        holder = self.block.parent_op
-        passes_flags = isinstance(holder, RegionBranch) or self.function.convention.returns_flags(
-            holder
-        )
-        if not passes_flags and isinstance(holder, FunctionLike):
+        parent_op = self.block.parent_op
+        passes_flags = isinstance(
+            parent_op, RegionBranch
+        ) or self.function.convention.returns_flags(parent_op)
+        if not passes_flags and isinstance(parent_op, FunctionLike):
             handed_over = {
                 v: self._owned_or_copy(v) for v in dict.fromkeys(buffers_among(last.operands))
             }
@@ -237,7 +238,7 @@ class _Block:
             if first is not None and second is not None:
                 flag = rw.add(arith.Select(choice.condition, *map(self._value, (first, second))))
         if isinstance(flag, Value):
-            branch = rw.insert(scf.If.of(flag, [buffer.type]))
+            branch = rw.insert(scf.If.build(flag, [buffer.type]))
             branch.then_yield.set_operands([buffer])
             with rw.before(branch.else_yield):
                 branch.else_yield.set_operands([rw.add(bufferization.Clone(buffer, buffer.type))])
@@ -286,8 +287,10 @@ def _base_buffer(buffer: Value, rw: Rewriter) -> Value:
     if isinstance(type, ir.UnrankedMemRefType):
         scalar = MemRefType((), type.element, None, type.space)
         buffer = rw.add(
-            memref.ReinterpretCast.of(buffer, scalar, offsets=[0], sizes=[], strides=[])
+            memref.ReinterpretCast(
+                buffer, scalar, **slice_fields(offsets=[0], sizes=[], strides=[])
+            )
         )
     elif isinstance(type, MemRefType) and type.strided is None:
         return buffer
-    return rw.insert(memref.ExtractStridedMetadata.of(buffer)).base_buffer
+    return rw.insert(memref.ExtractStridedMetadata.build(buffer)).base_buffer

@@ -7,7 +7,7 @@ from pyqopt.dialects import affine
 from pyqopt.ir import AffineMap, IntegerSet, Value
 from pyqopt.rewrite import IN_PLACE, Folded, Rewriter, canonicalize, fold
 from pyqopt.rewrite.affine import Applied, compose, normalize
-from pyqopt.semantics.affine.canonicalize.counters import Counters
+from pyqopt.semantics.affine.canonicalize.induction_vars import InductionVars
 from pyqopt.semantics.affine.canonicalize.maps import constant_values
 
 
@@ -16,7 +16,7 @@ def _simplify_bound(map: AffineMap, operands: Sequence[Value], is_max: bool) -> 
         map, operands = normalize(*compose(map, operands))
         results = [result for result, _ in groupby(map.results)]
         if operands or constant_values(results):
-            results = Counters(map, operands).decisive(results, is_max)
+            results = InductionVars(map, operands).decisive(results, is_max)
         map = map.with_results(results)
     return map, list(operands)
 

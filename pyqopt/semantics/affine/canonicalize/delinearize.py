@@ -39,8 +39,8 @@ def _leading_results(
     if not basis:
         return []
     indices, sizes = source.multi_index[:-peeled], source.padded_basis[:-peeled]
-    front = rw.add(LinearizeIndex.of(indices, sizes, disjoint=True))
-    return rw.insert(DelinearizeIndex.of(front, basis)).results
+    front = rw.add(LinearizeIndex.build(indices, sizes, disjoint=True))
+    return rw.insert(DelinearizeIndex.build(front, basis)).results
 
 
 @canonicalize.on(DelinearizeIndex)
@@ -66,7 +66,7 @@ def drop_unit_sizes(op: DelinearizeIndex, rw: Rewriter) -> None:
     basis = op.padded_basis
     if 1 in basis:
         zero, kept = rw.index(0), [size for size in basis if size != 1]
-        new = iter(rw.insert(DelinearizeIndex.of(op.linear_index, kept)).results if kept else ())
+        new = iter(rw.insert(DelinearizeIndex.build(op.linear_index, kept)).results if kept else ())
         rw.replace(op, [zero if size == 1 else next(new) for size in basis])
 
 
@@ -86,5 +86,5 @@ def split_last_index(op: DelinearizeIndex, rw: Rewriter) -> None:
         product *= size
     if product == target and len(tail) > 1 and (len(tail) < op.rank or source.rank == 1):
         leading = _leading_results(op, source, 1, len(tail), rw)
-        last = rw.insert(DelinearizeIndex.of(source.multi_index[-1], tail))
+        last = rw.insert(DelinearizeIndex.build(source.multi_index[-1], tail))
         rw.replace(op, [*leading, *last.results])

@@ -29,7 +29,7 @@ def _constant(map: AffineMap, otherwise: float) -> float:
     return otherwise
 
 
-def _counter_interval(loop: affine.For | None) -> Interval:
+def _induction_var_interval(loop: affine.For | None) -> Interval:
     if loop is None:
         return _ANYTHING
     first = _constant(loop.lower_bound_map, -math.inf)
@@ -39,8 +39,8 @@ def _counter_interval(loop: affine.For | None) -> Interval:
     return first, last if math.isinf(last - first) else last - (last - first) % loop.step
 
 
-class Counters:
-    """The operands of one map, seen as loop counters where they are."""
+class InductionVars:
+    """The operands of one map, seen as induction variables where they are."""
 
     def __init__(self, map: AffineMap, operands: Sequence[Value]) -> None:
         self._loops = [_loop_of(operand) for operand in operands]
@@ -66,7 +66,7 @@ class Counters:
         low = high = terms.pop(ONE, 0)
         for term, coefficient in terms.items():
             loop = term.evaluate(self._loops, self._symbol_loops)
-            least, most = sorted(end * coefficient for end in _counter_interval(loop))
+            least, most = sorted(end * coefficient for end in _induction_var_interval(loop))
             low, high = low + least, high + most
         return low, high
 
@@ -102,7 +102,7 @@ class Counters:
         return ZERO if self.divisor(dividend) % by == 0 else None
 
     def _split(self, expr: AffineExpr) -> tuple[AffineExpr, AffineExpr] | None:
-        """A sum as a multiple of some k, and a counter or constant in [0, k)."""
+        """A sum as a multiple of some k, and an induction variable or constant in [0, k)."""
         if isinstance(expr, AffineBinary) and expr.kind == "+":
             for coarse, fine in ((expr.lhs, expr.rhs), (expr.rhs, expr.lhs)):
                 if isinstance(fine, AffineConstant | AffineDim):

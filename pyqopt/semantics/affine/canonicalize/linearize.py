@@ -64,7 +64,7 @@ def merge_delinearized_run(op: LinearizeIndex, rw: Rewriter) -> None:
             run = slice(start, start + length)
             if length == source.rank:
                 indices[run], basis[run] = [source.linear_index], [_product(basis[run], rw)]
-                rw.replace(op, LinearizeIndex.of(indices, basis, op.disjoint))
+                rw.replace(op, LinearizeIndex.build(indices, basis, op.disjoint))
             else:
                 _merge_part(op, run, source, rw)
             return
@@ -78,11 +78,11 @@ def _merge_part(op: LinearizeIndex, run: slice, source: DelinearizeIndex, rw: Re
     with rw.before(source):
         merged_size = _product(own_sizes, rw)
         sizes[part] = [merged_size]
-        coarse = rw.insert(DelinearizeIndex.of(source.linear_index, sizes)).results
-        fine = rw.insert(DelinearizeIndex.of(coarse[part.start], own_sizes)).results
+        coarse = rw.insert(DelinearizeIndex.build(source.linear_index, sizes)).results
+        fine = rw.insert(DelinearizeIndex.build(coarse[part.start], own_sizes)).results
     size = merged_size if own_sizes == basis[run] else _product(basis[run], rw)
     indices[run], basis[run] = [coarse[part.start]], [size]
-    rw.replace(op, LinearizeIndex.of(indices, basis, op.disjoint))
+    rw.replace(op, LinearizeIndex.build(indices, basis, op.disjoint))
     rw.replace(source, [*coarse[: part.start], *fine, *coarse[part.start + 1 :]])
 
 
@@ -90,7 +90,7 @@ def _merge_part(op: LinearizeIndex, run: slice, source: DelinearizeIndex, rw: Re
 def drop_leading_zero(op: LinearizeIndex, rw: Rewriter) -> None:
     """linearize [0, a, b] by (N, A, B) -> linearize [a, b] by (A, B)."""
     if op.rank > 1 and constant_int(op.multi_index[0]) == 0:
-        rw.replace(op, LinearizeIndex.of(op.multi_index[1:], op.padded_basis[1:], op.disjoint))
+        rw.replace(op, LinearizeIndex.build(op.multi_index[1:], op.padded_basis[1:], op.disjoint))
 
 
 @canonicalize.on(LinearizeIndex)
@@ -103,4 +103,4 @@ def drop_unit_indices(op: LinearizeIndex, rw: Rewriter) -> None:
     ]
     if len(kept) < op.rank:
         indices, basis = [index for index, _ in kept], [size for _, size in kept]
-        rw.replace(op, LinearizeIndex.of(indices, basis, op.disjoint))
+        rw.replace(op, LinearizeIndex.build(indices, basis, op.disjoint))

@@ -18,7 +18,7 @@ from pyqopt.ir import (
 from pyqopt.ir.affine_simplify import ONE, Flattener
 from pyqopt.rewrite import IN_PLACE, Folded, Rewriter, canonicalize, fold
 from pyqopt.rewrite.affine import Applied, Inputs, compose, normalize, plain_value
-from pyqopt.semantics.affine.canonicalize.counters import Counters
+from pyqopt.semantics.affine.canonicalize.induction_vars import InductionVars
 
 
 def with_constants(map: AffineMap, operands: Sequence[Value]) -> Sequence[AffineExpr]:
@@ -40,8 +40,8 @@ def constant_values(exprs: Sequence[AffineExpr]) -> list[int] | None:
 
 def simplified(map: AffineMap, operands: Sequence[Value]) -> Applied:
     map, operands = normalize(*compose(map, operands))
-    counters = Counters(map, operands)
-    return map.with_results([counters.simplify(result) for result in map.results]), operands
+    induction_vars = InductionVars(map, operands)
+    return map.with_results([induction_vars.simplify(result) for result in map.results]), operands
 
 
 def _is_undefined(expr: AffineExpr) -> bool:

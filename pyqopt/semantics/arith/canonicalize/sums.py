@@ -1,4 +1,4 @@
-"""Folds and patterns that regroup integer sums, differences and products with constants."""
+"""Folds and patterns that reassociate integer sums, differences and products with constants."""
 
 from pyqopt.analysis.constants import constant_of
 from pyqopt.dialects import arith

@@ -24,8 +24,8 @@ class Branch(Rule[BlockBranch]):
     @property
     def takes_buffers(self) -> bool:
         """The op around the blocks decides whether their arguments become buffers."""
-        holder = self.op.parent_op
-        return holder is not None and self.state.rule(holder).is_known
+        parent_op = self.op.parent_op
+        return parent_op is not None and self.state.rule(parent_op).is_known
 
     def bufferize(self, buffers: Buffers) -> None:
         """That op converts the operands, together with those arguments."""

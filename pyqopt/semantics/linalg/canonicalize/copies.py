@@ -54,7 +54,7 @@ def merge_transposes(op: linalg.Transpose, rw: Rewriter) -> None:
     """transpose(transpose(x)) -> transpose(x)."""
     if isinstance(inner := op.input.owner, linalg.Transpose):
         order = [inner.permutation[dim] for dim in op.permutation]
-        rw.replace(op, linalg.Transpose.of(inner.input, op.init, order))
+        rw.replace(op, linalg.Transpose.build(inner.input, op.init, order))
 
 
 @canonicalize.on(linalg.Transpose)
@@ -72,9 +72,9 @@ def transpose_before_broadcast(op: linalg.Transpose, rw: Rewriter) -> None:
 
     shape = sizes(rw, source)
     init = rw.add(tensor.Empty.build([shape[dim] for dim in order], source.type.element))
-    transposed = rw.add(linalg.Transpose.of(source, init, order))
+    transposed = rw.add(linalg.Transpose.build(source, init, order))
     added = map(op.permutation.index, broadcast.dimensions)
-    rw.replace(op, linalg.Broadcast.of(transposed, op.init, added))
+    rw.replace(op, linalg.Broadcast.build(transposed, op.init, added))
 
 
 @canonicalize.on(linalg.Broadcast)
@@ -82,4 +82,4 @@ def merge_broadcasts(op: linalg.Broadcast, rw: Rewriter) -> None:
     """broadcast(broadcast(x)) -> broadcast(x)."""
     if isinstance(inner := op.input.owner, linalg.Broadcast):
         added = [*op.dimensions, *(op.kept_dims[dim] for dim in inner.dimensions)]
-        rw.replace(op, linalg.Broadcast.of(inner.input, op.init, sorted(added)))
+        rw.replace(op, linalg.Broadcast.build(inner.input, op.init, sorted(added)))

@@ -4,6 +4,7 @@ from pyqopt import ir
 from pyqopt.analysis.constants import constant_of, is_corner, same_index, scalar_or_splat
 from pyqopt.dialects import linalg, tensor
 from pyqopt.dialects.interfaces import DestinationStyle
+from pyqopt.dialects.slices import slice_fields
 from pyqopt.ir import DYNAMIC, Value
 from pyqopt.rewrite import Folded, Rewriter, canonicalize, fold
 from pyqopt.semantics.tensor.canonicalize.common import (
@@ -30,7 +31,7 @@ def _rebuilt(op: linalg.Relayout, source: Value, dest: Value) -> linalg.Relayout
     packed = linalg.shape_of_operand((dest if is_pack else source).type)[op.unpacked.type.rank :]
     tiles = [a if b == DYNAMIC else b for a, b in zip(op.mixed_tiles, packed, strict=True)]
     rest = {"padding_value": op.padding_value} if isinstance(op, linalg.Pack) else {}
-    new = op.of(source, dest, op.inner_dims_pos, tiles, op.outer_dims_perm, **rest)
+    new = op.build(source, dest, op.inner_dims_pos, tiles, op.outer_dims_perm, **rest)
     return new.with_attributes(op.attributes)
 
 
@@ -113,8 +114,10 @@ def slice_dest_instead(op: linalg.UnPack, rw: Rewriter) -> None:
         and (*op.packed_shape(slice.static_sizes, op.static_inner_tiles),) == op.source.type.shape
     ):
         zeros, ones = ([each] * slice.result.type.rank for each in (0, 1))
-        sliced = tensor.ExtractSlice.of(
-            op.dest, slice.result.type, offsets=zeros, sizes=slice.static_sizes, strides=ones
+        sliced = tensor.ExtractSlice(
+            op.dest,
+            slice.result.type,
+            **slice_fields(offsets=zeros, sizes=slice.static_sizes, strides=ones),
         )
         rw.replace(slice, rw.insert(_rebuilt(op, op.source, rw.add(sliced))))
         rw.erase(op)

@@ -9,7 +9,7 @@ from pyqopt.dialects.linalg.relayout import Packing, TiledLayout, UnPacking
 from pyqopt.interp import kernels
 from pyqopt.interp.faults import Fault
 from pyqopt.interp.machine import Frame, evaluate
-from pyqopt.interp.values import Data, Shape, spell_sizes
+from pyqopt.interp.values import Data, Shape, print_sizes
 
 
 @evaluate.of(linalg.Softmax)
@@ -17,7 +17,7 @@ def evaluate_softmax(op: linalg.Softmax, frame: Frame) -> Data:
     machine, type, axis = frame.machine, op.input.type.element, op.dimension
     result, shape = frame.contents(op.input), frame.shape(op.output)
     if result.shape != shape:
-        raise Fault(f"has operands of shapes {spell_sizes(result.shape)} and {spell_sizes(shape)}")
+        raise Fault(f"has operands of shapes {print_sizes(result.shape)} and {print_sizes(shape)}")
     if result.array.size:
         rows = result.moved(lambda array: np.moveaxis(array, axis, -1))
         rows = kernels.softmax(machine, rows, type)
@@ -40,7 +40,7 @@ def _tiling(
     )
     if not fits or packed[len(unpacked) :] != tuple(tiles.values()) or 0 in tiles.values():
         raise Fault(
-            f"cannot relate {spell_sizes(unpacked)} to {spell_sizes(packed)} "
+            f"cannot relate {print_sizes(unpacked)} to {print_sizes(packed)} "
             f"by tiles of {list(tiles.values())}"
         )
     split: list[int] = []

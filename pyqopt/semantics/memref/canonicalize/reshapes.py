@@ -8,20 +8,20 @@ from pyqopt.rewrite import Folded, Rewriter, canonicalize, fold
 from pyqopt.semantics.memref.canonicalize.casts import replace_with_cast, uncast
 from pyqopt.semantics.shared.reassociation import compose_reshapes, undone_reshape
 
-Regrouping = memref.CollapseShape | memref.ExpandShape
+ReassociativeReshape = memref.CollapseShape | memref.ExpandShape
 
 
 @fold.of(memref.CollapseShape, memref.ExpandShape)
-def fold_regrouping(op: Regrouping) -> Folded:
+def fold_reshape(op: ReassociativeReshape) -> Folded:
     """A reshape to the same type, or back to what another one started from."""
     return undone_reshape(op)
 
 
 @canonicalize.on(memref.CollapseShape, memref.ExpandShape)
-def compose_regroupings(op: Regrouping, rw: Rewriter) -> None:
+def compose_reshape_pair(op: ReassociativeReshape, rw: Rewriter) -> None:
     """Two reshapes of a contiguous buffer are one."""
     inner = op.src.owner
-    if isinstance(inner, Regrouping) and all(
+    if isinstance(inner, ReassociativeReshape) and all(
         memref.has_identity_layout(value.type) for value in (inner.src, op.src, op.result)
     ):
         compose_reshapes(op, rw)

@@ -52,8 +52,8 @@ class Pipeline(Rule[snitch.Pipeline]):
         """The first name of a value within one iteration."""
         while value in self._handed:
             value = self._handed[value].value
-        is_counter = value.op is None and value.block.parent_op is self.op and not value.index
-        return self.op.blocks[0].arguments[0] if is_counter else value
+        is_induction_var = value.op is None and value.block.parent_op is self.op and not value.index
+        return self.op.blocks[0].arguments[0] if is_induction_var else value
 
     def _roots(self, use: Use) -> list[Value]:
         """The buffers that an operand may be a view of, across stages."""
@@ -141,8 +141,10 @@ class Pipeline(Rule[snitch.Pipeline]):
         touching = [stage for stage in views if any(self._is_touched(v, analysis) for v in stage)]
         if not is_written or len(touching) < 2:
             return False
-        slices, counter = self._tiles_updated(carried), blocks[0].arguments[0]
-        return not (slices and all(moves_clear(each, counter, self.op.step) for each in slices))
+        slices, induction_var = self._tiles_updated(carried), blocks[0].arguments[0]
+        return not (
+            slices and all(moves_clear(each, induction_var, self.op.step) for each in slices)
+        )
 
     def _is_touched(self, argument: Value, analysis: Analysis) -> bool:
         """Whether its stage reads or writes the buffer, rather than only handing on views."""

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from pyqopt.analysis.constants import constant_int
 from pyqopt.dialects import scf, tensor
-from pyqopt.dialects.slices import out_of_bounds
+from pyqopt.dialects.slices import out_of_bounds, slice_fields
 from pyqopt.ir import DYNAMIC, TensorType, Value
 from pyqopt.rewrite import Rewriter, canonicalize
 from pyqopt.semantics.scf.canonicalize.edits import drop_arguments, drop_results, retype_behind_cast
@@ -175,12 +175,14 @@ def _inline_only_thread(
     rw.inline_block(op.body.block, op, [*map(rw.index, op.mixed_lower_bounds), *results])
     for insert, target in zip(inserts, targets, strict=True):
         results[target] = rw.add(
-            tensor.InsertSlice.of(
+            tensor.InsertSlice(
                 insert.source,
                 results[target],
-                offsets=insert.mixed_offsets,
-                sizes=insert.mixed_sizes,
-                strides=insert.mixed_strides,
+                **slice_fields(
+                    offsets=insert.mixed_offsets,
+                    sizes=insert.mixed_sizes,
+                    strides=insert.mixed_strides,
+                ),
             )
         )
     rw.erase(end)

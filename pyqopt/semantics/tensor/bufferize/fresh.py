@@ -49,7 +49,7 @@ class _Fresh(Rule[SomeOp]):
         from pyqopt.dialects import linalg
 
         body = Block([buffer.type.element])
-        loop = buffers.insert(linalg.Map.of([], buffer, Region(body)))
+        loop = buffers.insert(linalg.Map.build([], buffer, Region(body)))
         with buffers.at_end(body):
             if isinstance(element, Block):
                 indices = [buffers.add(linalg.Index(dim)) for dim in range(buffer.type.rank)]

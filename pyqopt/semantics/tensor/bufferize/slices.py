@@ -9,6 +9,7 @@ from pyqopt.bufferize.buffers import Buffers
 from pyqopt.bufferize.copies import Copies
 from pyqopt.bufferize.rules import DestinationRule, InsertionRule, ViewRule, bufferizable
 from pyqopt.dialects import memref, tensor
+from pyqopt.dialects.slices import slice_fields
 from pyqopt.ir import DYNAMIC, MemRefType, Op, Pure, Value
 from pyqopt.rewrite import Rewriter
 
@@ -110,7 +111,7 @@ class _Insertion(InsertionRule[_SomeInsert]):
     def extract_piece(self, rw: Rewriter) -> Value:
         op = self.op
         lists = {"offsets": op.mixed_offsets, "sizes": op.mixed_sizes, "strides": op.mixed_strides}
-        return rw.add(tensor.ExtractSlice.of(op.dest, op.source.type, **lists))
+        return rw.add(tensor.ExtractSlice(op.dest, op.source.type, **slice_fields(**lists)))
 
     def copy_into_view(self, buffers: Buffers) -> tuple[Value, Value]:
         """Give the buffers of the source and of the whole destination."""

@@ -15,7 +15,7 @@ from pyqopt.semantics.tensor.canonicalize.common import (
 )
 from pyqopt.syntax import join_mixed, split_mixed
 
-Regrouping = tensor.CollapseShape | tensor.ExpandShape
+ReassociativeReshape = tensor.CollapseShape | tensor.ExpandShape
 
 
 @fold.of(tensor.Reshape)
@@ -41,7 +41,7 @@ def fold_reshape(op: tensor.Reshape) -> Folded:
 
 
 @fold.of(tensor.CollapseShape, tensor.ExpandShape)
-def fold_regrouping(op: Regrouping) -> Folded:
+def fold_reassociative_reshape(op: ReassociativeReshape) -> Folded:
     """A reshape of a constant, to the same type, or back to what another one started from."""
     source, type = op.src, op.result.type
     if source.type is type:
@@ -73,7 +73,7 @@ def make_expand_static(op: tensor.ExpandShape, rw: Rewriter) -> None:
 
 
 @canonicalize.on(tensor.CollapseShape, tensor.ExpandShape)
-def reshape_elements(op: Regrouping, rw: Rewriter) -> None:
+def reshape_elements(op: ReassociativeReshape, rw: Rewriter) -> None:
     """reshape(splat(v)) -> splat(v); reshape(from_elements(vs)) -> from_elements(vs)."""
     type = op.result.type
     if type.is_static and op.src.type.is_static:

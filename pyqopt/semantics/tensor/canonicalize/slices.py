@@ -4,7 +4,7 @@ from operator import eq
 
 from pyqopt.analysis.constants import constant_int, is_corner, same_index, with_constants
 from pyqopt.dialects import tensor
-from pyqopt.dialects.slices import SliceLike, out_of_bounds
+from pyqopt.dialects.slices import SliceLike, out_of_bounds, slice_fields
 from pyqopt.ir import DYNAMIC, TensorType, Value
 from pyqopt.rewrite import IN_PLACE, Folded, Rewriter, canonicalize, fold
 from pyqopt.semantics.tensor.canonicalize.common import (
@@ -51,9 +51,13 @@ class Box:
 
     def build(self, source: Value, second: Value | TensorType) -> AnySlice:
         """A new op of the same kind; `second` is its destination or its result type."""
-        new = self.op.of(
-            source, second, offsets=self.offsets, sizes=self.sizes, strides=self.strides
-        )
+        lists = slice_fields(self.offsets, self.sizes, self.strides)
+        new: AnySlice
+        if isinstance(second, Value):
+            assert not isinstance(self.op, tensor.ExtractSlice)
+            new = type(self.op)(source, second, **lists)
+        else:
+            new = tensor.ExtractSlice(source, second, **lists)
         return new.with_attributes(self.op.attributes)
 
 

@@ -4,6 +4,7 @@ An "undef" pad yields `ub.poison`. Only what such a pad adds may become arbitrar
 """
 
 from pyqopt.dialects import bufferization, tensor
+from pyqopt.dialects.slices import slice_fields
 from pyqopt.ir import Value
 from pyqopt.rewrite import PatternSet, Rewriter
 from pyqopt.rewrite.shapes import reified_sizes
@@ -57,7 +58,7 @@ def _replace_by_slice(
     """Replace `op` by a slice of `source` that has the strides and dropped dimensions of `like`."""
     shape = split_mixed(sizes)[1]
     type = op.result.type.with_shape([shape[dim] for dim in like.kept_dims])
-    new = like.of(source, type, offsets=offsets, sizes=sizes, strides=like.mixed_strides)
+    new = tensor.ExtractSlice(source, type, **slice_fields(offsets, sizes, like.mixed_strides))
     replace_casting(rw, op, new)
 
 

@@ -12,13 +12,13 @@ from pyqopt.dialects import vector
 from pyqopt.interp.elements import Array
 from pyqopt.interp.faults import Fault
 from pyqopt.interp.machine import Frame, evaluate
-from pyqopt.interp.values import Data, Shape, choose, spell_sizes
+from pyqopt.interp.values import Data, Shape, choose, print_sizes
 
 
 def same_shape(data: Data, shape: Shape) -> Data:
     """The verifiers, like MLIR's, do not always compare which dimensions are scalable."""
     if data.shape != shape:
-        raise Fault(f"has vectors of shapes {spell_sizes(data.shape)} and {spell_sizes(shape)}")
+        raise Fault(f"has vectors of shapes {print_sizes(data.shape)} and {print_sizes(shape)}")
     return data
 
 
