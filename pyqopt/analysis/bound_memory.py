@@ -1,7 +1,7 @@
 """Which buffers and dispatch tensors of a kernel may share memory.
 
-As in IREE, different bindings never overlap, nor do subspans of one binding whose offsets are
-different values, and a read-only subspan changes only if the kernel itself stores to it.
+As in IREE, different bindings never overlap, and a read-only subspan changes only if the kernel
+itself stores to it. Subspans of one binding at different offsets overlap only if constants show it.
 """
 
 from functools import cache
@@ -42,12 +42,17 @@ def _subspans_overlap(a: hal.InterfaceBindingSubspan, b: hal.InterfaceBindingSub
     if (a.set, a.binding) != (b.set, b.binding) or first is None or second is None:
         return False
     type = (a if first < second else b).result.type
+    if isinstance(type, DispatchTensorType) and type.tensor.encoding is None:
+        type = MemRefType(type.tensor.shape, type.tensor.element)
     if not isinstance(type, MemRefType) or not type.is_static:
         return False
     # Elements of less than a byte may be packed, so their size says nothing.
     if isinstance(type.element, ir.IntegerType | ir.FloatType) and type.element.width < 8:
         return False
-    return (footprint(type.with_layout(None)) or 0) > abs(second - first)
+    # The offset in the layout is the byte offset over again.
+    layout = type.strided and ir.StridedLayout(type.strided.strides, 0)
+    size = footprint(type.with_layout(layout)) or footprint(type.with_layout(None))
+    return (size or 0) > abs(second - first)
 
 
 def are_same_elements(a: Value, b: Value) -> bool:

@@ -22,7 +22,7 @@ from pyqopt.bufferize.buffers import Buffers
 from pyqopt.bufferize.copies import Copies
 from pyqopt.bufferize.rules import Rule
 from pyqopt.bufferize.state import State
-from pyqopt.dialects.bufferization import ToBuffer
+from pyqopt.dialects.bufferization import ToBuffer, ToTensor
 from pyqopt.dialects.iree_codegen import LoadFromBuffer, StoreToBuffer
 from pyqopt.dialects.iree_tensor_ext import TensorAccess, TensorLoad, TensorStore
 from pyqopt.ir import AnyMemRefType, MemRefType, Op, Use, Value
@@ -92,7 +92,7 @@ def plan_loads(function: Op, state: State) -> dict[Op, Sharing]:
     ops, memory = list(function.walk()), BoundMemory(function)
     groups: dict[object, list[Load]] = {}
     for op in ops:
-        if isinstance(op, Load) and own_effects(op):
+        if isinstance(op, Load):
             groups.setdefault(memory.origins(op.operands[0]), []).append(op)
     if not groups:
         return {}
@@ -142,6 +142,8 @@ class _Place:
         self.accesses = list(effects)
         self.readers = {op for op in effects if all(isinstance(e, Read) for e in effects[op])}
         self.positions = [spans[op].first for op in self.accesses]
+        self.bridges = [op for op in effects if isinstance(op, ToTensor)]
+        """Their tensors use the memory too, at times that no effect shows."""
         self.is_binding = memory.is_binding(place)
         self.spans = spans
         self.everywhere = _Span(0, len(spans))
@@ -153,9 +155,13 @@ class _Place:
         lifetime = self._lifetime(load, uses)
         # Outside its block, the tensor may outlive the buffer or meet writes that are out of sight.
         escapes = lifetime == self.everywhere and not self.is_binding
-        if (escapes and isinstance(load, LoadFromBuffer)) or self._is_overwritten(load, lifetime):
+        if (
+            (escapes and isinstance(load, LoadFromBuffer))
+            or any(bridge.writable for bridge in self.bridges)
+            or self._is_overwritten(load, lifetime)
+        ):
             return Sharing.COPY, self.spans[load], None
-        dirty = self._dirty_span(load, uses)
+        dirty = None if self.bridges else self._dirty_span(load, uses)
         return Sharing.READ_ONLY_VIEW if dirty is None else Sharing.WRITABLE_VIEW, lifetime, dirty
 
     def _uses(self, tensor: Value, without: Value | None = None) -> list[Use]:
