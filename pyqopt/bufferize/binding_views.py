@@ -196,8 +196,9 @@ class _Place:
 
     def _is_overwritten(self, load: Load, lifetime: _Span) -> bool:
         for op in self._accesses_in(lifetime):
-            if _writes_back(op, load):
-                # The tensor that is stored stays valid, but older ones do not.
+            if _writes_back(op, load) and lifetime != self.everywhere:
+                # The tensor that is stored stays valid, but older ones do not. One that leaves
+                # the block may be an older one by the time that the block runs again.
                 stale = self._lifetime(load, self._uses(load.results[0], without=op.operands[0]))
                 if stale.last >= self.spans[op].first:
                     return True
