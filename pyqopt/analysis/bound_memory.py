@@ -127,7 +127,12 @@ class BoundMemory:
         if isinstance(op, CallLike) or not op.is_registered:
             return not all(map(self._aliases.is_private, origins))
         # After a barrier, other threads may write. A binding's writers are all in sight.
-        return not (op.has(ir.Terminator) or op.operands or op.results or self.is_binding(place))
+        return may_be_barrier(op) and not self.is_binding(place)
+
+
+def may_be_barrier(op: Op) -> bool:
+    """Whether the op may order the accesses of different threads."""
+    return not (op.has(ir.Terminator) or op.operands or op.results) and own_effects(op) is None
 
 
 def _is_place(value: Value) -> bool:

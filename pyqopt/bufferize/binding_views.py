@@ -15,7 +15,7 @@ from weakref import WeakKeyDictionary
 
 from pyqopt import ir
 from pyqopt.analysis.binding_slices import are_disjoint, are_same_slice
-from pyqopt.analysis.bound_memory import BoundMemory, are_same_elements
+from pyqopt.analysis.bound_memory import BoundMemory, are_same_elements, may_be_barrier
 from pyqopt.analysis.effects import Read, own_effects
 from pyqopt.bufferize.buffer_types import dense_type
 from pyqopt.bufferize.buffers import Buffers
@@ -101,15 +101,27 @@ def plan_loads(function: Op, state: State) -> dict[Op, Sharing]:
     plan: dict[Op, Sharing] = {}
     reading: dict[Load, _Span] = {}
     dirty: dict[Load, _Span] = {}
+    barriers = [spans[op].first for op in accesses if may_be_barrier(op)]
     for loads in groups.values():
         place = _Place(loads[0].operands[0], accesses, memory, spans, state)
         for load in loads:
             plan[load], reading[load], span = place.plan(load)
-            if span is not None:
+            # Up to the next barrier, another thread may be at any other access to the memory.
+            if _holds_any(reading[load], barriers) and place.may_be_overtaken(load):
+                plan[load], reading[load] = Sharing.COPY, spans[load]
+            elif span is not None:
                 dirty[load] = span
+                if _holds_any(span, barriers):
+                    dirty[load] = place.everywhere
+                    if place.other_accesses(load):
+                        plan[load] = Sharing.READ_ONLY_VIEW
     for load in _seen_by_another(dirty, reading, memory):
         plan[load] = Sharing.READ_ONLY_VIEW
     return plan
+
+
+def _holds_any(span: _Span, positions: Sequence[int]) -> bool:
+    return bisect_left(positions, span.first) < bisect_right(positions, span.last)
 
 
 def _spans(ops: list[Op]) -> dict[Op, _Span]:
@@ -163,6 +175,15 @@ class _Place:
             return Sharing.COPY, self.spans[load], None
         dirty = None if self.bridges else self._dirty_span(load, uses)
         return Sharing.READ_ONLY_VIEW if dirty is None else Sharing.WRITABLE_VIEW, lifetime, dirty
+
+    def other_accesses(self, load: Load) -> list[Op]:
+        return [op for op in self.accesses if _may_overlap(load, op) and not _writes_back(op, load)]
+
+    def may_be_overtaken(self, load: Load) -> bool:
+        """Whether a thread that is further ahead could overwrite contents that are needed."""
+        state, uses = self.state, load.results[0].uses
+        is_read = any(state.needs_contents(state.rule(use.op), use.index) for use in uses)
+        return is_read and not self.readers.issuperset(self.other_accesses(load))
 
     def _uses(self, tensor: Value, without: Value | None = None) -> list[Use]:
         """The uses of the tensor and of all that may share its buffer, not by way of `without`."""
