@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from math import prod
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from pyqopt import ir
 from pyqopt.analysis.bounds import Bounds
@@ -19,6 +20,9 @@ from pyqopt.ir import Attribute, Diagnostic, MemRefType, Op, Value
 
 _MOST_ELEMENTS = 2**32
 """A larger bound comes from the width of an integer type, and not from a tile size."""
+
+space_needed_later = ir.Interface[Callable[[Any], Attribute | None]]("effects")
+"""The memory space in which a later lowering gives the op a buffer that the IR does not show."""
 
 
 def element_count(type: MemRefType) -> int | None:
@@ -206,6 +210,8 @@ def refuse_hidden_buffers(
     for op in own_ops(function):
         if _makes_tensor(op):
             raise uncounted(op, "its tensor has no buffer yet").hint(op.loc, "bufferize first")
+        if space is not None and (later := space_needed_later.get(op)) and later(op) is space:
+            raise uncounted(op, "it gets its buffer only when it is lowered")
         is_opaque = not op.is_registered
         if isinstance(op, CallLike):
             target = program.graph.only_target(op)

@@ -1,7 +1,9 @@
 """What a GPU offers."""
 
+import re
+
 from pyqopt.dialects.iree_gpu.attributes import MmaLayout, ScaledMmaLayout
-from pyqopt.ir import Attribute, DictionaryAttr
+from pyqopt.ir import Attribute, DictionaryAttr, IntegerAttr, OpaqueAttr
 from pyqopt.ir.asm_printer import AsmPrinter
 from pyqopt.syntax import AttrDef, Parser, parameter
 from pyqopt.syntax.codecs import ValueSyntax
@@ -68,3 +70,21 @@ class Target(AttrDef, name="iree_gpu.target"):
     chip: TargetChip | None = None
     syntax = "`<` struct(params) `>`"
     has_other_forms = True
+
+
+def workgroup_memory_limit(target: Attribute) -> int | None:
+    """The bytes of shared memory that the first GPU target in or under an attribute states."""
+    pending: list[object] = [target]
+    for each in pending:
+        if isinstance(each, TargetWgp):
+            return each.max_workgroup_memory_bytes
+        if isinstance(each, OpaqueAttr):
+            # A target in the form of another release is text, and its limit must not be lost.
+            if found := re.search(r"\bmax_workgroup_memory_bytes\s*=\s*(\d{1,18})\b", each.text):
+                return int(found[1])
+        if isinstance(each, DictionaryAttr):
+            if isinstance(stated := each.get("max_workgroup_memory_bytes"), IntegerAttr):
+                return stated.value
+        if isinstance(each, Attribute | tuple):
+            pending += each if isinstance(each, tuple) else each.fields
+    return None

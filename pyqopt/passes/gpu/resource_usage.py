@@ -1,7 +1,5 @@
 """Checks a kernel's workgroup memory against the limit of its target."""
 
-import re
-
 from pyqopt import ir
 from pyqopt.analysis.memory_budget import Budget, Need
 from pyqopt.analysis.memory_use import (
@@ -15,7 +13,8 @@ from pyqopt.analysis.memory_use import (
 from pyqopt.analysis.program import Program
 from pyqopt.dialects import gpu
 from pyqopt.dialects.functions import FunctionLike
-from pyqopt.ir import Attribute, Diagnostic, Op
+from pyqopt.dialects.iree_gpu.target import workgroup_memory_limit
+from pyqopt.ir import Diagnostic, Op
 from pyqopt.memory.problem import align_up
 from pyqopt.rewrite import Pass, Rewriter
 
@@ -105,10 +104,5 @@ def shared_bytes(buffer: Demand) -> int:
 def target_limit(function: Op) -> int | None:
     """The bytes of workgroup memory that the target on or around a function states."""
     targets = (op.get_attr(key) for op in (function, *function.ancestors()) for key in _TARGET_KEYS)
-    limits = (_stated_limit(target) for target in targets if target is not None)
+    limits = (workgroup_memory_limit(target) for target in targets if target is not None)
     return next((limit for limit in limits if limit is not None), None)
-
-
-def _stated_limit(target: Attribute) -> int | None:
-    found = re.search(r"\bmax_workgroup_memory_bytes\s*=\s*(\d+)", str(target))
-    return int(found[1]) if found else None

@@ -3,8 +3,9 @@
 from collections.abc import Iterable
 
 from pyqopt.analysis.effects import Effect, Read, Write, effects
-from pyqopt.dialects import iree_vector_ext
-from pyqopt.ir import MemRefType
+from pyqopt.analysis.memory_use import space_needed_later
+from pyqopt.dialects import gpu, iree_vector_ext
+from pyqopt.ir import Attribute, MemRefType
 
 
 @effects.of(iree_vector_ext.TransferGather)
@@ -15,3 +16,8 @@ def gather_effects(op: iree_vector_ext.TransferGather) -> Iterable[Effect]:
 @effects.of(iree_vector_ext.TransferScatter)
 def scatter_effects(op: iree_vector_ext.TransferScatter) -> Iterable[Effect]:
     return (Write(op.base),) if op.is_on_buffers else ()
+
+
+@space_needed_later.of(iree_vector_ext.ToLayout)
+def conversion_space(op: iree_vector_ext.ToLayout) -> Attribute | None:
+    return None if op.shared_memory_conversion is None else gpu.WORKGROUP
