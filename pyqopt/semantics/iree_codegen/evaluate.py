@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-from typing import Any
 
 import numpy as np
 
@@ -18,7 +17,7 @@ from pyqopt.ir import Op
 
 
 @evaluate.of(iree_codegen.IndexHint, iree_codegen.FusionBarrier, iree_codegen.SwizzleHint)
-def evaluate_hint(op: Op, frame: Frame) -> Any:
+def evaluate_hint(op: Op, frame: Frame) -> object:
     return frame[op.operands[0]]
 
 
@@ -43,7 +42,7 @@ def evaluate_store(op: iree_codegen.StoreToBuffer, frame: Frame) -> None:
 
 
 @evaluate.of(iree_codegen.ExtractStridedMetadata)
-def evaluate_metadata(op: iree_codegen.ExtractStridedMetadata, frame: Frame) -> list[Any]:
+def evaluate_metadata(op: iree_codegen.ExtractStridedMetadata, frame: Frame) -> list[object]:
     view = frame.buffer(op.source)
     return [view.relaid(0, (), ()), view.offset, *view.shape, *view.strides]
 

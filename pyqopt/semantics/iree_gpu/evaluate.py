@@ -18,13 +18,13 @@ def evaluate_buffer_resource_cast(op: iree_gpu.BufferResourceCast, frame: Frame)
 
 
 @evaluate.of(iree_gpu.BarrierRegion)
-def evaluate_barrier_region(op: iree_gpu.BarrierRegion, frame: Frame) -> list[Any]:
+def evaluate_barrier_region(op: iree_gpu.BarrierRegion, frame: Frame) -> list[object]:
     refuse_among_threads(op, frame)
     return frame.run(op.body, frame.all(op.inputs))
 
 
 @evaluate.of(iree_gpu.ValueBarrier)
-def evaluate_value_barrier(op: iree_gpu.ValueBarrier, frame: Frame) -> list[Any]:
+def evaluate_value_barrier(op: iree_gpu.ValueBarrier, frame: Frame) -> list[object]:
     refuse_among_threads(op, frame)
     return frame.all(op.inputs)
 

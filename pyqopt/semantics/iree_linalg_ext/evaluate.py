@@ -64,7 +64,7 @@ def _points(shape: Sequence[int], frame: Frame) -> Iterator[Point]:
     return points(frame, [range(size) for size in shape])
 
 
-def _holds(op: Op, arguments: Sequence[Any], frame: Frame) -> bool:
+def _holds(op: Op, arguments: Sequence[object], frame: Frame) -> bool:
     """Whether the op's body yields true."""
     return bool(as_data(frame.run(op.regions[0], arguments)[0], ir.I1).defined("a condition"))
 

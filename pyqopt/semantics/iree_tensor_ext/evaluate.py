@@ -1,7 +1,5 @@
 """Evaluates the iree_tensor_ext dialect. Loads and stores also have names in `flow`."""
 
-from typing import Any
-
 from pyqopt.dialects.iree_tensor_ext import ComputeBarrier, TensorLoad, TensorStore, WorkloadOrdinal
 from pyqopt.dialects.slices import dropped_dims
 from pyqopt.interp.machine import Frame, evaluate
@@ -24,5 +22,5 @@ def evaluate_store(op: TensorStore, frame: Frame) -> None:
 
 
 @evaluate.of(WorkloadOrdinal, ComputeBarrier)
-def evaluate_marker(op: WorkloadOrdinal | ComputeBarrier, frame: Frame) -> Any:
+def evaluate_marker(op: WorkloadOrdinal | ComputeBarrier, frame: Frame) -> object:
     return frame[op.operands[0]]

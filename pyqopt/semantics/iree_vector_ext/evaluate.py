@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from typing import Any
-
 import numpy as np
 
 from pyqopt import ir
@@ -16,7 +14,7 @@ from pyqopt.semantics.vector.evaluate.memory import Base, Places, read_lanes, wr
 
 
 @evaluate.of(iree_vector_ext.ToLayout)
-def evaluate_to_layout(op: iree_vector_ext.ToLayout, frame: Frame) -> Any:
+def evaluate_to_layout(op: iree_vector_ext.ToLayout, frame: Frame) -> object:
     return frame[op.source]
 
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 
@@ -67,7 +66,7 @@ def evaluate_create_mask(op: vector.CreateMask, frame: Frame) -> Data:
 
 
 @evaluate.of(vector.Mask)
-def evaluate_mask(op: vector.Mask, frame: Frame) -> list[Any]:
+def evaluate_mask(op: vector.Mask, frame: Frame) -> list[object]:
     """The masked op's evaluator applies the mask and `passthru`, as only it knows their layout."""
     results = frame.run(op.mask_region)
     if op.masked_op is None and op.passthru is not None:

@@ -8,6 +8,7 @@ from typing import Any
 from pyqopt import ir
 from pyqopt.dialects import vector
 from pyqopt.interp import access
+from pyqopt.interp.elements import Array
 from pyqopt.interp.machine import Frame, Machine, evaluate
 from pyqopt.interp.values import Data, check_indices
 
@@ -39,7 +40,7 @@ def evaluate_insert(op: vector.Insert, frame: Frame) -> Data:
     return whole.updated(index, frame.data(op.value_to_store).reshaped(whole.shape[len(index) :]))
 
 
-def _box(offsets: Sequence[int], sizes: Sequence[int], whole: Data) -> tuple[Any, ...]:
+def _box(offsets: Sequence[int], sizes: Sequence[int], whole: Data) -> tuple[slice | Array, ...]:
     """The numpy index of a box, which must fit. It covers the leading dimensions."""
     count = len(offsets)
     return access.numpy_slice(whole.shape[:count], offsets, sizes[:count], [1] * count)
@@ -58,7 +59,7 @@ def evaluate_insert_strided_slice(op: vector.InsertStridedSlice, frame: Frame) -
     return whole.updated(_box(op.offsets, sizes, whole), part)
 
 
-def _run(pos: int, type: ir.VectorType, whole: Data, machine: Machine) -> tuple[Any, ...]:
+def _run(pos: int, type: ir.VectorType, whole: Data, machine: Machine) -> tuple[int | slice, ...]:
     start = pos * machine.settings.vscale if any(type.scalable) else pos
     return _box([start], machine.shape_of(type), whole)
 
