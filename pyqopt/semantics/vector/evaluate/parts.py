@@ -59,7 +59,7 @@ def evaluate_insert_strided_slice(op: vector.InsertStridedSlice, frame: Frame) -
     return whole.updated(_box(op.offsets, sizes, whole), part)
 
 
-def _run(pos: int, type: ir.VectorType, whole: Data, machine: Machine) -> tuple[int | slice, ...]:
+def _run(pos: int, type: ir.VectorType, whole: Data, machine: Machine) -> tuple[slice | Array, ...]:
     start = pos * machine.settings.vscale if any(type.scalable) else pos
     return _box([start], machine.shape_of(type), whole)
 
