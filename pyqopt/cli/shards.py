@@ -120,9 +120,6 @@ def _cut(text: str, count: int) -> tuple[str, list[str], str] | None:
     if any(mark in text for mark in _FILE_WIDE) or re.search(r"distinct\s*\[", text):
         return None
     mentions = Counter(_MENTION.findall(text))
-    # A name with an escape in it could stand for any other.
-    if re.search(r'@"[^"\\\n]*+\\', text):
-        return None
     for header in re.finditer(pattern, lines) if mentions else ():
         if mentions[header[1]] > ("@" in header[0]):
             return None
@@ -130,6 +127,14 @@ def _cut(text: str, count: int) -> tuple[str, list[str], str] | None:
     cuts = [next((s for s in starts if s >= starts[0] + n * size), end) for n in range(count)]
     bodies = [text[start:stop] for start, stop in zip(cuts, [*cuts[1:], end], strict=True)]
     return text[: starts[0]], [body for body in bodies if body], text[end:]
+
+
+def _mentions(text: str) -> set[str]:
+    """How each symbol that the text may name begins, once its escapes are undone."""
+    escaped = re.findall(r'@("[^"\\\n]*+(?:\\.[^"\\\n]*+)++")', text)
+    names = (parse_attribute(each) for each in escaped)
+    plain = "".join(f"\n@{each.value}" for each in names if isinstance(each, ir.StringAttr))
+    return {*_MENTION.findall(text), *_MENTION.findall(plain)}
 
 
 def _work(
@@ -160,7 +165,7 @@ def _work(
     if diagnostics or (functions, attributes) != (root.regions[0].block.ops, root.attributes):
         raise _NotIndependent("the passes had something to say, or changed the module itself")
     counters = Names(root, options).counters if options.generic else (0, 0)
-    first_numbers = yield symbols, set(_MENTION.findall(source.text)), counters
+    first_numbers = yield symbols, _mentions(source.text), counters
     printer = Printer(root, options, first_numbers)
     printer.defer_aliases()
     yield "".join(printer.pieces(printer.op(root))), list(printer.deferred)
