@@ -41,17 +41,6 @@ op_printers: list[Callable[[Op], str]] = []
 """The syntax layer adds what `str(op)` calls."""
 
 
-class Use(NamedTuple):
-    """Operand `index` of `op`."""
-
-    op: Op
-    index: int  # type: ignore[assignment]
-
-    @property
-    def value(self) -> Value:
-        return self.op.operands[self.index]
-
-
 class Value(Generic[T]):
     """Result or argument `index` of `owner`. `users` holds each op that uses it, once."""
 
@@ -411,6 +400,18 @@ class Op(Declared):
 
     def __repr__(self) -> str:
         return f"<{self.name}>"
+
+
+# After `Op`, since a forward reference in a NamedTuple starts Python's compiler at start-up.
+class Use(NamedTuple):
+    """Operand `index` of `op`."""
+
+    op: Op
+    index: int  # type: ignore[assignment]
+
+    @property
+    def value(self) -> Value:
+        return self.op.operands[self.index]
 
 
 def _collect(op: Op, add: Callable[[Op], None], post_order: bool) -> None:

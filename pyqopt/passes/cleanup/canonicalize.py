@@ -3,10 +3,9 @@
 from collections.abc import Callable
 
 from pyqopt.ir import Diagnostic, Op, did_you_mean
-from pyqopt.passes.cleanup.cse import CSE
 from pyqopt.rewrite import Pass, PatternSet, Rewriter, apply_patterns, canonicalize, option
 from pyqopt.rewrite.block_merging import simplify_regions_aggressively
-from pyqopt.rewrite.passes import PipelineError
+from pyqopt.rewrite.passes import PipelineError, find_pass
 from pyqopt.rewrite.regions import simplify_regions
 
 _SIMPLIFIERS: dict[str, Callable[[Op, Rewriter], None] | None] = {
@@ -67,7 +66,7 @@ class Canonicalizer(Pass, name="canonicalize"):
         self._simplify(root)
         while self.cse_between_iterations:
             edits = rw.edits
-            CSE().run(root, rw)
+            find_pass("cse")().run(root, rw)
             if rw.edits == edits:
                 return
             self._simplify(root)
