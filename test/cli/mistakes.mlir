@@ -34,7 +34,7 @@
 // USAGE: --cse
 
 // RUN: pyqopt -show-dialects | FileCheck %s --check-prefix=DIALECTS
-// DIALECTS: Available Dialects: affine,arith,
+// DIALECTS: Available Dialects: affine,amdgpu,arith,
 
 // RUN: pyqopt --version | FileCheck %s --check-prefix=VERSION
 // VERSION: pyqopt {{[0-9]+}}.
