@@ -75,6 +75,7 @@ def _tie_results(function: FunctionLike, op: Op, rw: Rewriter) -> None:
         *(each.dest for each in function.walk(bufferization.MaterializeInDestination)),
     }
     attributes = function.argument_attributes
+    starts = {value: _if_no_loop_runs(value) for value in op.operands}
     rw.before(op)
     for index, value in enumerate(op.operands):
         target = _destination(value)
@@ -82,11 +83,18 @@ def _tie_results(function: FunctionLike, op: Op, rw: Rewriter) -> None:
             target.owner is function.body.block
             and target.type is value.type
             and target not in taken
+            and not any(start is target for other, start in starts.items() if other is not value)
             and attributes[target.index].get("bufferization.writable") is not ir.FALSE
         ):
             taken.add(target)
             tie = bufferization.MaterializeInDestination(value, target, target.type)
             rw.set_operand(op, index, rw.add(tie))
+
+
+def _if_no_loop_runs(value: Value) -> Value:
+    while isinstance(loop := value.owner, scf.For):
+        value = loop.init_args[value.index]
+    return value
 
 
 def _tie_carried(loop: scf.For, rw: Rewriter) -> None:
