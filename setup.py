@@ -1,10 +1,12 @@
 """What pyproject.toml cannot say.
 
 The grammar, kept beside the package, is installed inside it with its tables. Where there is a C
-compiler, mypyc compiles the hot modules from the same source; PYQOPT_PURE=1 turns that off.
+compiler, mypyc compiles the hot modules from the same source, and the bytecode of the rest is put
+in one file; PYQOPT_PURE=1 turns both off.
 """
 
 import os
+import runpy
 import subprocess
 import sys
 from pathlib import Path
@@ -46,6 +48,8 @@ class BuildOrStayPure(build_ext):
             print(f"pyqopt: installing as pure Python, since C does not compile: {error}")
             for output in self.get_outputs():
                 Path(output).unlink(missing_ok=True)
+        else:
+            runpy.run_path("pyqopt/frozen.py")["freeze"](self.build_lib)
 
 
 def extensions():

@@ -9,12 +9,12 @@ from importlib import import_module
 from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
-# These imports register the dialects' names, the printer and the names that have moved. They make
-# no garbage, so the collector is off meanwhile, which saves 5% of a small run.
+# These imports register the finder of frozen modules, the dialects' names, the printer and the names
+# that have moved. They make no garbage, so the collector is off, which saves 5% of a small run.
 _was_collecting = gc.isenabled()
 gc.disable()
 try:
-    from pyqopt import compat, dialects, syntax  # noqa: F401
+    from pyqopt import frozen, compat, dialects, syntax  # noqa: F401, I001
 finally:
     if not gc.get_freeze_count():
         # This moves everything to the oldest generation, so the next collection skips it too.

@@ -13,13 +13,14 @@ from collections.abc import Iterator
 from typing import Final
 
 from pyqopt.ir.locations import FileLoc
+from pyqopt.syntax.precompiled import restore
 from pyqopt.syntax.tables import load_tables
 
 TABLES = load_tables()
 
-_SPLITTER: Final = re.compile(TABLES["splitter"], re.ASCII)
-_SHAPE: Final = re.compile(TABLES["shape"], re.ASCII)
-_CLASSIFIER: Final = re.compile(TABLES["classifier"], re.ASCII)
+_SPLITTER: Final = restore(TABLES["splitter"])
+_SHAPE: Final = restore(TABLES["shape"])
+_CLASSIFIER: Final = restore(TABLES["classifier"])
 _MARKS: dict[str, str] = TABLES["marks"]
 _KEYWORDS: dict[str, str] = TABLES["keywords"]
 _KIND_BY_SIGIL: Final = {mark: kind for kind, mark in _MARKS.items() if kind != "COMMENT"}

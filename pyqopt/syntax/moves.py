@@ -2,6 +2,8 @@
 
 from typing import Final, TypedDict
 
+from pyqopt.syntax.precompiled import Precompiled
+
 DROP: Final = 0
 POSITION: Final = 1
 MEANING: Final = 2
@@ -22,9 +24,9 @@ Reduction = tuple[str, int, int, tuple[int, ...], str]
 class LexerTables(TypedDict):
     """The first four are regular expressions; see lexer.py."""
 
-    splitter: str
-    shape: str
-    classifier: str
+    splitter: Precompiled
+    shape: Precompiled
+    classifier: Precompiled
     comment: str
     marks: dict[str, str]
     """The text that a terminal begins with, for sigils, quotes and comments."""

@@ -22,6 +22,7 @@ from pyqopt.syntax.moves import (
     Reduction,
     Tables,
 )
+from pyqopt.syntax.precompiled import precompile
 
 STARTS = [
     "file",
@@ -177,9 +178,9 @@ def _lexer_tables(lark: Lark, literals: dict[str, str]) -> LexerTables:
     ]
     unmarked = [name for name in patterns if name not in (*marks, "SHAPE")]
     return {
-        "splitter": rf"{space}*+(?:({'|'.join(alternatives)})|{every['COMMENT']}|\Z)",
-        "shape": every["SHAPE"],
-        "classifier": "|".join(f"(?P<{name}>{patterns[name]})" for name in unmarked),
+        "splitter": precompile(rf"{space}*+(?:({'|'.join(alternatives)})|{every['COMMENT']}|\Z)"),
+        "shape": precompile(every["SHAPE"]),
+        "classifier": precompile("|".join(f"(?P<{name}>{patterns[name]})" for name in unmarked)),
         "comment": every["COMMENT"],
         "marks": marks,
         "keywords": keywords,

@@ -7,6 +7,7 @@ import os
 from binascii import crc32
 
 from pyqopt.syntax.moves import Tables
+from pyqopt.syntax.precompiled import ENGINE
 
 _PACKAGE = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
 
@@ -35,7 +36,7 @@ def _cache_paths(name: str) -> list[str]:
 def load_tables() -> Tables:
     grammar = grammar_text()
     with open(os.path.join(_PACKAGE, "syntax", "table_compiler.py"), "rb") as compiler:
-        key = f"{marshal.version} {crc32(compiler.read())} {grammar}"
+        key = f"{marshal.version} {ENGINE} {crc32(compiler.read())} {grammar}"
     paths = _cache_paths(f"tables-{crc32(key.encode()):08x}.marshal")
     for path in paths:
         try:
