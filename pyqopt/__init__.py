@@ -9,8 +9,8 @@ from importlib import import_module
 from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
-# These imports register the finder of frozen modules, the dialects' names, the printer and the names
-# that have moved. They make no garbage, so the collector is off, which saves 5% of a small run.
+# These imports register the finder of frozen modules, the dialects' names, the printer and moved
+# names. They make no garbage, so the collector is off meanwhile, which saves 5% of a small run.
 _was_collecting = gc.isenabled()
 gc.disable()
 try:

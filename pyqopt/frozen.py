@@ -13,7 +13,7 @@ from importlib.machinery import (
     ModuleSpec,
     SourceFileLoader,
 )
-from types import CodeType
+from types import CodeType, ModuleType
 
 _IMAGE = "pyqopt/frozen.marshal"
 """The offset of the index, the code of each module, and the index: each file's offset."""
@@ -41,6 +41,11 @@ def freeze(site: str) -> None:
 class _Loader(SourceFileLoader):
     data: memoryview
 
+    def create_module(self, spec: ModuleSpec) -> ModuleType:
+        module = ModuleType(spec.name)
+        module.__file__ = self.path
+        return module
+
     def get_code(self, name: str) -> CodeType:
         code: CodeType = marshal.loads(self.data)
         return code
@@ -49,8 +54,7 @@ class _Loader(SourceFileLoader):
 class _Finder:
     def __init__(self, site: str) -> None:
         self.site = site
-        self.path = os.path.join(site, _IMAGE)
-        with open(self.path, "rb", buffering=0) as file:
+        with open(os.path.join(site, _IMAGE), "rb", buffering=0) as file:
             self.image = memoryview(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ))
         index = int.from_bytes(self.image[:_HEADER])
         self.offsets: dict[str, int] = marshal.loads(self.image[index:])
@@ -70,7 +74,6 @@ class _Finder:
             loader = _Loader(name, origin)
             loader.data = self.image[self.offsets[file] :]
             spec = ModuleSpec(name, loader, origin=origin)
-        spec.has_location, spec.cached = True, self.path
         if file.endswith("/__init__.py"):
             spec.submodule_search_locations = [os.path.dirname(origin)]
         return spec

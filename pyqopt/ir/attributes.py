@@ -49,7 +49,7 @@ class IntegerAttr(TypedAttr):
     type: IntegerType | IndexType
 
     def __new__(cls, value: int, type: Type = I64) -> Self:
-        assert isinstance(type, IntegerType | IndexType), f"{type} is not an integer type"
+        assert isinstance(type, (IntegerType, IndexType)), f"{type} is not an integer type"
         return cls.intern(wrap_integer(value, type), type)
 
     @property

@@ -24,7 +24,7 @@ from pyqopt.ir.diagnostics import Diagnostic
 from pyqopt.ir.dialect import dialect_for
 from pyqopt.ir.interned import Attribute, Type
 from pyqopt.ir.locations import UNKNOWN_LOC, Location
-from pyqopt.ir.schema import Schema, joined, store_property
+from pyqopt.ir.schema import Schema, joined
 from pyqopt.ir.traits import Terminator, Trait
 
 Kind = TypeVar("Kind")
@@ -150,9 +150,7 @@ class Op(Declared):
     def __init__(self, *args: object, **named: object) -> None:
         schema = self.schema
         given = schema.bind(self.name, args, named)
-        properties: dict[str, Attribute] = {}
-        for each in schema.properties.values():
-            store_property(each, properties, given[each.name])
+        properties = schema.encode(given)
         regions = joined(schema.regions, given) if schema.regions else ()
         sizes: list[int] = []
         Op._initialize(
@@ -312,10 +310,12 @@ class Op(Declared):
     def walk(self, kind: Any = None, *, post_order: bool = False) -> Iterator[Any]:
         """This op and all inside it. Ops erased meanwhile are skipped; new ones are not seen."""
         found: list[Op] = []
-        _collect(self, found.append, post_order)
+        _collect(self, found, post_order)
         if kind is not None:
-            found = [op for op in found if isinstance(op, kind)]
-        return filter(lambda op: op.parent is not None or op is self, found)
+            samples = {type(op): op for op in found}
+            wanted = {type(op) for op in samples.values() if isinstance(op, kind)}
+            found = [op for op in found if type(op) in wanted]
+        return _unerased(found, self)
 
     # Edits.
 
@@ -371,7 +371,7 @@ class Op(Declared):
     def erase(self) -> None:
         """Remove the op and all inside it. An erased op has no parent, but can still be read."""
         doomed: list[Op] = []
-        _collect(self, doomed.append, True)
+        _collect(self, doomed, True)
         for op in doomed:
             for operand in op.operands:
                 operand.users.pop(op, None)
@@ -423,20 +423,26 @@ class Use(NamedTuple):
         return self.op.operands[self.index]
 
 
-def _collect(op: Op, add: Callable[[Op], None], post_order: bool) -> None:
+def _unerased(ops: list[Op], root: Op) -> Iterator[Op]:
+    for op in ops:
+        if op.parent is not None or op is root:
+            yield op
+
+
+def _collect(op: Op, found: list[Op], post_order: bool) -> None:
     if not post_order:
-        add(op)
+        found.append(op)
     for region in op.regions:
         for block in region.blocks:
             child = block.first
             while child is not None:
                 if child.regions:
-                    _collect(child, add, post_order)
+                    _collect(child, found, post_order)
                 else:
-                    add(child)
+                    found.append(child)
                 child = child.next
     if post_order:
-        add(op)
+        found.append(op)
 
 
 class Block:

@@ -30,7 +30,7 @@ class Interned:
 
     @property
     def fields(self) -> tuple[Any, ...]:
-        return tuple(getattr(self, name) for name in self.__match_args__)
+        return tuple([getattr(self, name) for name in self.__match_args__])
 
     def __reduce__(self) -> tuple[type, tuple[object, ...]]:
         return type(self), self.fields

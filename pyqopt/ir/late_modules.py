@@ -52,8 +52,8 @@ class LateModules:
 def load_with(package: str, **modules: Sequence[str]) -> None:
     """Have modules of a semantics package load only once their ops are declared.
 
-    Each keyword is a module, and its value lists the late modules of the dialect with its ops.
+    Each keyword is a module, and its value lists the late modules with its ops, as in "scf.forall".
     """
-    dialect = package.replace(".semantics.", ".dialects.").rpartition(".")[0]
+    root = package.partition(".")[0]
     for module, homes in modules.items():
-        waiting_semantics[f"{package}.{module}"] = [f"{dialect}.{home}" for home in homes]
+        waiting_semantics[f"{package}.{module}"] = [f"{root}.dialects.{home}" for home in homes]

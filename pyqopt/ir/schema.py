@@ -194,6 +194,17 @@ class Schema:
                 given[field.name] = self._derived_type(field, given)
         return given
 
+    def encode(self, given: dict[str, object]) -> dict[str, Attribute]:
+        """The properties of a new op, from what `bind` gave."""
+        properties: dict[str, Attribute] = {}
+        for field in self.groups["attr"]:
+            value = given[field.name]
+            if value is not field.default:
+                store_property(field, properties, value)
+            elif field.key in self.stored_defaults:
+                properties[field.key] = self.stored_defaults[field.key]
+        return properties
+
     def _derived_type(self, field: Field, given: dict[str, Any]) -> object:
         if field.rule is None:
             return field.fixed_type

@@ -238,7 +238,9 @@ def element_type(type: Type) -> Type:
 
 def with_element_type(type: Type, element: Type) -> Type:
     """A container like `type` that holds `element`; for a scalar, `element` itself."""
-    return type.with_element(element) if isinstance(type, ContainerType) else element
+    if not isinstance(type, ContainerType):
+        return element
+    return type if type.element is element else type.with_element(element)
 
 
 def bit_width(type: Type) -> int | None:
@@ -248,8 +250,9 @@ def bit_width(type: Type) -> int | None:
 
 def compatible_extents(first: Sequence[int], second: Sequence[int]) -> bool:
     """Whether two lists of sizes or strides could be equal at run time."""
-    return len(first) == len(second) and all(
-        a == b or DYNAMIC in (a, b) for a, b in zip(first, second, strict=True)
+    return first == second or (
+        len(first) == len(second)
+        and all(a == b or DYNAMIC in (a, b) for a, b in zip(first, second, strict=True))
     )
 
 

@@ -50,6 +50,19 @@ def constant_op(attribute: Attribute, type: Type, dialect: str = "") -> Op:
     `dialect` is that of the op that was folded, and has the first choice. A dialect's own
     attribute may also have an op of the same name.
     """
+    key = (attribute, type, dialect)
+    found = _constant_ops.get(key)
+    if found is None:
+        found = _constant_ops[key] = _find_constant_op(attribute, type, dialect)
+    return found[0].create((), [type], found[1])
+
+
+_ConstantOp = tuple[type[Op], dict[str, Attribute]]
+"""A class, and the properties to give it."""
+_constant_ops: Final[dict[tuple[Attribute, Type, str], _ConstantOp]] = {}
+
+
+def _find_constant_op(attribute: Attribute, type: Type, dialect: str) -> _ConstantOp:
     names = [*dialects[dialect].constants] if dialect in dialects else []
     if isinstance(attribute, ir.DialectAttr):
         own = dialects.get(attribute.name.partition(".")[0])
@@ -63,7 +76,7 @@ def constant_op(attribute: Attribute, type: Type, dialect: str = "") -> Op:
         )
         if len(results) == 1 and results[0].accepts(type):
             if value is not None and value.codec.accepts(attribute):
-                return op_class.create((), [type], {value.key: attribute})
+                return op_class, {value.key: attribute}
             if value is None and getattr(op_class, "value", None) is attribute:
-                return op_class.create((), [type])
+                return op_class, {}
     raise TypeError(f"no op gives {attribute} as a constant of type {type}")

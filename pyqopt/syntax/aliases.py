@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from typing import Final
 
 from pyqopt import ir
 from pyqopt.ir import Attribute
@@ -12,8 +13,9 @@ from pyqopt.syntax.options import IREE, PrintOptions
 _BLOB_MARK = chr(0xD800)
 """Stands for large data until the text is written. No decoded input can hold this character."""
 DEFERRED_MARK = chr(0xD801)
-_LARGE_BYTES = 1 << 16
-"""Data of this size or more is written out in pieces of this size."""
+_LARGE_BYTES: Final = 1 << 9
+"""Data of this size or more is set aside."""
+_PIECE_BYTES: Final = 1 << 16
 
 
 class Alias:
@@ -171,14 +173,14 @@ class AliasingPrinter(AsmPrinter):
                 yield from self.pieces(blob)
                 continue
             data = memoryview(blob)
-            for start in range(0, len(data), _LARGE_BYTES):
-                yield data[start : start + _LARGE_BYTES].hex().upper()
+            for start in range(0, len(data), _PIECE_BYTES):
+                yield data[start : start + _PIECE_BYTES].hex().upper()
 
 
 def _depth(field: object, known: dict[Attribute, int]) -> int:
     """How many levels of definitions must come before this one's; 0 if it has no aliases."""
     if isinstance(field, tuple):
-        return max((_depth(each, known) for each in field), default=0)
+        return max([0, *[_depth(each, known) for each in field]])
     if not isinstance(field, Attribute):
         return 0
     if field not in known:

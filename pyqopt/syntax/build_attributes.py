@@ -2,9 +2,15 @@
 
 from __future__ import annotations
 
+from typing import Final
+
 from pyqopt import ir
 from pyqopt.ir import Attribute, Type
 from pyqopt.syntax.reader import Reader, rule
+
+_INTEGERS: Final = (ir.IntegerType, ir.IndexType)
+_ARRAY_ELEMENTS: Final = (ir.IntegerType, ir.FloatType)
+_NONE: Final = ir.NoneType()
 
 Number = int
 """The index of a number's token, complemented if a minus sign stands before it."""
@@ -37,7 +43,7 @@ def number_value(p: Reader, number: Number, type: Type) -> int:
         return int(token, 16)
     if kind == "FLOAT":
         raise p.error("floating point value not valid for specified type", index)
-    if not isinstance(type, ir.IntegerType | ir.IndexType) or kind == "STRING":
+    if not isinstance(type, _INTEGERS) or kind == "STRING":
         raise p.error("integer literal not valid for specified type", index)
     if kind == "BOOLEAN":
         if type.width != 1:
@@ -46,6 +52,8 @@ def number_value(p: Reader, number: Number, type: Type) -> int:
     if negative and type.signedness == "u":
         raise p.error("negative integer literal not valid for unsigned integer type", index)
     magnitude = p.integer_at(index, is_data=True)
+    if magnitude.bit_length() < type.width:
+        return -magnitude if negative else magnitude
     if negative:
         fits = type.width > 0 and (magnitude - 1).bit_length() < type.width + (magnitude == 0)
     else:
@@ -74,7 +82,7 @@ def number_attribute(p: Reader, number: Number, type: Type | None) -> Attribute:
 
 @rule
 def string_attribute(p: Reader, token: int, type: Type | None) -> Attribute:
-    return ir.StringAttr(p.name_at(token), None if type is ir.NoneType() else type)
+    return ir.StringAttr.intern(p.name_at(token), None if type is _NONE else type)
 
 
 @rule
@@ -89,14 +97,15 @@ def array_attribute(p: Reader, items: list[Attribute] | None) -> Attribute:
 
 @rule
 def dense_array(p: Reader, element: Type, numbers: list[Number] | None) -> Attribute:
-    if not isinstance(element, ir.IntegerType | ir.FloatType):
+    if not isinstance(element, _ARRAY_ELEMENTS):
         raise p.error(f"expected integer or float type, got: '{element}'", p.pos - 1)
     if element.width != 1 and element.width % 8:
         raise p.error("element type bitwidth must be a multiple of 8", p.pos - 1)
-    for number in numbers or ():
-        if element.width == 1 and p.kinds[p.tokens[max(number, ~number)]] != "BOOLEAN":
+    for number in numbers if numbers and element.width == 1 else ():
+        if p.kinds[p.tokens[max(number, ~number)]] != "BOOLEAN":
             raise p.error("expected 'true' or 'false' values for i1 type", max(number, ~number))
-    return ir.DenseArrayAttr([number_value(p, each, element) for each in numbers or ()], element)
+    values = [number_value(p, each, element) for each in numbers or ()]
+    return ir.DenseArrayAttr.intern(tuple(values), element)
 
 
 @rule
@@ -148,7 +157,7 @@ def dictionary(p: Reader, entries: list[tuple[int, Attribute]] | None) -> Attrib
         if name in by_name:
             raise p.error(f"duplicate key '{name}' in dictionary attribute", token)
         by_name[name] = value
-    return ir.DictionaryAttr(by_name)
+    return ir.DictionaryAttr.intern(tuple([(name, by_name[name]) for name in sorted(by_name)]))
 
 
 @rule

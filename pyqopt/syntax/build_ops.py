@@ -122,9 +122,10 @@ def _sort_attributes(
         if op_class.is_registered:
             raise p.error(f"invalid properties {properties}: expected DictionaryAttr", name)
         inherent[RAW_PROPERTIES] = properties
-    discardable = dict(attributes.entries) if attributes else {}
-    for key in discardable.keys() & op_class.schema.properties.keys():
-        inherent.setdefault(key, discardable.pop(key))
+    declared = op_class.schema.properties
+    discardable: dict[str, Attribute] = {}
+    for key, value in attributes.entries if attributes else ():
+        (inherent if key in declared else discardable).setdefault(key, value)
     segments: tuple[int, ...] = ()
     if op_class.schema.is_segmented:
         for key in ("operandSegmentSizes", "operand_segment_sizes"):
@@ -133,7 +134,7 @@ def _sort_attributes(
                 segments = sizes.values
             elif isinstance(sizes, ir.DenseAttr) and sizes.type.shape < (99,):
                 segments = tuple(int(size.value) for size in sizes.elements())
-    if op_class.is_registered and inherent.keys() - op_class.schema.properties.keys():
+    if op_class.is_registered and not all(key in declared for key in inherent):
         p.needs_upgrade = True
     return inherent, discardable, segments
 

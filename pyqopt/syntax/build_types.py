@@ -18,7 +18,7 @@ MAX_INTEGER_WIDTH = 2**24 - 1
 _NUMBERS: Final = (ir.IntegerType, ir.IndexType, ir.FloatType)
 _TENSOR_ELEMENTS: Final = (*_NUMBERS, ir.ComplexType, ir.VectorType, ir.DialectType)
 _MEMREF_ELEMENTS: Final = (*_TENSOR_ELEMENTS, ir.MemRefType, ir.UnrankedMemRefType)
-_DIMENSIONS = re.compile(rf"{COMMENT}|(\[?)\s*([0-9]+|[?*])")
+_DIMENSIONS = rf"{COMMENT}|(\[?)\s*([0-9]+|[?*])"
 
 _MOST_WIDTH_DIGITS: Final = 9
 _MOST_SIZE_DIGITS: Final = 19
@@ -27,7 +27,7 @@ _MOST_SIZE_DIGITS: Final = 19
 
 @rule
 def function_type(p: Reader, inputs: list[Type] | None, results: list[Type] | None) -> Type:
-    return ir.FunctionType(inputs or (), results or ())
+    return ir.FunctionType.intern(tuple(inputs or ()), tuple(results or ()))
 
 
 @rule
@@ -90,9 +90,9 @@ def shaped_type(p: Reader, head: int, element: Type, parameters: list[Attribute]
 
 def _dimensions(head: str) -> list[str]:
     """The sizes after `tensor<` or its like; a scalable one begins with `[`."""
-    if head[7:].isalnum():
+    if head[7:].replace("?", "").isalnum():
         return head[7:-1].split("x")
-    return [bracket + size for bracket, size in _DIMENSIONS.findall(head, 6) if size]
+    return [bracket + size for bracket, size in re.findall(_DIMENSIONS, head[6:]) if size]
 
 
 def _size(p: Reader, head: int, text: str) -> int:
@@ -128,7 +128,7 @@ def _tensor_type(
     if len(parameters) > 1:
         raise p.error("expected '>' in tensor type", head)
     if shape is not None:
-        return ir.TensorType(shape, element, *parameters)
+        return ir.TensorType.intern(tuple(shape), element, parameters[0] if parameters else None)
     if parameters:
         raise p.error("cannot apply encoding to unranked tensor", head)
     return ir.UnrankedTensorType(element)

@@ -21,8 +21,8 @@ TABLES = load_tables()
 _SPLITTER: Final = restore(TABLES["splitter"])
 _SHAPE: Final = restore(TABLES["shape"])
 _CLASSIFIER: Final = restore(TABLES["classifier"])
-_MARKS: dict[str, str] = TABLES["marks"]
-_KEYWORDS: dict[str, str] = TABLES["keywords"]
+_MARKS: Final[dict[str, str]] = TABLES["marks"]
+_KEYWORDS: Final[dict[str, str]] = TABLES["keywords"]
 _KIND_BY_SIGIL: Final = {mark: kind for kind, mark in _MARKS.items() if kind != "COMMENT"}
 _DIALECT_SIGILS = (_MARKS["ATTRIBUTE_ID"], _MARKS["TYPE_ID"])
 _BRACKETED_KINDS: Final = {
@@ -35,7 +35,7 @@ _VALUE_SIGIL_CODE: Final = ord(VALUE_SIGIL)
 COMMENT: str = TABLES["comment"]
 _LONG_STRING = 1024
 """A longer hexadecimal string is not copied into its token. The grammar's MARK allows none."""
-_IN_TEXT = chr(0xD800)
+_IN_TEXT: Final = chr(0xD800)
 """No decoded input can hold this character."""
 _CLOSERS = {"<": ">", "(": ")", "[": "]", "{": "}"}
 
@@ -138,7 +138,7 @@ def _long_strings(text: str) -> Iterator[tuple[int, int]]:
 
 def full_text(token: str, text: str) -> str:
     """What a string token stands for in `text`."""
-    if not token.startswith(_IN_TEXT, 1):
+    if len(token) < 2 or token[1] != _IN_TEXT:
         return token
     start, _, end = token[2:-1].partition(":")
     return text[int(start) : int(end)]

@@ -19,6 +19,8 @@ Move = tuple[int, int, int]
 """The next state, what the symbol gives, and where that goes."""
 Reduction = tuple[str, int, int, tuple[int, ...], str]
 """The nonterminal, states to pop, values to pop, positions of absent parts, and builder."""
+Actions = tuple[dict[str, Move], Reduction | None]
+"""A state's move on each token kind or nonterminal, and what to reduce by when none fits."""
 
 
 class LexerTables(TypedDict):
@@ -35,10 +37,8 @@ class LexerTables(TypedDict):
 
 
 class Tables(LexerTables):
-    moves: list[dict[str, Move]]
-    """For each state, the move on each token kind or nonterminal."""
-    rules: list[Reduction | None]
-    """For each state, what to reduce by when it has no move."""
+    states: list[bytes]
+    """Each state's `Actions`, marshalled, since a run reaches few of them."""
     starts: dict[str, tuple[int, int]]
     """The first and the last state of each nonterminal that can be read on its own."""
     literals: dict[str, str]

@@ -13,6 +13,7 @@ from pyqopt.ir.locations import TokenLoc
 from pyqopt.syntax.lexer import TABLES, VALUE_SIGIL, Source
 from pyqopt.syntax.options import LATEST_VERSION, Version
 from pyqopt.syntax.scope import ScopedReader
+from pyqopt.syntax.states import state_of
 
 Kind = TypeVar("Kind")
 CustomForm = tuple[str, Callable[["Parser"], Op], str]
@@ -22,7 +23,7 @@ SortedAttributes = tuple[dict[str, Attribute], dict[str, Attribute], tuple[int, 
 
 _SAFE_DIGITS: Final = 18
 """A number of fewer digits fits in 64 bits."""
-_TYPE_STARTS: Final = frozenset(TABLES["moves"][TABLES["starts"]["type"][0]])
+_TYPE_STARTS: Final = frozenset(state_of(TABLES["starts"]["type"][0]).symbols)
 """The kinds of token that a type can begin with."""
 _KIND_NAMES: dict[object, str] = {
     ir.TensorType: "builtin.tensor",

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from itertools import chain
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Final
 
 from pyqopt import ir
 from pyqopt.ir import Attribute, Block, Op, Region, Type, Value, registry
@@ -20,9 +20,9 @@ from pyqopt.syntax.options import LATEST_VERSION, PrintOptions
 if TYPE_CHECKING:
     from pyqopt.syntax.for_people import ValueUsers
 
-_UNKNOWN_VALUE = "<<UNKNOWN SSA VALUE>>"
-_ASIDE_COLUMNS = 16
-"""Each op copies the text of its regions, so at this step of indentation the text is set aside."""
+_UNKNOWN_VALUE: Final = "<<UNKNOWN SSA VALUE>>"
+_LONG_REGION: Final = 1 << 13
+"""Each op copies the text of its regions, so one of more characters is set aside."""
 
 
 class Printer(AliasingPrinter):
@@ -49,15 +49,13 @@ class Printer(AliasingPrinter):
         return self._value_names.get(value, _UNKNOWN_VALUE)
 
     def values(self, values: Iterable[Value]) -> str:
-        name = self._value_names.get
-        return ", ".join([name(value, _UNKNOWN_VALUE) for value in values])
+        return ", ".join([self.value(value) for value in values])
 
     def type_of(self, value: Value) -> str:
         return self._texts.get(value.type) or self.attribute(value.type)
 
     def types_of(self, values: Iterable[Value]) -> str:
-        known = self._texts.get
-        return ", ".join([known(value.type) or self.attribute(value.type) for value in values])
+        return ", ".join([self.type_of(value) for value in values])
 
     def typed_operands(self, values: Sequence[Value]) -> str:
         """`%a, %b : type, type`, or nothing."""
@@ -178,7 +176,7 @@ class Printer(AliasingPrinter):
         lines.append(outer_indent + "}")
         self._indent, self._default_dialect = outer_indent, outer_dialect
         text = "\n".join(lines)
-        return text if len(indent) % _ASIDE_COLUMNS else self.set_aside(text)
+        return self.set_aside(text) if len(text) > _LONG_REGION else text
 
     def _label(self, block: Block) -> str:
         arguments = ", ".join([self.argument(argument) for argument in block.arguments])

@@ -17,7 +17,7 @@ Item = TypeVar("Item")
 Builder = TypeVar("Builder", bound=Callable[..., Any])
 
 _STARTS: Final[dict[str, tuple[int, int]]] = TABLES["starts"]
-_BUILDERS: dict[str, Callable[..., Any]] = {
+_BUILDERS: Final[dict[str, Callable[..., Any]]] = {
     "forward": lambda p, value: value,
     "discard": lambda p: None,
     "first": lambda p, item: [item],
@@ -137,9 +137,7 @@ class Reader:
         builder = _BUILDERS[state.builder]
         if state.count == 1 and not state.absent:
             return builder(self, values.pop())
-        parts: list[Any] = [self]
-        for _ in range(state.count):
-            parts.append(None)
+        parts: list[Any] = [self] * (state.count + 1)
         for index in range(state.count, 0, -1):
             parts[index] = values.pop()
         for index in state.absent:

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import marshal
 from typing import Final
 
 from pyqopt.syntax.lexer import TABLES
+from pyqopt.syntax.moves import Actions
 
 
 class Move:
@@ -28,10 +30,11 @@ class State:
 
     def __init__(self, number: int) -> None:
         self.number = number
-        self.symbols: dict[str, tuple[int, int, int]] = TABLES["moves"][number]
+        actions: Actions = marshal.loads(TABLES["states"][number])
+        self.symbols, rule = actions
         self.moves: dict[str, Move] = {}
         """Those of `symbols` that have been taken."""
-        name, length, count, absent, builder = TABLES["rules"][number] or ("", 0, 0, (), "")
+        name, length, count, absent, builder = rule or ("", 0, 0, (), "")
         self.name: str = name
         self.length: int = length
         self.count: int = count

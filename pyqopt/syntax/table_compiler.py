@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import marshal
 import re
 import sys
 
@@ -70,8 +71,7 @@ def compile_tables(grammar: str) -> Tables:
             for kind in words:
                 state.setdefault(sys.intern(kind), state["BARE_ID"])
     return {
-        "moves": moves,
-        "rules": rules,
+        "states": [marshal.dumps(actions) for actions in zip(moves, rules, strict=True)],
         "starts": {name: (table.start_states[name], table.end_states[name]) for name in STARTS},
         "literals": {text: sys.intern(str(kind)) for text, kind in literals.items()},
         **_lexer_tables(lark, literals),

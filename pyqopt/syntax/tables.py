@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import marshal
 import os
-from binascii import crc32
 
 from pyqopt.syntax.moves import Tables
 from pyqopt.syntax.precompiled import ENGINE
 
 _PACKAGE = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
+_PRIME = 1_000_000_007
 
 
 def _grammar_folder() -> str:
@@ -36,8 +36,8 @@ def _cache_paths(name: str) -> list[str]:
 def load_tables() -> Tables:
     grammar = grammar_text()
     with open(os.path.join(_PACKAGE, "syntax", "table_compiler.py"), "rb") as compiler:
-        key = f"{marshal.version} {ENGINE} {crc32(compiler.read())} {grammar}"
-    paths = _cache_paths(f"tables-{crc32(key.encode()):08x}.marshal")
+        key = f"{marshal.version} {ENGINE} {_checksum(compiler.read()).hex()} {grammar}"
+    paths = _cache_paths(f"tables-{_checksum(key.encode()).hex()}.marshal")
     for path in paths:
         try:
             with open(path, "rb") as file:
@@ -58,7 +58,7 @@ def load_tables() -> Tables:
 
 def _checksum(data: bytes) -> bytes:
     """A checksum, since damaged tables could still load and then misread the input."""
-    return crc32(data).to_bytes(4)
+    return (int.from_bytes(data) % _PRIME).to_bytes(4)
 
 
 def _store(data: bytes, paths: list[str]) -> None:

@@ -18,35 +18,7 @@ from pyqopt.dialects.arith.floats import (
     RemF,
     SubF,
 )
-from pyqopt.dialects.arith.integers import (
-    AddI,
-    AddUIExtended,
-    AndI,
-    CeilDivSI,
-    CeilDivUI,
-    DivSI,
-    DivUI,
-    ExactBinary,
-    FloorDivSI,
-    IntegerBinary,
-    MaxSI,
-    MaxUI,
-    MinSI,
-    MinUI,
-    MulExtended,
-    MulI,
-    MulSIExtended,
-    MulUIExtended,
-    OrI,
-    RemSI,
-    RemUI,
-    ShLI,
-    ShRSI,
-    ShRUI,
-    SubI,
-    WrappingBinary,
-    XOrI,
-)
+from pyqopt.dialects.arith.sums import AddI, IntegerBinary, MulI, SubI, WrappingBinary
 from pyqopt.ir.dialect import dialects
 from pyqopt.ir.late_modules import LateModules
 
@@ -56,6 +28,9 @@ _LATE = LateModules(
     "IndexCastUI IndexConversion IntegerCast IntegerToFloat ScalingCast ScalingExtF "
     "ScalingTruncF SIToFP TruncF TruncI UIToFP",
     choices="CmpF CmpI Select",
+    integers="AddUIExtended AndI CeilDivSI CeilDivUI DivSI DivUI ExactBinary FloorDivSI "
+    "MaxSI MaxUI MinSI MinUI MulExtended MulSIExtended MulUIExtended OrI RemSI "
+    "RemUI ShLI ShRSI ShRUI XOrI",
 )
 dialects["arith"].declare_on_demand = _LATE.declare
 
@@ -84,6 +59,30 @@ if TYPE_CHECKING:
         UIToFP,
     )
     from pyqopt.dialects.arith.choices import CmpF, CmpI, Select
+    from pyqopt.dialects.arith.integers import (
+        AddUIExtended,
+        AndI,
+        CeilDivSI,
+        CeilDivUI,
+        DivSI,
+        DivUI,
+        ExactBinary,
+        FloorDivSI,
+        MaxSI,
+        MaxUI,
+        MinSI,
+        MinUI,
+        MulExtended,
+        MulSIExtended,
+        MulUIExtended,
+        OrI,
+        RemSI,
+        RemUI,
+        ShLI,
+        ShRSI,
+        ShRUI,
+        XOrI,
+    )
 else:
     __getattr__ = _LATE.member
 

@@ -1,6 +1,7 @@
 """Constants."""
 
 from collections.abc import Sequence
+from functools import cache
 
 from pyqopt import ir
 from pyqopt.ir import Attr, Op, Result, inferred, like
@@ -28,10 +29,14 @@ class Constant(
                 )
 
     def result_names(self) -> Sequence[str]:
-        value = self.properties["value"]
-        if not isinstance(value, ir.IntegerAttr):
-            return ("cst",)
-        if value.type is ir.I1:
-            return ("true" if value.value else "false",)
-        name = f"c{integer_text(value.value)}"
-        return (name if value.type is ir.INDEX else f"{name}_{value.type}",)
+        return (_name_of(self.properties["value"]),)
+
+
+@cache
+def _name_of(value: ir.Attribute) -> str:
+    if not isinstance(value, ir.IntegerAttr):
+        return "cst"
+    if value.type is ir.I1:
+        return "true" if value.value else "false"
+    name = f"c{integer_text(value.value)}"
+    return name if value.type is ir.INDEX else f"{name}_{value.type}"

@@ -182,12 +182,15 @@ class Structured(
             _verify_yield(blocks[0].last, elements[self.num_inputs :])
         verify_destinations(self)
         self._verify_operand_kinds(types)
-        shapes = [shape_of_operand(type) for type in types]
-        verify_indexing(self, self.indexing_maps, len(self.iterator_types), shapes)
+        self.verify_shapes()
         if len(blocks) != 1:
             raise self.error("expects to have 1 region with 1 block")
         if blocks[0].argument_types != elements:
             self._reject_arguments(elements)
+
+    def verify_shapes(self) -> None:
+        shapes = [shape_of_operand(operand.type) for operand in self.operands]
+        verify_indexing(self, self.indexing_maps, len(self.iterator_types), shapes)
 
     def _verify_operand_kinds(self, types: list[Type]) -> None:
         kinds = set(map(type, types))

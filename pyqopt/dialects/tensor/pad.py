@@ -6,8 +6,8 @@ from typing import Self
 from pyqopt import ir
 from pyqopt.dialects.regions import verify_one_block
 from pyqopt.dialects.slices import Mixed
-from pyqopt.dialects.tensor.basics import Yield
 from pyqopt.dialects.tensor.constraints import RANKED
+from pyqopt.dialects.tensor.elements import Yield
 from pyqopt.ir import (
     DYNAMIC,
     INDEX,

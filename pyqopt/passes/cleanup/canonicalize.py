@@ -5,17 +5,23 @@ from functools import cached_property
 
 from pyqopt.ir import Diagnostic, Op
 from pyqopt.rewrite import Pass, PatternSet, Rewriter, apply_patterns, canonicalize, option
-from pyqopt.rewrite.block_merging import simplify_regions_aggressively
 from pyqopt.rewrite.passes import find_pass
 from pyqopt.rewrite.regions import simplify_regions
+
+
+def _simplify_aggressively(root: Op, rw: Rewriter) -> None:
+    from pyqopt.rewrite.block_merging import simplify_regions_aggressively  # Few runs need it.
+
+    simplify_regions_aggressively(root, rw)
+
 
 _SIMPLIFIERS: dict[str, Callable[[Op, Rewriter], None] | None] = {
     "disabled": None,
     "normal": simplify_regions,
-    "aggressive": simplify_regions_aggressively,
+    "aggressive": _simplify_aggressively,
     # Up to MLIR 18 the option was a bool, and turning it on merged blocks.
     "false": None,
-    "true": simplify_regions_aggressively,
+    "true": _simplify_aggressively,
 }
 
 

@@ -20,7 +20,7 @@ from pyqopt.passes.linalg.operands import (
 from pyqopt.rewrite import Pass, PatternSet, Rewriter, apply_patterns, option, shapes
 from pyqopt.rewrite.block_merging import simplify_regions_aggressively
 from pyqopt.rewrite.reassociation import groups_without
-from pyqopt.semantics.linalg.canonicalize import fills
+from pyqopt.semantics.linalg.canonicalize import fills, fills_in_tensor_ops
 from pyqopt.semantics.shared.result_dims import resolve_dims
 from pyqopt.semantics.tensor.canonicalize import casts
 from pyqopt.semantics.tensor.canonicalize.shapes import make_empty_static
@@ -173,12 +173,12 @@ def _empty_for(value: Value, rw: Rewriter) -> Value | None:
 
 
 _patterns = PatternSet()
-_patterns.on(tensor.Extract)(fills.extract_from_fill)
-_patterns.on(tensor.CollapseShape, tensor.ExpandShape)(fills.reshape_before_fill)
+_patterns.on(tensor.Extract)(fills_in_tensor_ops.extract_from_fill)
+_patterns.on(tensor.CollapseShape, tensor.ExpandShape)(fills_in_tensor_ops.reshape_before_fill)
 _patterns.on(tensor.Concat)(fills.concat_before_fill)
 _patterns.on(linalg.Copy, linalg.Transpose)(fills.fill_instead_of_moving)
 _patterns.on(linalg.Copy)(fills.skip_overwritten_fill)
-_patterns.on(tensor.Pad)(fills.fill_instead_of_padding)
+_patterns.on(tensor.Pad)(fills_in_tensor_ops.fill_instead_of_padding)
 _patterns.on(tensor.InsertSlice)(fills.insert_without_padding)
 _patterns.on(tensor.Empty)(make_empty_static)
 _patterns.on(tensor.Cast)(casts.refine_empty)

@@ -7,7 +7,7 @@ from pyqopt.analysis.constants import scalar_or_splat
 from pyqopt.analysis.cyclic_values import refuse_cyclic_values
 from pyqopt.dialects import arith
 from pyqopt.dialects.arith.floats import FloatBinary
-from pyqopt.dialects.arith.integers import IntegerBinary
+from pyqopt.dialects.arith.sums import IntegerBinary
 from pyqopt.ir import Op, Value
 from pyqopt.passes.lower.affine_inputs import ops_feeding_affine_maps
 from pyqopt.passes.lower.elementwise import as_bits, cast, float_type, shaped_like, splat

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Any, TypeVar
 
 from pyqopt import ir
-from pyqopt.dialects import tosa
+from pyqopt.dialects import linalg, tosa
 from pyqopt.dialects.tosa.ranges import is_unsigned
 from pyqopt.ir import IntegerType, Op, TensorType, Value
 from pyqopt.passes.tosa.tensors import cast
@@ -57,9 +57,9 @@ def _check_sizes(op: Op, last: Op | None) -> None:
     """Have the linalg ops made between `last` and `op` compare the sizes that TOSA's did not."""
     made = op.prev
     while made is not None and made is not last:
-        if made.dialect == "linalg":
+        if isinstance(made, linalg.Structured):
             try:
-                made.verify_regions()
+                made.verify_shapes()
             except ir.Diagnostic as error:
                 raise failed_to_legalize(op, f"its shapes disagree: {error.message}") from None
         made = made.prev

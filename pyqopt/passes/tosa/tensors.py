@@ -129,7 +129,9 @@ def copied(rw: Rewriter, source: Value, map: AffineMap, init: Tensor) -> Tensor:
     return mapped(rw, [source], init, lambda _, element: element, [map])
 
 
-def broadcast_map(rank: int, positions: Iterable[int | None]) -> AffineMap:
+def broadcast_map(rank: int, positions: Sequence[int | None]) -> AffineMap:
     """A projection that has the constant 0 for each None."""
+    if positions == [*range(rank)]:
+        return AffineMap.identity(rank)
     results = [ir.AffineConstant(0) if each is None else ir.AffineDim(each) for each in positions]
     return AffineMap(rank, 0, results)

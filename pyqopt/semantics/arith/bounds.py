@@ -2,7 +2,7 @@
 
 from pyqopt.analysis.bounds import Bounds, Linear, value_range
 from pyqopt.dialects import arith
-from pyqopt.dialects.arith.integers import IntegerBinary, WrappingBinary
+from pyqopt.dialects.arith.sums import IntegerBinary, WrappingBinary
 from pyqopt.ir import Value
 from pyqopt.semantics.shared.integer_bounds import binary_range, cast_range
 

@@ -11,7 +11,8 @@ from pyqopt.arithmetic import UndefinedBehavior, integers
 from pyqopt.dialects import arith
 from pyqopt.dialects.arith.casts import Cast, ScalingCast
 from pyqopt.dialects.arith.floats import FloatBinary, FloatUnary
-from pyqopt.dialects.arith.integers import IntegerBinary, MulExtended
+from pyqopt.dialects.arith.integers import MulExtended
+from pyqopt.dialects.arith.sums import IntegerBinary
 from pyqopt.interp import elements, kernels
 from pyqopt.interp.elements import Array
 from pyqopt.interp.faults import Fault, Unsupported

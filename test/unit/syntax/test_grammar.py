@@ -32,7 +32,8 @@ def driver_accepts(text, monkeypatch):
         raise p.error("only generic form is the grammar's")
 
     builders = dict.fromkeys(reader._BUILDERS, ignore) | {"custom_form": custom_form}
-    monkeypatch.setattr(reader, "_BUILDERS", builders)
+    for name, builder in builders.items():
+        monkeypatch.setitem(reader._BUILDERS, name, builder)
     recognizer = reader.Reader(Source(text), allow_unregistered=True)
     try:
         recognizer.read("file")

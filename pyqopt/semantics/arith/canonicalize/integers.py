@@ -1,4 +1,4 @@
-"""Folds and patterns of integer products, quotients, bit operations and extremes."""
+"""Folds and patterns of integer quotients, bit operations and extremes."""
 
 from collections.abc import Sequence
 
@@ -15,14 +15,6 @@ from pyqopt.semantics.shared.scalar_constants import (
     is_one,
     map_constants,
 )
-
-
-@fold.of(arith.MulI)
-def fold_muli(op: arith.MulI) -> Folded:
-    """x * 0 -> 0; x * 1 -> x."""
-    if integer_of(op.rhs) == 0:
-        return op.rhs
-    return op.lhs if is_one(op.rhs) else computed(op)
 
 
 @fold.of(arith.DivUI, arith.DivSI)

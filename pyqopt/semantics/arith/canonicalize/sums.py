@@ -4,7 +4,7 @@ from pyqopt.analysis.constants import constant_of
 from pyqopt.dialects import arith
 from pyqopt.ir import IntegerAttr, Value, wrap_integer
 from pyqopt.rewrite import Folded, Rewriter, canonicalize, fold
-from pyqopt.semantics.shared.scalar_constants import computed, filled, integer_of
+from pyqopt.semantics.shared.scalar_constants import computed, filled, integer_of, is_one
 
 
 @fold.of(arith.AddI)
@@ -30,6 +30,14 @@ def fold_subi(op: arith.SubI) -> Folded:
         case arith.AddI(lhs=x, rhs=y) if op.rhs in (x, y):
             return x if op.rhs is y else y
     return computed(op)
+
+
+@fold.of(arith.MulI)
+def fold_muli(op: arith.MulI) -> Folded:
+    """x * 0 -> 0; x * 1 -> x."""
+    if integer_of(op.rhs) == 0:
+        return op.rhs
+    return op.lhs if is_one(op.rhs) else computed(op)
 
 
 def _as_linear(op: object) -> tuple[int, Value, int, IntegerAttr] | None:

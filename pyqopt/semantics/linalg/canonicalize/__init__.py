@@ -5,4 +5,10 @@ from pyqopt.semantics.linalg.canonicalize import casts, copies, fills
 
 __all__ = ["casts", "copies", "fills"]
 
-load_with(__name__, dimensions=["primitives"], relayout=["relayout"], softmax=["aggregates"])
+load_with(
+    __name__,
+    dimensions=["linalg.primitives"],
+    fills_in_tensor_ops=["tensor.elements", "tensor.pad", "tensor.reshapes"],
+    relayout=["linalg.relayout"],
+    softmax=["linalg.aggregates"],
+)

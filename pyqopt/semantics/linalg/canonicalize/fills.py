@@ -1,11 +1,10 @@
-"""A filled tensor stays a filled tensor when it is moved, reshaped or padded with its own value."""
+"""Patterns on a filled tensor that is copied, joined or inserted into."""
 
-from pyqopt import ir
 from pyqopt.analysis.slices import are_disjoint_boxes
 from pyqopt.dialects import linalg, tensor
 from pyqopt.ir import DYNAMIC, AffineSymbol, Value
 from pyqopt.rewrite import Rewriter, canonicalize
-from pyqopt.semantics.tensor.canonicalize.pads import same_scalar, uniform_padding
+from pyqopt.semantics.tensor.canonicalize.common import same_scalar
 
 _LONGEST_CHAIN = 64
 """How many inserts a pattern looks back through, so that long chains stay linear."""
@@ -14,20 +13,6 @@ _LONGEST_CHAIN = 64
 def is_filled_with(tensor: Value, value: Value | None) -> bool:
     fill = tensor.owner
     return value is not None and isinstance(fill, linalg.Fill) and same_scalar(fill.value, value)
-
-
-@canonicalize.on(tensor.Extract)
-def extract_from_fill(op: tensor.Extract, rw: Rewriter) -> None:
-    """extract(fill(x)) -> x."""
-    if isinstance(fill := op.tensor.owner, linalg.Fill):
-        rw.replace(op, fill.value)
-
-
-@canonicalize.on(tensor.CollapseShape, tensor.ExpandShape)
-def reshape_before_fill(op: tensor.CollapseShape | tensor.ExpandShape, rw: Rewriter) -> None:
-    """reshape(fill(x, init)) -> fill(x, reshape(init))."""
-    if isinstance(fill := op.src.owner, linalg.Fill):
-        rw.replace(op, linalg.fill(fill.value, rw.clone(op, {op.src: fill.init}).result))
 
 
 @canonicalize.on(tensor.Concat)
@@ -55,35 +40,17 @@ def skip_overwritten_fill(op: linalg.Copy, rw: Rewriter) -> None:
         rw.set_operand(op, 1, fill.init)
 
 
-@canonicalize.on(tensor.Pad)
-def fill_instead_of_padding(op: tensor.Pad, rw: Rewriter) -> None:
-    """pad(fill(x), x) -> a larger fill(x), in the same memory space."""
-    fill = op.source.owner
-    if not (isinstance(fill, linalg.Fill) and is_filled_with(op.source, op.padding_value)):
-        return
-    # Few runs need these.
-    from pyqopt.analysis.memory_spaces import declared_space
-    from pyqopt.dialects import bufferization
-    from pyqopt.rewrite.shapes import reified_sizes
-
-    shape = reified_sizes(rw, op.result)
-    if shape is None:
-        return
-    dynamic = [size for size in shape if isinstance(size, Value)]
-    init: ir.Op
-    if (space := declared_space(fill.init)) is None:
-        init = tensor.Empty(dynamic, op.result.type)
-    else:
-        init = bufferization.AllocTensor(dynamic, op.result.type, memory_space=space)
-    rw.replace(op, linalg.fill(fill.value, rw.add(init)))
-
-
 @canonicalize.on(tensor.InsertSlice)
 def insert_without_padding(op: tensor.InsertSlice, rw: Rewriter) -> None:
     """insert(pad(a, x), fill(x)) -> insert(a, fill(x)), also past inserts in other places."""
-    pad = op.source.owner
-    if not isinstance(pad, tensor.Pad) or op.is_rank_reducing or DYNAMIC in op.static_strides:
+    pad = op.source.op
+    # By its name first, so that only a run with pads loads them.
+    if not (pad and pad.name == "tensor.pad" and isinstance(pad, tensor.Pad)):
         return
+    if op.is_rank_reducing or DYNAMIC in op.static_strides:
+        return
+    from pyqopt.semantics.tensor.canonicalize.pads import uniform_padding
+
     dest: Value = op.dest
     for _ in range(_LONGEST_CHAIN):
         earlier = dest.owner

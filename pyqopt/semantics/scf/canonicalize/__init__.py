@@ -5,4 +5,4 @@ from pyqopt.semantics.scf.canonicalize import conditionals, inlining, loops, unu
 
 __all__ = ["conditionals", "inlining", "loops", "unused_values"]
 
-load_with(__name__, parallel=["forall", "parallel"])
+load_with(__name__, parallel=["scf.forall", "scf.parallel"])

@@ -1,5 +1,13 @@
 """Folds and patterns of the tensor dialect, by topic."""
 
-from pyqopt.semantics.tensor.canonicalize import casts, elements, pads, reshapes, shapes, slices
+from pyqopt.ir.late_modules import load_with
+from pyqopt.semantics.tensor.canonicalize import casts, shapes, slices
 
-__all__ = ["casts", "elements", "pads", "reshapes", "shapes", "slices"]
+__all__ = ["casts", "shapes", "slices"]
+
+load_with(
+    __name__,
+    elements=["tensor.elements", "tensor.indexed"],
+    pads=["tensor.pad"],
+    reshapes=["tensor.reshapes"],
+)

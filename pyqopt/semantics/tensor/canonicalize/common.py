@@ -34,6 +34,10 @@ def is_size_of(source: Value, dim: int, size: Value) -> bool:
     return constant_int(size) == static != DYNAMIC
 
 
+def same_scalar(a: Value, b: Value) -> bool:
+    return a is b or (a.type is b.type and (constant_of(a) or a) is constant_of(b))
+
+
 def most_static(first: Sequence[int], second: Sequence[int]) -> list[int]:
     """The sizes that either of two compatible shapes knows."""
     return [b if a == DYNAMIC else a for a, b in zip(first, second, strict=True)]

@@ -13,7 +13,8 @@ from pyqopt.dialects import tensor
 from pyqopt.ir import DenseAttr, FloatAttr, IntegerAttr, Op, SparseAttr, TensorType, Value
 from pyqopt.ir.elements import stored_size
 from pyqopt.rewrite import Folded, Rewriter, canonicalize, fold
-from pyqopt.semantics.tensor.canonicalize.common import resized_splat
+from pyqopt.semantics.shared.static_sizes import with_constant_sizes
+from pyqopt.semantics.tensor.canonicalize.common import replace_casting, resized_splat
 
 
 def _sparse_element(constant: SparseAttr, indices: list[int | None]) -> ir.Attribute | None:
@@ -129,6 +130,14 @@ def fold_splat(op: tensor.Splat) -> Folded:
     if isinstance(constant, IntegerAttr | FloatAttr) and type.is_static:
         return DenseAttr.of([constant], type)
     return None
+
+
+@canonicalize.on(tensor.Generate)
+def make_generate_static(op: tensor.Generate, rw: Rewriter) -> None:
+    """generate(constant) -> cast(generate())."""
+    if refined := with_constant_sizes(op.result.type, op.operands):
+        new = tensor.Generate(*refined, op.body.take())
+        replace_casting(rw, op, new.with_attributes(op.attributes))
 
 
 @fold.of(tensor.Gather)

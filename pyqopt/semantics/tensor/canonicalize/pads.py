@@ -1,6 +1,6 @@
 """Pads: dropping, merging and making them static. Every new type keeps the pad's encoding."""
 
-from pyqopt.analysis.constants import constant_int, constant_of, with_constants
+from pyqopt.analysis.constants import constant_int, with_constants
 from pyqopt.analysis.effects import is_effect_free
 from pyqopt.dialects import tensor
 from pyqopt.dialects.slices import Mixed
@@ -10,6 +10,7 @@ from pyqopt.semantics.tensor.canonicalize.common import (
     before_cast,
     most_static,
     replace_casting,
+    same_scalar,
 )
 from pyqopt.syntax import split_mixed
 
@@ -26,10 +27,6 @@ def crops(op: tensor.Pad) -> bool:
 def uniform_padding(op: tensor.Pad) -> Value | None:
     """The one value that the pad adds, if adding it is all that the pad does."""
     return op.padding_value if not crops(op) and is_effect_free(op) else None
-
-
-def same_scalar(a: Value, b: Value) -> bool:
-    return a is b or (a.type is b.type and (constant_of(a) or a) is constant_of(b))
 
 
 def repad(op: tensor.Pad, source: Value, low: Mixed, high: Mixed, type: TensorType) -> tensor.Pad:

@@ -87,14 +87,6 @@ def make_empty_static(op: tensor.Empty, rw: Rewriter) -> None:
         replace_casting(rw, op, tensor.Empty(*refined).with_attributes(op.attributes))
 
 
-@canonicalize.on(tensor.Generate)
-def make_generate_static(op: tensor.Generate, rw: Rewriter) -> None:
-    """generate(constant) -> cast(generate())."""
-    if refined := with_constant_sizes(op.result.type, op.operands):
-        new = tensor.Generate(*refined, op.body.take())
-        replace_casting(rw, op, new.with_attributes(op.attributes))
-
-
 @fold.of(tensor.Concat)
 def fold_concat(op: tensor.Concat) -> Folded:
     """concat(x) -> x."""

@@ -9,7 +9,7 @@ from pyqopt.ir import Value
 from pyqopt.rewrite import PatternSet, Rewriter
 from pyqopt.rewrite.shapes import reified_sizes
 from pyqopt.semantics.tensor.canonicalize import casts, pads, shapes
-from pyqopt.semantics.tensor.canonicalize.common import replace_casting
+from pyqopt.semantics.tensor.canonicalize.common import replace_casting, same_scalar
 from pyqopt.semantics.tensor.padding.contents import (
     Contents,
     is_undef,
@@ -89,7 +89,7 @@ def merge_pads(op: tensor.Pad, rw: Rewriter) -> None:
     value, inner_value = removable_padding(op), removable_padding(inner)
     if value is None or inner_value is None:
         return
-    if is_undef(inner_value) or pads.same_scalar(value, inner_value):
+    if is_undef(inner_value) or same_scalar(value, inner_value):
         pads.merge_pads(op, inner, None, rw)
     elif is_undef(value):
         pads.merge_pads(op, inner, outside_scalar(rw, inner_value), rw)

@@ -6,7 +6,8 @@ from pyqopt.dialects import bufferization, linalg, tensor, ub
 from pyqopt.dialects.slices import Mixed
 from pyqopt.ir import ConstantLike, Value
 from pyqopt.rewrite import Rewriter
-from pyqopt.semantics.tensor.canonicalize.pads import same_scalar, uniform_padding
+from pyqopt.semantics.tensor.canonicalize.common import same_scalar
+from pyqopt.semantics.tensor.canonicalize.pads import uniform_padding
 from pyqopt.syntax import split_mixed
 
 
