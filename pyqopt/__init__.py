@@ -5,16 +5,20 @@ attributes of `pyqopt.ir`; see docs/python.md. Names load on first use, to keep 
 """
 
 import gc
-from importlib import import_module
-from types import ModuleType
-from typing import TYPE_CHECKING, Any
 
-# These imports register the finder of frozen modules, the dialects' names, the printer and moved
-# names. They make no garbage, so the collector is off meanwhile, which saves 5% of a small run.
+# Imports make no garbage, so the collector is off meanwhile, which saves 5% of a small run.
 _was_collecting = gc.isenabled()
 gc.disable()
 try:
-    from pyqopt import frozen, compat, dialects, syntax  # noqa: F401, I001
+    from importlib import import_module
+    from types import ModuleType
+    from typing import TYPE_CHECKING, Any
+
+    # These register the finder of the others, the dialects, the printer and moved names.
+    from pyqopt import frozen  # noqa: F401
+
+    # isort: split
+    from pyqopt import compat, dialects, syntax  # noqa: F401
 finally:
     if not gc.get_freeze_count():
         # This moves everything to the oldest generation, so the next collection skips it too.

@@ -68,7 +68,8 @@ def _renamed_method(owner: type, old: str, new: str) -> None:
     setattr(owner, old, property(lambda self: getattr(self, new)))
 
 
-sys.meta_path.insert(0, _MovedModules())
+# After the finder of `frozen`, which settles most imports, and before the one that looks for files.
+sys.meta_path.insert(1, _MovedModules())
 vars(codecs).update(
     DialectEnum=DialectEnum, DialectFlags=DialectFlags, SpelledCodec=codecs.SyntaxCodec
 )

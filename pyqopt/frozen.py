@@ -16,26 +16,31 @@ from importlib.machinery import (
 from types import CodeType, ModuleType
 
 _IMAGE = "pyqopt/frozen.marshal"
-"""The offset of the index, the code of each module, and the index: each file's offset."""
+"""It holds the offset of the index, the code of each module, and the index."""
 _HEADER = 4
-_COMPILED = EXTENSION_SUFFIXES[0]
+
+_Index = tuple[dict[str, int], set[str], set[str]]
+"""Where each module's code begins, which modules are packages, and which mypyc has compiled."""
 
 
 def freeze(site: str) -> None:
     """Write the image of the package that lies in this folder."""
     from pathlib import Path
 
-    image, offsets = bytearray(_HEADER), {}
+    image, offsets, packages, compiled = bytearray(_HEADER), {}, set(), set()
     for source in sorted(Path(site, "pyqopt").rglob("*.py")):
         file = source.relative_to(site).as_posix()
-        if source.with_suffix(_COMPILED).exists():
-            offsets[file.removesuffix(".py") + _COMPILED] = 0
+        name = file.removesuffix(".py").removesuffix("/__init__").replace("/", ".")
+        if source.stem == "__init__":
+            packages.add(name)
+        if source.with_suffix(EXTENSION_SUFFIXES[0]).exists():
+            compiled.add(name)
         else:
-            offsets[file] = len(image)
+            offsets[name] = len(image)
             # A traceback finds a relative name on `sys.path`, wherever the package is installed.
             image += marshal.dumps(compile(source.read_bytes(), file, "exec", optimize=0))
     image[:_HEADER] = len(image).to_bytes(_HEADER)
-    Path(site, _IMAGE).write_bytes(image + marshal.dumps(offsets))
+    Path(site, _IMAGE).write_bytes(image + marshal.dumps((offsets, packages, compiled)))
 
 
 class _Loader(SourceFileLoader):
@@ -56,26 +61,21 @@ class _Finder:
         self.site = site
         with open(os.path.join(site, _IMAGE), "rb", buffering=0) as file:
             self.image = memoryview(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ))
-        index = int.from_bytes(self.image[:_HEADER])
-        self.offsets: dict[str, int] = marshal.loads(self.image[index:])
+        index: _Index = marshal.loads(self.image[int.from_bytes(self.image[:_HEADER]) :])
+        self.offsets, self.packages, self.compiled = index
 
     def find_spec(self, name: str, path: object, target: object = None) -> ModuleSpec | None:
-        stem = name.replace(".", "/")
-        for file in (f"{stem}.py", f"{stem}/__init__.py", stem + _COMPILED):
-            if file in self.offsets:
-                return self._spec(name, file)
-        return None
-
-    def _spec(self, name: str, file: str) -> ModuleSpec:
-        origin = f"{self.site}/{file}"
-        if file.endswith(_COMPILED):
-            spec = ModuleSpec(name, ExtensionFileLoader(name, origin), origin=origin)
-        else:
-            loader = _Loader(name, origin)
-            loader.data = self.image[self.offsets[file] :]
-            spec = ModuleSpec(name, loader, origin=origin)
-        if file.endswith("/__init__.py"):
-            spec.submodule_search_locations = [os.path.dirname(origin)]
+        stem = f"{self.site}{os.sep}{name.replace('.', os.sep)}"
+        if name in self.compiled:
+            file = stem + EXTENSION_SUFFIXES[0]
+            return ModuleSpec(name, ExtensionFileLoader(name, file), origin=file)
+        if name not in self.offsets:
+            return None
+        is_package = name in self.packages
+        loader = _Loader(name, f"{stem}{os.sep}__init__.py" if is_package else f"{stem}.py")
+        loader.data = self.image[self.offsets[name] :]
+        spec = ModuleSpec(name, loader, origin=loader.path)
+        spec.submodule_search_locations = [stem] if is_package else None
         return spec
 
 

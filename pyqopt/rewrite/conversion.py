@@ -118,7 +118,7 @@ class _Driver(Listener):
 
     def _candidates(self) -> list[Op]:
         ops = list(self.rw.root.walk())
-        samples = dict(zip(map(type, ops), ops, strict=True))
+        samples = {type(op): op for op in ops}
         is_folded = self.conversion.folded_dialects
         wanted = {
             op_class

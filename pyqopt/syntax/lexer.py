@@ -56,6 +56,9 @@ class Kinds(dict[str, str]):
             kind = "$INVALID" if token[-1] == "<" else _KIND_BY_SIGIL[first]
         elif "<" in token:
             kind = "SHAPE"
+        elif len(token) > 1 and token.isascii() and token.isdigit():
+            # Weights are mostly new numbers, each of the same kind as its first digit.
+            kind = self[first]
         else:
             match = _CLASSIFIER.fullmatch(token)
             kind = sys.intern((match and match.lastgroup) or "$INVALID")

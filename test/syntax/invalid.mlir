@@ -50,6 +50,11 @@
 
 // -----
 
+// expected-error @below {{expected string containing hex digits}}
+"test.op"() {a = dense<"0x01 02"> : tensor<2xi8>} : () -> ()
+
+// -----
+
 // expected-error @below {{hex data size is invalid}}
 "test.op"() {a = dense<"0x010203"> : tensor<2xi8>} : () -> ()
 
@@ -62,6 +67,12 @@
 
 // expected-error @below {{does not match previous definition}}
 "test.op"() {a = [distinct[0]<1>, distinct[0]<2>]} : () -> ()
+
+// -----
+
+// Quidditch's map is read only beside its op.
+// expected-error @below {{non-affine expression}}
+#map = affine_map<(d0, d1, d2) -> (d0 + d1 * d2)>
 
 // -----
 

@@ -1,6 +1,7 @@
 """`linalg.generic`, which writes out its maps, loops and body."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cache
 from typing import Self
 
 from pyqopt.dialects.linalg.indexing import Maps
@@ -56,8 +57,8 @@ class Generic(Segmented, name="linalg.generic"):
         """Build one, with a result for each tensor init."""
         if not isinstance(body, Region):
             body = body_of([*inputs, *inits], body)
-        outputs = tensor_types(inits)
-        return cls(inputs, inits, tuple(maps), tuple(iterators), outputs=outputs, body=body)
+        properties, segments = _encoded(tuple(maps), tuple(iterators)), (len(inputs), len(inits))
+        return cls.create([*inputs, *inits], tensor_types(inits), properties, [body], (), segments)
 
     @property
     def indexing_maps(self) -> Maps:
@@ -98,6 +99,11 @@ class Generic(Segmented, name="linalg.generic"):
         if self.attributes:
             text += f" attrs = {out.dictionary(self.attributes)}"
         return f"{text} {out.region(self.body)}{out.arrow_types(self.result_types)}"
+
+
+@cache
+def _encoded(maps: Maps, iterators: tuple[str, ...]) -> Mapping[str, Attribute]:
+    return {"indexing_maps": MAPS.encode(maps), "iterator_types": ITERATORS.encode(iterators)}
 
 
 def _parse_iterators(p: Parser, written: Attribute | None, start: int) -> Attribute:

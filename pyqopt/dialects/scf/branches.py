@@ -4,9 +4,8 @@ from collections.abc import Sequence
 from typing import Self
 
 from pyqopt import ir
-from pyqopt.dialects.interfaces import RegionBranch
 from pyqopt.dialects.regions import verify_no_arguments, verify_one_block
-from pyqopt.dialects.scf.common import Yield, flows_from, verify_edge
+from pyqopt.dialects.scf.common import Branch, Yield
 from pyqopt.ir import (
     Attr,
     Block,
@@ -17,7 +16,6 @@ from pyqopt.ir import (
     Region,
     Results,
     Type,
-    Use,
     Value,
     field,
 )
@@ -27,26 +25,7 @@ from pyqopt.syntax.codecs import FLAG, INTS
 _ENDS_IN_YIELD = ir.ImplicitTerminator("scf.yield")
 
 
-class _Branch(RegionBranch, traits=[ir.RecursiveEffects]):
-    @property
-    def yields(self) -> list[Yield]:
-        """The terminators that give the results, in the order of the regions."""
-        lasts = [block.last for region in self.regions for block in region.blocks]
-        return [last for last in lasts if isinstance(last, Yield)]
-
-    def flows(self) -> list[tuple[Use, Value]]:
-        return [flow for each in self.yields for flow in flows_from(each, 0, self.results)]
-
-    @property
-    def runs_one_region(self) -> bool:
-        return True
-
-    def verify_regions(self) -> None:
-        for each in self.yields:
-            verify_edge(self, each, None, each.operands, self.results)
-
-
-class If(_Branch, name="scf.if", traits=[_ENDS_IN_YIELD]):
+class If(Branch, name="scf.if", traits=[_ENDS_IN_YIELD]):
     """Runs one of two regions. Without results, the second may be empty."""
 
     condition: Operand = field(ir.Constraint("1-bit signless integer", lambda t: t is ir.I1))
@@ -117,7 +96,7 @@ class _Cases:
         return "".join(f"{out.newline}case {case} {out.region(region)}" for case, region in pairs)
 
 
-class IndexSwitch(_Branch, name="scf.index_switch", traits=[_ENDS_IN_YIELD]):
+class IndexSwitch(Branch, name="scf.index_switch", traits=[_ENDS_IN_YIELD]):
     """Runs the region whose case equals an index, or the default one."""
 
     arg: Operand[ir.IndexType]
@@ -164,7 +143,7 @@ class IndexSwitch(_Branch, name="scf.index_switch", traits=[_ENDS_IN_YIELD]):
                 ).note(last.loc, f"{name} returns '{value.type}' here")
 
 
-class ExecuteRegion(_Branch, name="scf.execute_region"):
+class ExecuteRegion(Branch, name="scf.execute_region"):
     """Runs its region once; this is how several blocks go where only one is allowed."""
 
     outputs: Results

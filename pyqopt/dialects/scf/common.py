@@ -18,6 +18,27 @@ class Yield(
     syntax = "attr-dict ($values^ `:` type($values))?"
 
 
+class Branch(RegionBranch, traits=[ir.RecursiveEffects]):
+    """Runs one of its regions once, and gives what that yields."""
+
+    @property
+    def yields(self) -> list[Yield]:
+        """The terminators that give the results, in the order of the regions."""
+        lasts = [block.last for region in self.regions for block in region.blocks]
+        return [last for last in lasts if isinstance(last, Yield)]
+
+    def flows(self) -> list[tuple[Use, Value]]:
+        return [flow for each in self.yields for flow in flows_from(each, 0, self.results)]
+
+    @property
+    def runs_one_region(self) -> bool:
+        return True
+
+    def verify_regions(self) -> None:
+        for each in self.yields:
+            verify_edge(self, each, None, each.operands, self.results)
+
+
 def known_integer(bound: Value | int) -> int | None:
     """The signed value of a bound that is static or a constant."""
     if isinstance(bound, int):

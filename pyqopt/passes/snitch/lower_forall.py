@@ -17,7 +17,7 @@ class LowerForall(Pass, name="quidditch-lower-forall-op"):
     cores have already parted ways where it is. An L1 alloca inside gets a copy for each core.
 
     For a step that is an argument of the function, the first iteration has Quidditch's map
-    `d0 + d1 * d2`. That is not affine, and no tool reads it back until `canonicalize` has run.
+    `d0 + d1 * d2`. That is not affine, so until `canonicalize` has run only pyqopt reads it.
     """
 
     def run(self, root: Op, rw: Rewriter) -> None:

@@ -1,7 +1,7 @@
 """Lowers TOSA's elementwise ops, with their broadcasting, to `linalg.generic`."""
 
 from collections.abc import Sequence
-from functools import cache, partial, reduce
+from functools import partial, reduce
 
 from pyqopt import ir
 from pyqopt.analysis.constants import constant_of
@@ -67,7 +67,7 @@ class _Broadcast:
 
     def __init__(self, rw: Rewriter, operands: Sequence[Tensor]) -> None:
         self.rw = rw
-        self.index = cache(rw.index)
+        self._indices: dict[int, Value] = {}
         self.sizes: list[Value | int] = []
         self.unsure: list[list[Tensor]] = []
         """For each dimension, the operands that may or may not have its size."""
@@ -80,8 +80,13 @@ class _Broadcast:
             self.sizes.append(known if is_static else self._largest(dynamic, position))
             self.unsure.append(dynamic if is_static or len(dynamic) > 1 else [])
 
+    def _index(self, number: int) -> Value:
+        if number not in self._indices:
+            self._indices[number] = self.rw.index(number)
+        return self._indices[number]
+
     def _dim(self, value: Value, position: int) -> Value:
-        return self.rw.add(tensor.Dim(value, self.index(position)))
+        return self.rw.add(tensor.Dim(value, self._index(position)))
 
     def _largest(self, operands: Sequence[Tensor], position: int) -> Value:
         each_size = (self._dim(operand, position) for operand in operands)
@@ -98,7 +103,7 @@ class _Broadcast:
     def _stretch_if_unit(self, operand: Tensor, position: int) -> Tensor:
         from pyqopt.dialects import scf  # Few runs need this dialect.
 
-        rw, rank, one = self.rw, operand.type.rank, self.index(1)
+        rw, rank, one = self.rw, operand.type.rank, self._index(1)
         is_unit = rw.add(arith.CmpI("eq", self._dim(operand, position), one))
         branch = rw.insert(scf.If.build(is_unit, [operand.type]))
         with rw.before(branch.then_yield):

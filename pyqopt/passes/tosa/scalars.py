@@ -11,8 +11,8 @@ def number(rw: Rewriter, value: float, type: Type) -> Value:
     """A scalar constant, or a splat."""
     attribute = ir.scalar_attr(value, ir.element_type(type))
     if isinstance(type, ir.ShapedType):
-        return rw.add(arith.Constant(ir.DenseAttr.of([attribute], type)))
-    return rw.add(arith.Constant(attribute))
+        return rw.constant(ir.DenseAttr.of([attribute], type))
+    return rw.constant(attribute)
 
 
 def width(type: Type) -> int:

@@ -29,6 +29,17 @@ module attributes {hal.executable.target = #hal.executable.target<"", "", {compu
     return
   }
 
+  // The map of the first iteration is not affine before `canonicalize`, and must still read back.
+  // CHECK-LABEL: @step_that_is_an_argument
+  // CHECK:      %[[CORE:.*]] = quidditch_snitch.compute_core_index
+  // CHECK-NEXT: affine.apply affine_map<()[s0, s1, s2] -> (s0 + s1 * s2)>()[%arg0, %[[CORE]], %arg2]
+  func.func @step_that_is_an_argument(%lower: index, %upper: index, %step: index) {
+    scf.forall (%i) = (%lower) to (%upper) step (%step) {
+      "test.use"(%i) : (index) -> ()
+    }
+    return
+  }
+
   // CHECK-LABEL: @step_that_is_no_symbol
   // CHECK:      scf.for %[[STEP:[a-z0-9]*]] =
   // CHECK-NEXT: %[[CORE:.*]] = quidditch_snitch.compute_core_index

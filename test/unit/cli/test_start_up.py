@@ -42,8 +42,9 @@ RUN = (
         (
             KERNEL,
             "--canonicalize",
-            "arith.casts arith.choices bufferization cf linalg.aggregates linalg.primitives "
-            "linalg.relayout linalg.table memref scf.forall scf.parallel",
+            "arith.casts arith.choices arith.integers bufferization cf linalg.aggregates "
+            "linalg.primitives linalg.relayout linalg.table memref scf.branches scf.forall "
+            "scf.parallel tensor.elements tensor.indexed tensor.pad tensor.reshapes",
         ),
         (
             MODEL + " " * 300_000,

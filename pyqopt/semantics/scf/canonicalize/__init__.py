@@ -1,8 +1,13 @@
 """Folds and patterns of scf. An op's own patterns come before those that all scf ops share."""
 
 from pyqopt.ir.late_modules import load_with
-from pyqopt.semantics.scf.canonicalize import conditionals, inlining, loops, unused_values
+from pyqopt.semantics.scf.canonicalize import loops, unused_values
 
-__all__ = ["conditionals", "inlining", "loops", "unused_values"]
+__all__ = ["loops", "unused_values"]
 
-load_with(__name__, parallel=["scf.forall", "scf.parallel"])
+load_with(
+    __name__,
+    conditionals=["scf.branches"],
+    inlining=["scf.branches"],
+    parallel=["scf.forall", "scf.parallel"],
+)

@@ -11,7 +11,7 @@ from pyqopt.ir import Op, Use, Value
 from pyqopt.rewrite import Rewriter, canonicalize
 from pyqopt.semantics.scf.canonicalize.edits import drop_arguments, drop_operands, drop_results
 
-_BRANCHES = (scf.ExecuteRegion, scf.For, scf.If, scf.IndexSwitch, scf.While)
+_BRANCHES = (scf.Branch, scf.For, scf.While)
 
 
 def _senders(op: RegionBranch) -> dict[Value, list[Use]]:

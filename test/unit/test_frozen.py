@@ -1,0 +1,68 @@
+"""A compiled build imports from one file of bytecode, and no program can tell but by its speed."""
+
+import re
+import shutil
+import subprocess
+import sys
+
+import pytest
+from support.commands import KERNEL, ROOT, environment
+
+from pyqopt.frozen import freeze
+from pyqopt.syntax.lexer import TABLES
+from pyqopt.syntax.precompiled import restore
+
+
+@pytest.fixture(scope="module")
+def site(tmp_path_factory):
+    """A frozen package that has been moved since, as pip moves a wheel's files."""
+    built, moved = tmp_path_factory.mktemp("built"), tmp_path_factory.mktemp("moved") / "site"
+    ignore = shutil.ignore_patterns("__pycache__", "targets", "snitch", "lower")
+    shutil.copytree(ROOT / "pyqopt", built / "pyqopt", ignore=ignore)
+    shutil.copytree(ROOT / "grammar", built / "pyqopt" / "grammar")
+    freeze(str(built))
+    return built.rename(moved)
+
+
+def python(site, *words):
+    command, env = [sys.executable, "-B", "-P", *words], environment(PYTHONPATH=str(site))
+    return subprocess.run(command, env=env, cwd=site.parent, capture_output=True, text=True)
+
+
+def test_the_sources_are_not_read(site):
+    (site / "pyqopt" / "passes" / "cleanup" / "canonicalize.py").write_text("not Python")
+    frozen, plain = (python(top, "-m", "pyqopt", KERNEL, "--canonicalize") for top in (site, ROOT))
+    assert (frozen.returncode, frozen.stdout) == (0, plain.stdout)
+
+
+def test_modules_know_their_files(site):
+    script = (
+        "import inspect, pkgutil; from pyqopt.dialects import scf, func\n"
+        "print(scf.__file__, *scf.__path__, func.__file__, hasattr(func, '__path__'))\n"
+        "print('loops' in [each.name for each in pkgutil.iter_modules(scf.__path__)])\n"
+        "print(inspect.getsource(scf.trip_count).split()[1].partition('(')[0])"
+    )
+    folder = site / "pyqopt" / "dialects"
+    files = [folder / "scf" / "__init__.py", folder / "scf", folder / "func.py"]
+    printed = python(site, "-c", script).stdout.split()
+    assert printed == [*map(str, files), "False", "True", "trip_count"]
+
+
+def test_a_traceback_shows_the_source(site):
+    script = (
+        "import traceback; from pyqopt import ir\n"
+        "try: ir.IntegerAttr(1, ir.F32)\n"
+        "except AssertionError: traceback.print_exc()"
+    )
+    assert "assert isinstance(type" in python(site, "-c", script).stderr
+
+
+@pytest.mark.parametrize("name", ["splitter", "shape", "classifier"])
+def test_a_stored_pattern_is_the_compiled_one(name):
+    stored = restore(TABLES[name])
+    compiled = re.compile(stored.pattern, re.ASCII)
+    assert (stored, stored.groups, stored.groupindex) == (
+        compiled,
+        compiled.groups,
+        compiled.groupindex,
+    )
