@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 from pyqopt.analysis.effects import is_effect_free
 from pyqopt.analysis.memory_spaces import REARRANGING
+from pyqopt.analysis.subscripts import can_tile, is_independent
 from pyqopt.dialects import linalg, tensor
 from pyqopt.dialects import quidditch_snitch as snitch
 from pyqopt.dialects.interfaces import DestinationStyle
-from pyqopt.dialects.linalg.subscripts import can_tile, is_independent
 from pyqopt.ir import Op, Value
 from pyqopt.rewrite.tiling import Step
 

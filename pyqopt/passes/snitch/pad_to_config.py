@@ -1,9 +1,9 @@
 """The `quidditch-pad-to-tiling-config` pass."""
 
+from pyqopt.analysis.subscripts import overwrites
 from pyqopt.dialects import linalg, tensor
 from pyqopt.dialects import quidditch_snitch as snitch
 from pyqopt.dialects.functions import FunctionLike
-from pyqopt.dialects.linalg.subscripts import overwrites
 from pyqopt.ir import DYNAMIC, Op
 from pyqopt.passes.snitch.compute_ops import (
     by_loop,

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from pyqopt import ir
 from pyqopt.analysis.effects import is_pure
+from pyqopt.analysis.subscripts import is_independent, loops_in, subscripts_of, window_of
 from pyqopt.dialects import arith, linalg, tensor, ub
-from pyqopt.dialects.linalg.subscripts import is_independent, loops_in, subscripts_of, window_of
 from pyqopt.dialects.slices import Mixed, slice_fields
 from pyqopt.ir import AffineConstant, AffineDim, AffineExpr, Value
 from pyqopt.rewrite import Rewriter, shapes

@@ -2,10 +2,10 @@
 
 from pyqopt import ir
 from pyqopt.analysis.constants import constant_of
+from pyqopt.analysis.subscripts import overwrites
 from pyqopt.dialects import bufferization, dma, linalg, scf, tensor
 from pyqopt.dialects.functions import FunctionLike
 from pyqopt.dialects.interfaces import DestinationStyle
-from pyqopt.dialects.linalg.subscripts import overwrites
 from pyqopt.dialects.quidditch_snitch import L1, Pipeline
 from pyqopt.ir import Op, TensorType, Value
 from pyqopt.passes.snitch.compute_ops import compute_ops, is_resident

@@ -5,8 +5,8 @@ from math import prod
 from typing import NamedTuple
 
 from pyqopt import ir
+from pyqopt.analysis.subscripts import Window, can_tile, overwrites, window_of
 from pyqopt.dialects import linalg
-from pyqopt.dialects.linalg.subscripts import Window, can_tile, overwrites, window_of
 from pyqopt.dialects.quidditch_snitch import LoweringConfig
 from pyqopt.memory.problem import align_up
 from pyqopt.passes.snitch.compute_ops import thread_loops, thread_step
