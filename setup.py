@@ -33,6 +33,8 @@ class BuildWithTables(build_py):
     def run(self):
         super().run()
         if not self.editable_mode:
+            # An earlier build's image would stand in for the new sources.
+            Path(self.build_lib, "pyqopt", "frozen.marshal").unlink(missing_ok=True)
             # Loading the tables writes them beside the grammar.
             command = [sys.executable, "-B", "-c", "import pyqopt.syntax"]
             subprocess.run(command, cwd=self.build_lib, check=True)

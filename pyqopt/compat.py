@@ -68,7 +68,7 @@ def _renamed_method(owner: type, old: str, new: str) -> None:
     setattr(owner, old, property(lambda self: getattr(self, new)))
 
 
-# After the finder of `frozen`, which settles most imports, and before the one that looks for files.
+# Before the finder of files, and in a compiled build after `frozen`'s, which settles most imports.
 sys.meta_path.insert(1, _MovedModules())
 vars(codecs).update(
     DialectEnum=DialectEnum, DialectFlags=DialectFlags, SpelledCodec=codecs.SyntaxCodec

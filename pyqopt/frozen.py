@@ -37,7 +37,7 @@ def freeze(site: str) -> None:
             compiled.add(name)
         else:
             offsets[name] = len(image)
-            # A traceback finds a relative name on `sys.path`, wherever the package is installed.
+            # The name is relative, as mypyc's are, since the package will be moved.
             image += marshal.dumps(compile(source.read_bytes(), file, "exec", optimize=0))
     image[:_HEADER] = len(image).to_bytes(_HEADER)
     Path(site, _IMAGE).write_bytes(image + marshal.dumps((offsets, packages, compiled)))

@@ -14,9 +14,9 @@ if TYPE_CHECKING:
 _LONGEST_IN_FULL = 1 << 24
 
 
-def bounded(text: str) -> str:
+def bounded(text: str, hidden_length: int = 0) -> str:
     """For what an alias stands for: those that each name the last one twice double in length."""
-    if len(text) > _LONGEST_IN_FULL:
+    if len(text) + hidden_length > _LONGEST_IN_FULL:
         raise UsageError(
             f"without aliases, an attribute is over the limit of {_LONGEST_IN_FULL >> 20} MiB"
         )

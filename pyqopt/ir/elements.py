@@ -205,6 +205,10 @@ class SparseAttr(ElementsAttr):
         body = ""
         if self.indices.data:
             indices = self.indices.print_literal(out, allow_hex=False)
+            if self.indices.is_splat and not self.values.is_splat:
+                # mlir-opt prints the one number, which would read back as one index.
+                shape = self.indices.type.shape
+                indices = _nest([indices] * math.prod(shape), shape)
             body = f"{indices}, {self.values.print_literal(out)}"
         return f"sparse<{body}> : {out.attribute(self.type)}"
 

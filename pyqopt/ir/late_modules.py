@@ -52,8 +52,11 @@ class LateModules:
 def load_with(package: str, **modules: Sequence[str]) -> None:
     """Have modules of a semantics package load only once their ops are declared.
 
-    Each keyword is a module, and its value lists the late modules with its ops, as in "scf.forall".
+    Each keyword is a module, and its value lists the late modules of the dialect with its ops.
+    One of another dialect is written as in "tensor.pad".
     """
-    root = package.partition(".")[0]
+    own = package.replace(".semantics.", ".dialects.").rpartition(".")[0]
     for module, homes in modules.items():
-        waiting_semantics[f"{package}.{module}"] = [f"{root}.dialects.{home}" for home in homes]
+        waiting_semantics[f"{package}.{module}"] = [
+            f"{own.rpartition('.')[0] if '.' in home else own}.{home}" for home in homes
+        ]

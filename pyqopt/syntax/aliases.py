@@ -16,6 +16,7 @@ DEFERRED_MARK = chr(0xD801)
 _LARGE_BYTES: Final = 1 << 9
 """Data of this size or more is set aside."""
 _PIECE_BYTES: Final = 1 << 16
+"""It is written out in pieces of this size."""
 
 
 class Alias:
@@ -79,7 +80,13 @@ class AliasingPrinter(AsmPrinter):
             limit = self.options.elide_elements_above
             if limit is not None and (attribute.type.num_elements or 0) > limit:
                 return f"dense_resource<__elided__> : {self.attribute(attribute.type)}"
-        return bounded(attribute.print(self)) if stem else attribute.print(self)
+        return self._bounded(attribute.print(self)) if stem else attribute.print(self)
+
+    def _bounded(self, text: str) -> str:
+        """Data that is set aside counts too, from its second time on."""
+        marks = text.split(_BLOB_MARK)[1::2]
+        sizes = {mark: 2 * len(self._blobs[int(mark)]) for mark in marks}
+        return bounded(text, sum([sizes[mark] for mark in marks]) - sum(sizes.values()))
 
     def _next_name(self, stem: str) -> str:
         count = self._stem_counts[stem] = self._stem_counts.get(stem, -1) + 1
@@ -92,7 +99,7 @@ class AliasingPrinter(AsmPrinter):
 
     def named_alias(self, name: str, attribute: Attribute) -> str:
         if self.options.local_scope:
-            return bounded(self.attribute(attribute))
+            return self._bounded(self.attribute(attribute))
         assert not self._defers_aliases
         return self._define(self._aliases.setdefault((name, attribute), Alias(attribute, "", name)))
 

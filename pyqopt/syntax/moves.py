@@ -24,12 +24,13 @@ Actions = tuple[dict[str, Move], Reduction | None]
 
 
 class LexerTables(TypedDict):
-    """The first four are regular expressions; see lexer.py."""
+    """See lexer.py."""
 
     splitter: Precompiled
     shape: Precompiled
     classifier: Precompiled
     comment: str
+    """A regular expression, for use in others."""
     marks: dict[str, str]
     """The text that a terminal begins with, for sigils, quotes and comments."""
     keywords: dict[str, str]

@@ -35,8 +35,10 @@ def _cache_paths(name: str) -> list[str]:
 
 def load_tables() -> Tables:
     grammar = grammar_text()
-    with open(os.path.join(_PACKAGE, "syntax", "table_compiler.py"), "rb") as compiler:
-        key = f"{marshal.version} {ENGINE} {_checksum(compiler.read()).hex()} {grammar}"
+    key = f"{marshal.version} {ENGINE} {grammar}"
+    for name in ("table_compiler.py", "precompiled.py"):
+        with open(os.path.join(_PACKAGE, "syntax", name), "rb") as writer:
+            key += _checksum(writer.read()).hex()
     paths = _cache_paths(f"tables-{_checksum(key.encode()).hex()}.marshal")
     for path in paths:
         try:

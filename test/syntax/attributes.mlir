@@ -44,6 +44,8 @@
 "test.op"() {a = [dense<"0x0102"> : tensor<2xi8>, dense<"0x0102"> : tensor<2xi16>, dense<"0x05"> : tensor<3xi1>]} : () -> ()
 // CHECK{LITERAL}: a = [sparse<> : tensor<2xi8>, sparse<[[0, 1], [1, 0]], [1, 2]> : tensor<2x2xi8>]}
 "test.op"() {a = [sparse<> : tensor<2xi8>, sparse<[[0, 1], [1, 0]], [1, 2]> : tensor<2x2xi8>]} : () -> ()
+// CHECK{LITERAL}: a = sparse<[[1, 1], [1, 1]], [1, 2]> : tensor<2x2xi8>}
+"test.op"() {a = sparse<[[1, 1], [1, 1]], [1, 2]> : tensor<2x2xi8>} : () -> ()
 
 // CHECK: a = [#x.y : i32, #x.y<1>, #x<"a"> : tensor<f32>, #arith.fastmath<nnan,ninf>]}
 "test.op"() {a = [#x.y : i32, #x<y<1>>, #x<"a"> : tensor<f32>, #arith<fastmath< ninf , nnan >>]} : () -> ()

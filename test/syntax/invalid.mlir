@@ -70,7 +70,7 @@
 
 // -----
 
-// Quidditch's map is read only beside its op.
+// Quidditch's map is read only in a file that names its op.
 // expected-error @below {{non-affine expression}}
 #map = affine_map<(d0, d1, d2) -> (d0 + d1 * d2)>
 

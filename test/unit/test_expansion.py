@@ -50,3 +50,17 @@ def test_huge_splats_stay_small():
     assert "dense<4.0" in text and "vector.insert" in text
     with pytest.raises(pyqopt.Diagnostic, match="has over 65,536 lanes"):
         pyqopt.run_pipeline(module, "convert-vector-to-llvm")
+
+
+def test_data_that_is_set_aside_counts_towards_the_limit():
+    data = f'dense<"0x{"0102" * 50_000}"> : tensor<100000xi8>'
+    lines = [f"#a0 = loc(fused<{data}>[unknown])"]
+    lines += [f"#a{n + 1} = loc(callsite(#a{n} at #a{n}))" for n in range(10)]
+
+    def printed(depth):
+        module = pyqopt.parse("\n".join([*lines, f"module {{}} loc(#a{depth})"]))
+        return print_ir(module, local_scope=True, debug_info=True)
+
+    assert printed(2).count("tensor<100000xi8>") == 4
+    with pytest.raises(UsageError, match="over the limit of 16 MiB"):
+        printed(10)

@@ -1,4 +1,4 @@
-"""A compiled build imports from one file of bytecode, and no program can tell but by its speed."""
+"""A compiled build imports from one file of bytecode, and the lexer's patterns are stored."""
 
 import re
 import shutil

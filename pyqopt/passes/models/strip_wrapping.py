@@ -4,6 +4,7 @@ from collections import defaultdict
 
 from pyqopt import ir
 from pyqopt.analysis.call_graph import CallGraph, calls_in
+from pyqopt.analysis.constants import has_scalar_constant
 from pyqopt.analysis.effects import is_trivially_dead, would_be_dead
 from pyqopt.analysis.wrapping import async_twin, holds_tensor, tensor_behind
 from pyqopt.dialects import builtin, func, hal, tensor, util
@@ -84,6 +85,8 @@ def _fixed_value(definition: GlobalLike, load: Op) -> ir.TypedAttr:
         raise _refusal(load, reason, definition)
     if value.type is not load.results[0].type and not _can_cast(value.type, load.results[0].type):
         raise _refusal(load, f"the value of {name} is a '{value.type}'", definition)
+    if isinstance(value, ir.IntegerAttr) and not has_scalar_constant(value.type):
+        raise _refusal(load, f"no constant can have the type '{value.type}' of {name}", definition)
     return value
 
 

@@ -15,7 +15,7 @@ class TosaToArith(Pass, name="tosa-to-arith"):
     use_32_bit: bool = option(default=False, help="Use no i64 to scale a value of 32 bits.")
 
     def run(self, root: Op, rw: Rewriter) -> None:
-        for op in root.walk(tosa.TosaOp):
+        for op in [op for op in root.walk() if op.dialect == "tosa"]:
             if isinstance(op, tosa.Const):
                 require(op, op.value.type is op.output.type, "its values are of another type")
                 rw.replace(op, arith.Constant(op.value))

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
+from pyqopt.analysis import subscripts
 from pyqopt.dialects import linalg
-from pyqopt.dialects.linalg import subscripts
 from pyqopt.ir import AffineConstant, AffineDim, AffineExpr, Op, Value
 from pyqopt.rewrite import Rewriter
 from pyqopt.rewrite.affine import affine_apply

@@ -87,3 +87,12 @@ func.func @short_rows(%x: tensor<4x3xf32>, %rows: tensor<2x1xi32>, %init: tensor
   %0 = iree_linalg_ext.gather dimension_map = [0, 1] ins(%x, %rows : tensor<4x3xf32>, tensor<2x1xi32>) outs(%init : tensor<2xf32>) -> tensor<2xf32>
   return %0 : tensor<2xf32>
 }
+
+// -----
+
+util.global private @count = 42 : ui32
+func.func @main() -> ui32 {
+  // expected-error @below {{no constant can have the type 'ui32' of @count}}
+  %n = util.global.load @count : ui32
+  return %n : ui32
+}

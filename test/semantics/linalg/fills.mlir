@@ -62,3 +62,17 @@ func.func @through_reshapes(%x: f32, %t: tensor<2x2xf32>, %i: index) -> f32 {
   %4 = tensor.extract %3[%i] : tensor<8xf32>
   return %4 : f32
 }
+
+// The types show that this pad crops, so its source would not fit.
+// CHECK-LABEL: @insert_of_a_crop
+// CHECK: %[[CROPPED:.*]] = tensor.pad
+// CHECK: tensor.insert_slice %[[CROPPED]]
+func.func @insert_of_a_crop(%t: tensor<8xf32>, %init: tensor<8xf32>, %x: f32, %n: index) -> tensor<8xf32> {
+  %p = tensor.pad %t low[0] high[%n] {
+  ^bb0(%i: index):
+    tensor.yield %x : f32
+  } : tensor<8xf32> to tensor<4xf32>
+  %f = linalg.fill ins(%x : f32) outs(%init : tensor<8xf32>) -> tensor<8xf32>
+  %r = tensor.insert_slice %p into %f[2] [4] [1] : tensor<4xf32> into tensor<8xf32>
+  return %r : tensor<8xf32>
+}

@@ -5,4 +5,4 @@ from pyqopt.semantics.arith.canonicalize import floats, sums
 
 __all__ = ["floats", "sums"]
 
-load_with(__name__, casts=["arith.casts"], choices=["arith.choices"], integers=["arith.integers"])
+load_with(__name__, casts=["casts"], choices=["choices"], integers=["integers"])

@@ -7,8 +7,8 @@ __all__ = ["casts", "copies", "fills"]
 
 load_with(
     __name__,
-    dimensions=["linalg.primitives"],
+    dimensions=["primitives"],
     fills_in_tensor_ops=["tensor.elements", "tensor.pad", "tensor.reshapes"],
-    relayout=["linalg.relayout"],
-    softmax=["linalg.aggregates"],
+    relayout=["relayout"],
+    softmax=["aggregates"],
 )

@@ -6,8 +6,5 @@ from pyqopt.semantics.scf.canonicalize import loops, unused_values
 __all__ = ["loops", "unused_values"]
 
 load_with(
-    __name__,
-    conditionals=["scf.branches"],
-    inlining=["scf.branches"],
-    parallel=["scf.forall", "scf.parallel"],
+    __name__, conditionals=["branches"], inlining=["branches"], parallel=["forall", "parallel"]
 )

@@ -5,9 +5,4 @@ from pyqopt.semantics.tensor.canonicalize import casts, shapes, slices
 
 __all__ = ["casts", "shapes", "slices"]
 
-load_with(
-    __name__,
-    elements=["tensor.elements", "tensor.indexed"],
-    pads=["tensor.pad"],
-    reshapes=["tensor.reshapes"],
-)
+load_with(__name__, elements=["elements", "indexed"], pads=["pad"], reshapes=["reshapes"])

@@ -4,7 +4,7 @@ from pyqopt.analysis.constants import constant_int, with_constants
 from pyqopt.analysis.effects import is_effect_free
 from pyqopt.dialects import tensor
 from pyqopt.dialects.slices import Mixed
-from pyqopt.ir import TensorType, Value, compatible_extents
+from pyqopt.ir import DYNAMIC, TensorType, Value, compatible_extents
 from pyqopt.rewrite import Folded, Rewriter, canonicalize, fold
 from pyqopt.semantics.tensor.canonicalize.common import (
     before_cast,
@@ -20,8 +20,11 @@ def is_zero(amounts: Mixed) -> bool:
 
 
 def crops(op: tensor.Pad) -> bool:
-    """Whether an amount is known to be negative. Dynamic amounts are taken not to be."""
-    return any((constant_int(amount) or 0) < 0 for amount in (*op.mixed_low, *op.mixed_high))
+    """Whether a constant or the types show an amount to be negative. Others are taken not to be."""
+    sizes = zip(op.source.type.shape, op.result.type.shape, strict=True)
+    return any(DYNAMIC != after < before for before, after in sizes) or any(
+        (constant_int(amount) or 0) < 0 for amount in (*op.mixed_low, *op.mixed_high)
+    )
 
 
 def uniform_padding(op: tensor.Pad) -> Value | None:
