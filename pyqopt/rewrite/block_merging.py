@@ -103,7 +103,10 @@ def _can_be_passed(
         return False
     merged, region = set(blocks), blocks[0].region
     for number, branch, _ in incoming:
+        lists = [field for field in branch.schema.operands if field.arity == "many"]
         for values in differences:
+            if not all(field.accepts(values[number].type) for field in lists):
+                return False
             home = values[number].block
             reaches_all = home is region.block or home.parent is not region
             if values[number].owner is branch or (branch.parent in merged and not reaches_all):

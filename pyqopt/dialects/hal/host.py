@@ -63,6 +63,19 @@ class _Encoded:
         return " as ".join(map(out.attribute, dict.fromkeys([encoding, type])))
 
 
+class _Dims:
+    """`{%a, %b}`, or nothing. The attribute dictionary that may follow has braces too."""
+
+    @staticmethod
+    def parse(p: Parser) -> list[ir.Value]:
+        is_there = p.token == "{" and p.peek().startswith(("%", "}"))
+        return p.operands_in("{}") if is_there else []
+
+    @staticmethod
+    def print(out: Printer, dims: Sequence[ir.Value]) -> str:
+        return f"{{{out.values(dims)}}}" if dims else ""
+
+
 class TensorImport(Op, name="hal.tensor.import", traits=[ir.Pure]):
     """The tensor in a buffer or buffer view, once the fence has been reached."""
 
@@ -78,7 +91,7 @@ class TensorImport(Op, name="hal.tensor.import", traits=[ir.Pure]):
     syntax = f"""
         {_AFFINITY} {_WAIT} (`consume` $consume^)? $source (`offset` `(` $byte_offset^ `)`)?
         ($label^)? `:` type($source) `->` custom<_Encoded>($target_encoding, type($result))
-        (`{{` $target_dims^ `}}`)? attr-dict
+        `` custom<_Dims>($target_dims) attr-dict
     """
 
     def verify(self) -> None:

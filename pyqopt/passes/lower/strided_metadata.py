@@ -123,9 +123,15 @@ def _expand(op: memref.SubView | memref.ExpandShape | memref.CollapseShape, rw: 
         view = _expanded(op, source, rw)
     else:
         view = _collapsed(op, source, rw)
-    cast = memref.ReinterpretCast.build(*view.refined(op.result.type))
-    cast.result.set_type(op.result.type)
-    rw.replace(op, rw.add_folded(cast))
+    buffer, offset, sizes, strides = view.refined(op.result.type)
+    # A negative offset or size may be computed, but not stated.
+    offset, *sizes = (rw.index(n) if isinstance(n, int) and n < 0 else n for n in (offset, *sizes))
+    cast = memref.ReinterpretCast.build(buffer, offset, sizes, strides)
+    if DYNAMIC != memref.strides_of(op.result.type).offset < 0:
+        rw.replace(op, memref.Cast(rw.add(cast), op.result.type))
+    else:
+        cast.result.set_type(op.result.type)
+        rw.replace(op, rw.add_folded(cast))
 
 
 def _resolve(op: memref.ExtractStridedMetadata, rw: Rewriter) -> None:

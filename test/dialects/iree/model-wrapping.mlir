@@ -32,7 +32,7 @@ module {
     %one = ml_program.global_load_const @one : tensor<i64>
     ml_program.global_store @seed = %one : tensor<i64>
     %2 = hal.tensor.import wait(%arg2) => %arg0 "x" : !hal.buffer_view -> tensor<?xf32> as tensor<?xi32>{%arg3}
-    %3 = hal.tensor.import on(#hal.device.promise<@dev>) consume %arg1 : !hal.buffer -> tensor<2xf32>
+    %3 = hal.tensor.import on(#hal.device.promise<@dev>) consume %arg1 : !hal.buffer -> tensor<2xf32> {note = 1 : i64}
     %4 = hal.tensor.alias wait(%arg2) => %2 : tensor<?xi32>{%arg3} to %arg0 : !hal.buffer_view
     %5:2 = hal.tensor.barrier join(%2, %3 : tensor<?xi32>, tensor<2xf32>) => %arg2 : !hal.fence
     %6 = hal.tensor.export on(#hal.device.promise<@dev>) %5#0 "y" : tensor<?xf32> as tensor<?xi32>{%arg3} -> !hal.buffer_view

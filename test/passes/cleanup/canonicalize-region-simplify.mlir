@@ -66,3 +66,14 @@ func.func @fixed_argument(%c: i1, %x: i32) {
   "test.use"(%v) : (i32) -> ()
   return
 }
+
+// A branch of the llvm dialect cannot pass the index in which the blocks differ.
+// CHECK-LABEL: @not_passable
+// CHECK: llvm.cond_br %arg0, ^bb1, ^bb2
+func.func @not_passable(%c: i1, %a: index, %b: index) -> index {
+  llvm.cond_br %c, ^bb1, ^bb2
+^bb1:
+  return %a : index
+^bb2:
+  return %b : index
+}
