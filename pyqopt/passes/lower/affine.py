@@ -178,6 +178,8 @@ def _reduction(op: Op, kind: str, type: ir.Type) -> tuple[Callable[..., Op], ir.
 
 @_patterns.on(affine.Parallel)
 def _lower_parallel(op: affine.Parallel, rw: Rewriter) -> None:
+    if min(op.steps, default=1) < 1:
+        raise failed_to_legalize(op, "its steps must be positive")
     kinds = [_reduction(op, *each) for each in zip(op.reductions, op.result_types, strict=True)]
     lowers, uppers = [], []
     for lower, upper in zip(op.lower_bound_maps, op.upper_bound_maps, strict=True):

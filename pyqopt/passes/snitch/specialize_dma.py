@@ -191,6 +191,8 @@ class _Synchronizer:
         last = self.divergence.divergent_around(op) or op
         if last is self.function:
             raise op.error("needs a barrier, but branches may lead the cores different ways")
+        if last.parent_op and last.parent_op.has(ir.traits.Masking):
+            last = last.parent_op
         if not isinstance(last.next, snitch.Barrier):
             self.rw.after(last)
             self.rw.insert(snitch.Barrier())

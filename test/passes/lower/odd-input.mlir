@@ -1,5 +1,5 @@
 // Valid IR that a lowering cannot take gets a located error.
-// RUN: pyqopt %s --tosa-to-linalg --tosa-to-tensor --convert-tensor-to-linalg --lower-vector-multi-reduction \
+// RUN: pyqopt %s --lower-affine --tosa-to-linalg --tosa-to-tensor --convert-tensor-to-linalg --lower-vector-multi-reduction \
 // RUN:   --convert-vector-to-scf=full-unroll --convert-scf-to-cf --convert-math-to-libm --finalize-memref-to-llvm \
 // RUN:   --convert-arith-to-llvm --convert-func-to-llvm --split-input-file --verify-diagnostics -o /dev/null
 
@@ -135,4 +135,20 @@ func.func @addresses() -> ((memref<2xf32>) -> (), (f32) -> ()) {
   %0 = constant @bare : (memref<2xf32>) -> ()
   %1 = constant @bare_without_memrefs : (f32) -> ()
   return %0, %1 : (memref<2xf32>) -> (), (f32) -> ()
+}
+
+// -----
+
+func.func @backwards() {
+  // expected-error @below {{failed to legalize operation 'affine.parallel'}}
+  affine.parallel (%i) = (0) to (8) step (-1) {
+  }
+  return
+}
+
+// -----
+
+func.func @no_bits(%a: i0, %b: i0) -> (i0, i0) {
+  %low, %high = arith.mulsi_extended %a, %b : i0
+  return %low, %high : i0, i0
 }

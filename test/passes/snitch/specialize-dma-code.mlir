@@ -64,3 +64,11 @@ func.func @the_same_on_all_cores(%m: memref<f32>) attributes {
   quidditch_snitch.microkernel_fence
   return
 }
+
+// CHECK-LABEL: func @masked_read(
+// CHECK-NEXT: vector.mask {{.*}} { vector.transfer_read
+// CHECK-NEXT: quidditch_snitch.barrier
+func.func @masked_read(%m: memref<?xf32>, %i: index, %x: f32, %mask: vector<4xi1>) -> vector<4xf32> {
+  %v = vector.mask %mask { vector.transfer_read %m[%i], %x : memref<?xf32>, vector<4xf32> } : vector<4xi1> -> vector<4xf32>
+  return %v : vector<4xf32>
+}

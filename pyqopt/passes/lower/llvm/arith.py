@@ -129,6 +129,8 @@ def lower_mul_extended(op: arith.MulExtended, rw: LLVMConverter) -> None:
 
     def build(operands: list[Value], types: list[Type]) -> list[Value]:
         width = ir.bit_width(ir.element_type(types[0])) or 0
+        if not width:
+            return operands
         wide = ir.with_element_type(types[0], ir.IntegerType(2 * width))
         product = rw.mul(rw.add(extend(operands[0], wide)), rw.add(extend(operands[1], wide)))
         low = rw.add(llvm.Trunc(product, types[0]))
