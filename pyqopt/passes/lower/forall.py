@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from pyqopt.dialects import scf
+from pyqopt.dialects.scf.common import known_integer
 from pyqopt.ir import Op, Value, op_class
 from pyqopt.rewrite import Pass, Rewriter
 
@@ -75,6 +76,9 @@ def _forall_to_for(op: scf.Forall, rw: Rewriter) -> None:
 def forall_to_parallel(op: scf.Forall, rw: Rewriter) -> scf.Parallel:
     if op.results:
         raise op.error("has shared tensors; bufferize it first, or use --scf-forall-to-for")
+    steps = [known_integer(step) for _, _, step in op.ranges]
+    if any(step is not None and step <= 0 for step in steps):
+        raise op.error("has a step that is not positive")
     loop = rw.insert(scf.Parallel.build(*_bounds(op, rw)))
     rw.inline_body(op.body.block, loop.terminator, loop.induction_vars[: op.rank])
     if op.mapping is not None:

@@ -20,6 +20,7 @@ from pyqopt.dialects.linalg.indexing import verify_indexing
 from pyqopt.dialects.memref.layouts import static_extents
 from pyqopt.dialects.slices import out_of_bounds
 from pyqopt.ir import DYNAMIC, Diagnostic, Op, TensorType, Type, Value
+from pyqopt.ir.field_checks import verify_fields
 from pyqopt.passes.specialize.reshapes import reshape_statically
 from pyqopt.rewrite import PatternSet, Rewriter, apply_patterns, canonicalize
 from pyqopt.rewrite.passes import find_pass
@@ -245,11 +246,14 @@ def misfit(op: Op) -> str | None:
             return f"a size would be {second}"
         if first is not None and second is not None and first != second:
             return f"sizes {first} and {second} would have to be equal"
-    if isinstance(op, linalg.Structured):
-        known = [linalg.shape_of_operand(_uncast(each).type) for each in op.operands]
-        try:
+    try:
+        if isinstance(op, linalg.Structured):
+            known = [linalg.shape_of_operand(_uncast(each).type) for each in op.operands]
             if not any(DYNAMIC in shape for shape in known):
                 verify_indexing(op, op.indexing_maps, op.num_loops, known)
-        except Diagnostic as error:
-            return error.message.partition(" op ")[2]
+        elif op.dialect == "tosa":
+            verify_fields(op)
+            op.verify()
+    except Diagnostic as error:
+        return error.message.partition(" op ")[2] or error.message
     return None

@@ -152,3 +152,13 @@ func.func @no_bits(%a: i0, %b: i0) -> (i0, i0) {
   %low, %high = arith.mulsi_extended %a, %b : i0
   return %low, %high : i0, i0
 }
+
+// -----
+
+func.func @standing_still() {
+  %zero = arith.constant 0 : index
+  // expected-error @below {{has a step that is not positive}}
+  scf.forall (%i) = (0) to (8) step (%zero) {
+  }
+  return
+}

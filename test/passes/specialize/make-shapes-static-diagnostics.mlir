@@ -76,3 +76,12 @@ func.func @element(%x: tensor<?x5xf32>) -> f32 {
   %r = tensor.extract %x[%c1, %c1] : tensor<?x5xf32>
   return %r : f32
 }
+
+// -----
+
+// expected-remark @+1 {{batch size of 1}}
+func.func @stated_result(%x: tensor<?xf32>) -> tensor<5xf32> {
+  // expected-error @+1 {{cannot run when @stated_result takes 'tensor<1xf32>'}}
+  %r = tosa.abs %x : (tensor<?xf32>) -> tensor<5xf32>
+  return %r : tensor<5xf32>
+}
