@@ -5,6 +5,7 @@ from typing import Any, TypeVar
 
 from pyqopt import ir
 from pyqopt.dialects import linalg, tosa
+from pyqopt.dialects.linalg.payload import PayloadError
 from pyqopt.dialects.tosa.ranges import is_unsigned
 from pyqopt.ir import IntegerType, Op, TensorType, Value
 from pyqopt.passes.tosa.tensors import cast
@@ -40,7 +41,10 @@ def lowering(patterns: Conversion, *op_classes: type[Op]) -> Callable[[Lowering]
         def pattern(op: Op, rw: Converter) -> None:
             _check_types(op)
             last = op.prev
-            lowered = lower(op, rw)
+            try:
+                lowered = lower(op, rw)
+            except PayloadError as error:
+                raise failed_to_legalize(op, f"linalg cannot compute it: {error}") from None
             _check_sizes(op, last)
             values = [lowered] if isinstance(lowered, Value) else lowered
             pairs = list(zip(values, op.result_types, strict=True))

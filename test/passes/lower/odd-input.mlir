@@ -155,10 +155,11 @@ func.func @no_bits(%a: i0, %b: i0) -> (i0, i0) {
 
 // -----
 
-func.func @standing_still() {
+func.func @standing_still(%m: memref<index>) {
   %zero = arith.constant 0 : index
   // expected-error @below {{has a step that is not positive}}
   scf.forall (%i) = (0) to (8) step (%zero) {
+    memref.store %i, %m[] : memref<index>
   }
   return
 }

@@ -35,3 +35,12 @@ func.func @long_zero_point(%x: tensor<1x1x1xf32>, %z: tensor<4xf32>) {
   %1 = tosa.matmul %x, %x, %0, %0 : (tensor<1x1x1xf32>, tensor<1x1x1xf32>, tensor<*xf32>, tensor<*xf32>) -> tensor<1x1x1xf32>
   return
 }
+
+// -----
+
+func.func @sums_of_one_bit(%a: tensor<1x5x3xi8>, %b: tensor<1x3x6xi8>) -> tensor<1x5x6xi1> {
+  %zp = "tosa.const"() <{values = dense<1> : tensor<1xi8>}> : () -> tensor<1xi8>
+  // expected-error @below {{failed to legalize operation 'tosa.matmul'}}
+  %r = tosa.matmul %a, %b, %zp, %zp : (tensor<1x5x3xi8>, tensor<1x3x6xi8>, tensor<1xi8>, tensor<1xi8>) -> tensor<1x5x6xi1>
+  return %r : tensor<1x5x6xi1>
+}

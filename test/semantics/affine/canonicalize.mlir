@@ -114,3 +114,12 @@ func.func @only_disjoint_cancels(%a: index, %b: index) -> (index, index) {
   %3:2 = affine.delinearize_index %2 into (4) : index, index
   return %1#1, %3#1 : index, index
 }
+
+// CHECK-LABEL: @size_of_zero_stays_in_the_linearize
+// CHECK: affine.delinearize_index %arg0 into (3, 5)
+// CHECK: affine.linearize_index disjoint {{.*}} by (9, 0, 3, 7)
+func.func @size_of_zero_stays_in_the_linearize(%a: index, %b: index) -> index {
+  %x:3 = affine.delinearize_index %a into (3, 5) : index, index, index
+  %r = affine.linearize_index disjoint [%b, %x#0, %x#1, %b] by (9, 0, 3, 7) : index
+  return %r : index
+}

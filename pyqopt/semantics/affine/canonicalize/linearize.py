@@ -65,7 +65,8 @@ def merge_delinearized_run(op: LinearizeIndex, rw: Rewriter) -> None:
             if length == source.rank:
                 indices[run], basis[run] = [source.linear_index], [_product(basis[run], rw)]
                 rw.replace(op, LinearizeIndex.build(indices, basis, op.disjoint))
-            else:
+            elif all(not isinstance(size, int) or size > 0 for size in basis[run]):
+                # Only a linearize may state a size that is not positive.
                 _merge_part(op, run, source, rw)
             return
 
