@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
@@ -40,8 +39,9 @@ def _escaped(byte: int) -> str:
 
 def bare_or_quoted(name: str) -> str:
     """A dictionary key or symbol name, in quotes only if it needs them."""
-    plain = name.isascii() and name.isidentifier()
-    return name if plain or re.fullmatch(r"[A-Za-z_][A-Za-z0-9_$.]*", name) else quote(name)
+    # A dot or a dollar sign may stand wherever a digit may.
+    is_bare = name.isascii() and name.replace(".", "0").replace("$", "0").isidentifier()
+    return name if is_bare else quote(name)
 
 
 class AsmPrinter:

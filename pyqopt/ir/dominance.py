@@ -142,3 +142,20 @@ class Dominance:
         if isinstance(owner, Op):
             return owner.parent is not None and self.properly_dominates(owner, user)
         return user.parent is not None and self.block_dominates(owner, user.block)
+
+
+def has_unordered_region(op: Op) -> bool:
+    """Whether, in a dead block or a graph region inside it, a use may come before its value."""
+    for region in op.regions:
+        if len(region.blocks) > 1:
+            if len(reverse_post_order(region)) < len(region.blocks):
+                return True
+        elif is_graph_region(region) and has_early_use(region):
+            return True
+        for block in region.blocks:
+            inner = block.first
+            while inner is not None:
+                if inner.regions and has_unordered_region(inner):
+                    return True
+                inner = inner.next
+    return False

@@ -10,7 +10,7 @@ from pyqopt.syntax.options import PrintOptions
 
 
 def _sanitized(name: str) -> str:
-    if name.isascii() and name.isidentifier():
+    if name.isascii() and name.replace("-", "_").isidentifier():
         return name
 
     def escape(match: re.Match[str]) -> str:

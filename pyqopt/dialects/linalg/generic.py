@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
-from typing import Self
+from typing import Any, Self
 
 from pyqopt.dialects.linalg.indexing import Maps
 from pyqopt.dialects.linalg.structured import (
@@ -34,7 +34,6 @@ ITERATOR = DialectEnum("linalg.iterator_type", [PARALLEL, REDUCTION])
 ITERATORS = ArrayOf(ITERATOR)
 
 _from_strings: dict[Attribute | None, Attribute] = {}
-_to_strings: dict[Attribute, Attribute] = {}
 
 
 class Generic(Segmented, name="linalg.generic"):
@@ -91,10 +90,7 @@ class Generic(Segmented, name="linalg.generic"):
         return op.with_attributes(attributes | more)
 
     def print(self, out: Printer) -> str:
-        stored = self.properties["iterator_types"]
-        if stored not in _to_strings:
-            _to_strings[stored] = ArrayAttr(map(StringAttr, self.iterators))
-        traits = DictionaryAttr(self.properties | {"iterator_types": _to_strings[stored]})
+        traits = _with_strings(*self.properties.items())
         text = f" {out.attribute(traits)}{self.print_operands(out)}"
         if self.attributes:
             text += f" attrs = {out.dictionary(self.attributes)}"
@@ -104,6 +100,14 @@ class Generic(Segmented, name="linalg.generic"):
 @cache
 def _encoded(maps: Maps, iterators: tuple[str, ...]) -> Mapping[str, Attribute]:
     return {"indexing_maps": MAPS.encode(maps), "iterator_types": ITERATORS.encode(iterators)}
+
+
+@cache
+def _with_strings(*properties: tuple[str, Any]) -> Attribute:
+    """Custom syntax has the iterator types as strings."""
+    entries = dict(properties)
+    kinds = ITERATORS.decode(entries["iterator_types"])
+    return DictionaryAttr(entries | {"iterator_types": ArrayAttr(map(StringAttr, kinds))})
 
 
 def _parse_iterators(p: Parser, written: Attribute | None, start: int) -> Attribute:

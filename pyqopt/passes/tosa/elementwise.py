@@ -71,9 +71,10 @@ class _Broadcast:
         self.sizes: list[Value | int] = []
         self.unsure: list[list[Tensor]] = []
         """For each dimension, the operands that may or may not have its size."""
+        shapes = {each: each.type.shape for each in operands}
         for position in range(operands[0].type.rank):
-            known = max(each.type.shape[position] for each in operands)
-            dynamic = [x for x in dict.fromkeys(operands) if x.type.shape[position] == DYNAMIC]
+            known = max([shape[position] for shape in shapes.values()])
+            dynamic = [each for each, shape in shapes.items() if shape[position] == DYNAMIC]
             is_static = known > 1 or not dynamic
             if not is_static and all(have_equal_size(dynamic[0], x, position) for x in dynamic[1:]):
                 del dynamic[1:]

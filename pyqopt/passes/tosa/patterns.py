@@ -47,10 +47,8 @@ def lowering(patterns: Conversion, *op_classes: type[Op]) -> Callable[[Lowering]
                 raise failed_to_legalize(op, f"linalg cannot compute it: {error}") from None
             _check_sizes(op, last)
             values = [lowered] if isinstance(lowered, Value) else lowered
-            pairs = list(zip(values, op.result_types, strict=True))
-            for value, type in pairs:
-                _check_shape(op, value.type, type)
-            rw.replace(op, [cast(rw, value, type) for value, type in pairs])
+            pairs = zip(values, op.results, strict=True)
+            rw.replace(op, [_as_declared(op, rw, value, result.type) for value, result in pairs])
 
         return lower
 
@@ -69,11 +67,14 @@ def _check_sizes(op: Op, last: Op | None) -> None:
         made = made.prev
 
 
-def _check_shape(op: Op, made: ir.Type, declared: ir.Type) -> None:
+def _as_declared(op: Op, rw: Converter, value: Value, declared: ir.Type) -> Value:
     """TOSA's verifiers leave many results' shapes unchecked."""
+    if (made := value.type) is declared:
+        return value
     if isinstance(made, TensorType) and isinstance(declared, TensorType):
         if not ir.compatible_extents(made.shape, declared.shape):
             raise failed_to_legalize(op, f"its operands give '{made}', not '{declared}'")
+    return cast(rw, value, declared)
 
 
 def _check_types(op: Op) -> None:
