@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from binascii import a2b_hex
 from collections.abc import Callable
 from typing import Any
 
@@ -92,10 +93,8 @@ def _dense(
 def _hex_data(p: Reader, token: int, complaint: str) -> bytes:
     text = p.text_at(token)
     try:
-        data = bytes.fromhex(text[3:-1])
-        # That skips white space, which MLIR does not.
-        if text.startswith('"0x') and 2 * len(data) == len(text) - 4:
-            return data
+        if text.startswith('"0x'):
+            return a2b_hex(text[3:-1])
     except ValueError:
         pass
     raise p.error(complaint, token)

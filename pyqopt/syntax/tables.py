@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import marshal
 import os
+from binascii import crc32
 
 from pyqopt.syntax.moves import Tables
 from pyqopt.syntax.precompiled import ENGINE
 
 _PACKAGE = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
-_PRIME = 1_000_000_007
 
 
 def _grammar_folder() -> str:
@@ -60,7 +60,7 @@ def load_tables() -> Tables:
 
 def _checksum(data: bytes) -> bytes:
     """A checksum, since damaged tables could still load and then misread the input."""
-    return (int.from_bytes(data) % _PRIME).to_bytes(4)
+    return crc32(data).to_bytes(4)
 
 
 def _store(data: bytes, paths: list[str]) -> None:
