@@ -6,7 +6,6 @@ in one file; PYQOPT_PURE=1 turns both off.
 """
 
 import os
-import runpy
 import subprocess
 import sys
 from pathlib import Path
@@ -27,6 +26,11 @@ HOT_MODULES = {
     "bufferize": "analysis alias_sets conflicts order",
     "semantics.shared": "scalar_constants",
 }
+HOT_NAMES = [
+    f"pyqopt.{package}.{module}"
+    for package, modules in HOT_MODULES.items()
+    for module in modules.split()
+]
 
 
 class BuildWithTables(build_py):
@@ -51,7 +55,8 @@ class BuildOrStayPure(build_ext):
             for output in self.get_outputs():
                 Path(output).unlink(missing_ok=True)
         else:
-            runpy.run_path("pyqopt/frozen.py")["freeze"](self.build_lib)
+            script = f"from pyqopt.freezer import freeze; freeze('.', {HOT_NAMES})"
+            subprocess.run([sys.executable, "-B", "-c", script], cwd=self.build_lib, check=True)
 
 
 def extensions():
@@ -61,18 +66,35 @@ def extensions():
         return []
     from mypyc.build import mypycify
 
-    paths = [
-        f"pyqopt/{package.replace('.', '/')}/{module}.py"
-        for package, modules in HOT_MODULES.items()
-        for module in modules.split()
-    ]
+    paths = [f"{name.replace('.', '/')}.py" for name in HOT_NAMES]
     flags = ["--config-file=", "--follow-imports=silent", "--always-true=MYPYC"]
     try:
         # The code mostly calls CPython's runtime, so a higher level would only slow the install.
-        return mypycify([*flags, *paths], opt_level="1", debug_level="0", group_name="pyqopt.hot")
+        library, *shims = mypycify(
+            [*flags, *paths], opt_level="1", debug_level="0", group_name="pyqopt.hot"
+        )
     except SystemExit:
         print("pyqopt: installing as pure Python, since mypyc refuses the source on this Python")
         return []
+    library.sources.append(joined(shims))
+    return [library]
+
+
+def joined(shims):
+    """One C file with the entry point of each module, which mypyc would make a library of its own.
+
+    An entry point is named after the last part of its module's name, so those must differ.
+    """
+    file = Path("build", "shims.c")
+    file.write_text(
+        "".join(
+            # Each shim also defines this function.
+            f"#define PyInit___init__ unused_{number}\n"
+            f"{Path(shim.sources[0]).read_text()}\n#undef PyInit___init__\n"
+            for number, shim in enumerate(shims)
+        )
+    )
+    return str(file)
 
 
 setup(

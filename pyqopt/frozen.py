@@ -1,6 +1,6 @@
-"""Imports our modules from one file of bytecode, which a compiled build makes (see setup.py).
+"""Imports a compiled build's modules from two files: mypyc's library, and an image of bytecode.
 
-A small run imports 150 modules, and looking for their files would take a fifth of its time.
+A small run imports 150 modules, and opening a file for each would take a quarter of its time.
 """
 
 import marshal
@@ -15,32 +15,14 @@ from importlib.machinery import (
 )
 from types import CodeType, ModuleType
 
-_IMAGE = "pyqopt/frozen.marshal"
-"""It holds the offset of the index, the code of each module, and the index."""
-_HEADER = 4
+IMAGE = "pyqopt/frozen.marshal"
+"""It holds the offset of the index, the code of each module, and the index.
 
-_Index = tuple[dict[str, int], set[str], set[str]]
-"""Where each module's code begins, which modules are packages, and which mypyc has compiled."""
-
-
-def freeze(site: str) -> None:
-    """Write the image of the package that lies in this folder."""
-    from pathlib import Path
-
-    image, offsets, packages, compiled = bytearray(_HEADER), {}, set(), set()
-    for source in sorted(Path(site, "pyqopt").rglob("*.py")):
-        file = source.relative_to(site).as_posix()
-        name = file.removesuffix(".py").removesuffix("/__init__").replace("/", ".")
-        if source.stem == "__init__":
-            packages.add(name)
-        if source.with_suffix(EXTENSION_SUFFIXES[0]).exists():
-            compiled.add(name)
-        else:
-            offsets[name] = len(image)
-            # The name is relative, as mypyc's are, since the package will be moved.
-            image += marshal.dumps(compile(source.read_bytes(), file, "exec", optimize=0))
-    image[:_HEADER] = len(image).to_bytes(_HEADER)
-    Path(site, _IMAGE).write_bytes(image + marshal.dumps((offsets, packages, compiled)))
+The index gives each module's offset, negated for a package, or `COMPILED`.
+"""
+HEADER = 4
+COMPILED = 0
+_LIBRARY = f"pyqopt/hot__mypyc{EXTENSION_SUFFIXES[0]}"
 
 
 class _Loader(SourceFileLoader):
@@ -59,26 +41,26 @@ class _Loader(SourceFileLoader):
 class _Finder:
     def __init__(self, site: str) -> None:
         self.site = site
-        with open(os.path.join(site, _IMAGE), "rb", buffering=0) as file:
+        with open(os.path.join(site, IMAGE), "rb", buffering=0) as file:
             self.image = memoryview(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ))
-        index: _Index = marshal.loads(self.image[int.from_bytes(self.image[:_HEADER]) :])
-        self.offsets, self.packages, self.compiled = index
+        index = self.image[int.from_bytes(self.image[:HEADER]) :]
+        self.offsets: dict[str, int] = marshal.loads(index)
 
     def find_spec(self, name: str, path: object, target: object = None) -> ModuleSpec | None:
-        stem = f"{self.site}{os.sep}{name.replace('.', os.sep)}"
-        if name in self.compiled:
-            file = stem + EXTENSION_SUFFIXES[0]
-            return ModuleSpec(name, ExtensionFileLoader(name, file), origin=file)
-        if name not in self.offsets:
+        offset = self.offsets.get(name)
+        if offset is None:
             return None
-        is_package = name in self.packages
-        loader = _Loader(name, f"{stem}{os.sep}__init__.py" if is_package else f"{stem}.py")
-        loader.data = self.image[self.offsets[name] :]
+        if offset == COMPILED:
+            file = f"{self.site}{os.sep}{_LIBRARY}"
+            return ModuleSpec(name, ExtensionFileLoader(name, file), origin=file)
+        stem = f"{self.site}{os.sep}{name.replace('.', os.sep)}"
+        loader = _Loader(name, f"{stem}{os.sep}__init__.py" if offset < 0 else f"{stem}.py")
+        loader.data = self.image[abs(offset) :]
         spec = ModuleSpec(name, loader, origin=loader.path)
-        spec.submodule_search_locations = [stem] if is_package else None
+        spec.submodule_search_locations = [stem] if offset < 0 else None
         return spec
 
 
 _SITE = os.path.dirname(os.path.dirname(__file__))
-if os.path.exists(os.path.join(_SITE, _IMAGE)):
+if os.path.exists(os.path.join(_SITE, IMAGE)):
     sys.meta_path.insert(0, _Finder(_SITE))

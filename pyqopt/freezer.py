@@ -1,0 +1,65 @@
+"""Writes the image that frozen.py imports from. Only a compiled build runs this (see setup.py)."""
+
+import __future__
+
+import ast
+import marshal
+from collections.abc import Iterable
+from pathlib import Path
+from types import CodeType
+
+from pyqopt.frozen import COMPILED, HEADER, IMAGE
+
+_TYPE_MODULES = ("__future__", "typing", "collections.abc")
+"""Importing these has no effect, so an import that is left unused can go."""
+
+
+def freeze(site: str, compiled: Iterable[str] = ()) -> None:
+    """Write the image of the package in this folder. mypyc has compiled the modules named."""
+    image, offsets = bytearray(HEADER), dict.fromkeys(compiled, COMPILED)
+    for source in sorted(Path(site, "pyqopt").rglob("*.py")):
+        file = source.relative_to(site).as_posix()
+        name = file.removesuffix(".py").removesuffix("/__init__").replace("/", ".")
+        if name not in offsets:
+            offsets[name] = -len(image) if source.stem == "__init__" else len(image)
+            # The name is relative, as mypyc's are, since the package will be moved.
+            image += marshal.dumps(compile_without_types(source.read_bytes(), file))
+    image[:HEADER] = len(image).to_bytes(HEADER)
+    Path(site, IMAGE).write_bytes(image + marshal.dumps(offsets))
+
+
+def compile_without_types(source: bytes, file: str) -> CodeType:
+    """Leave out what only a type checker reads, which would take a twentieth of a small run."""
+    tree: ast.Module = _EraseTypes().visit(ast.parse(source))
+    used = {node.id for node in ast.walk(tree) if isinstance(node, ast.Name)}
+    flags = 0
+    for statement in list(tree.body):
+        if isinstance(statement, ast.ImportFrom) and statement.module in _TYPE_MODULES:
+            if statement.module == "__future__":
+                flags = __future__.annotations.compiler_flag
+                statement.names = []
+            statement.names = [each for each in statement.names if (each.asname or each.name) in used]
+            if not statement.names:
+                tree.body.remove(statement)
+    return compile(tree, file, "exec", flags, dont_inherit=True, optimize=0)
+
+
+class _EraseTypes(ast.NodeTransformer):
+    """The annotations of classes stay, since they declare the fields of ops and passes."""
+
+    def visit_FunctionDef(self, node: ast.FunctionDef) -> ast.AST:
+        # `functools.singledispatch` reads the annotations of what is registered with it.
+        if any(ast.unparse(each).endswith(".register") for each in node.decorator_list):
+            return node
+        node.returns = None
+        return self.generic_visit(node)
+
+    def visit_arg(self, node: ast.arg) -> ast.AST:
+        node.annotation = None
+        return node
+
+    def visit_If(self, node: ast.If) -> ast.AST | list[ast.stmt]:
+        self.generic_visit(node)
+        if isinstance(node.test, ast.Name) and node.test.id == "TYPE_CHECKING":
+            return node.orelse or ast.copy_location(ast.Pass(), node)
+        return node
