@@ -18,7 +18,7 @@ HOT_MODULES = {
     "ir": "core asm_printer schema accessors verifier field_checks dominance traits interface "
     "token_location extents interning",
     "syntax": "lexer states reader scope parser build_ops build_types build_attributes formats "
-    "format_elements format_custom naming aliases printer",
+    "format_language format_elements format_custom naming aliases printer",
     "dialects.linalg": "indexing",
     "dialects.memref": "layouts",
     "analysis": "constants effects equivalence",
@@ -56,7 +56,9 @@ class BuildOrStayPure(build_ext):
                 Path(output).unlink(missing_ok=True)
         else:
             script = f"from pyqopt.freezer import freeze; freeze('.', {HOT_NAMES})"
-            subprocess.run([sys.executable, "-B", "-c", script], cwd=self.build_lib, check=True)
+            # Columns are a fifth of the bytecode, and a traceback still has its lines.
+            command = [sys.executable, "-B", "-X", "no_debug_ranges", "-c", script]
+            subprocess.run(command, cwd=self.build_lib, check=True)
 
 
 def extensions():

@@ -38,7 +38,9 @@ def compile_without_types(source: bytes, file: str) -> CodeType:
             if statement.module == "__future__":
                 flags = __future__.annotations.compiler_flag
                 statement.names = []
-            statement.names = [each for each in statement.names if (each.asname or each.name) in used]
+            statement.names = [
+                each for each in statement.names if (each.asname or each.name) in used
+            ]
             if not statement.names:
                 tree.body.remove(statement)
     return compile(tree, file, "exec", flags, dont_inherit=True, optimize=0)

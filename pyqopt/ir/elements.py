@@ -46,7 +46,10 @@ def pack_bits(patterns: Iterable[int], element: Type) -> bytes:
     scalar = scalar_part(element)
     assert isinstance(scalar, IntegerType | IndexType | FloatType)
     size, mask = max((scalar.width + 7) // 8, 1), (1 << scalar.width) - 1
-    return b"".join([(pattern & mask).to_bytes(size, "little") for pattern in patterns])
+    unsigned = [pattern & mask for pattern in patterns]
+    if code := _STRUCT_CODES.get(8 * size):
+        return struct.pack(f"<{len(unsigned)}{code.upper()}", *unsigned)
+    return b"".join([pattern.to_bytes(size, "little") for pattern in unsigned])
 
 
 def unpack_bits(data: bytes, element: Type) -> list[int]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import marshal
 import re
 import sys
+from typing import TYPE_CHECKING
 
 from lark import Lark
 from lark.grammar import Rule
@@ -18,12 +19,13 @@ from pyqopt.syntax.moves import (
     POSITION,
     PUSH,
     START_LIST,
-    LexerTables,
     Move,
     Reduction,
-    Tables,
 )
 from pyqopt.syntax.precompiled import precompile
+
+if TYPE_CHECKING:
+    from pyqopt.syntax.moves import LexerTables, Tables
 
 STARTS = [
     "file",

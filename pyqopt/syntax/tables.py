@@ -5,9 +5,12 @@ from __future__ import annotations
 import marshal
 import os
 from binascii import crc32
+from typing import TYPE_CHECKING
 
-from pyqopt.syntax.moves import Tables
 from pyqopt.syntax.precompiled import ENGINE
+
+if TYPE_CHECKING:
+    from pyqopt.syntax.moves import Tables
 
 _PACKAGE = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
 

@@ -33,7 +33,12 @@ from pyqopt.syntax.codecs import FLAG, INTS
 class Pad(
     Op,
     name="tensor.pad",
-    traits=[ir.Pure, ir.RecursiveEffects, ir.ImplicitTerminator("tensor.yield")],
+    traits=[
+        ir.Pure,
+        ir.RecursiveEffects,
+        ir.ImplicitTerminator("tensor.yield"),
+        ir.VerifiedBySignature,
+    ],
 ):
     """A tensor with elements added at both ends of each dimension.
 

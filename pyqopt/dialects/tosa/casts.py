@@ -159,7 +159,9 @@ class Rescale(WithEnums, name="tosa.rescale", traits=[ir.Pure]):
             )
 
 
-class ApplyScale(WithEnums, name="tosa.apply_scale", traits=[ir.Pure, ir.Elementwise]):
+class ApplyScale(
+    WithEnums, name="tosa.apply_scale", traits=[ir.Pure, ir.Elementwise, ir.VerifiedBySignature]
+):
     """value * multiplier >> shift, rounded: what `rescale` and a shifted `mul` are lowered to."""
 
     value: Operand[ir.Type] = field(kinds.INTEGER_LIKE)

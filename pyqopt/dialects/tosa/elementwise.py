@@ -162,7 +162,7 @@ class LogicalNot(Unary, name="tosa.logical_not"):
     output: Result[Tensor] = field(kinds.BOOLS)
 
 
-class Clamp(WithNanMode, Unary, name="tosa.clamp"):
+class Clamp(WithNanMode, Unary, name="tosa.clamp", traits=[ir.VerifiedBySignature]):
     """Limits each element to the range from `min_val` to `max_val`."""
 
     min_val: Attr[ir.IntegerAttr | ir.FloatAttr]
