@@ -5,6 +5,7 @@ from __future__ import annotations
 import gc
 import sys
 
+from pyqopt import plugins
 from pyqopt.cli.arguments import Arguments, unknown_flag
 from pyqopt.ir.diagnostics import UsageError
 from pyqopt.rewrite.manager import Instrument, PassManager
@@ -35,7 +36,9 @@ def pass_manager(arguments: Arguments, print_options: PrintOptions) -> PassManag
         instruments.append(GeneratedReproducer(path, pipeline, verify_each, is_local=False))
     context = PassContext(print_options.version)
     if arguments.text("verify-semantics"):
-        instruments.append(semantics_check(arguments, context))
+        # A plug-in's evaluator may keep state or print.
+        forks = not (plugins.loaded or arguments.is_on("mlir-disable-threading"))
+        instruments.append(semantics_check(arguments, context, forks=forks))
     return PassManager(pipeline, context, verify_each=verify_each, instruments=instruments)
 
 
@@ -61,7 +64,10 @@ def _observers(
     return observers
 
 
-def semantics_check(arguments: Arguments, context: PassContext, saves: bool = True) -> Instrument:
+def semantics_check(
+    arguments: Arguments, context: PassContext, saves: bool = True, forks: bool = False
+) -> Instrument:
+    from pyqopt.cli.workers import core_count, run_apart
     from pyqopt.interp import Settings
     from pyqopt.interp.check import SemanticsCheck
 
@@ -72,7 +78,8 @@ def semantics_check(arguments: Arguments, context: PassContext, saves: bool = Tr
     gc.enable()
     settings = Settings() if cores is None else Settings(compute_cores=cores)
     strict = arguments.text("verify-semantics") == "strict"
-    check = SemanticsCheck(settings, strict=strict, saves=saves)
+    apart = run_apart if forks and core_count() > 1 else None
+    check = SemanticsCheck(settings, strict=strict, saves=saves, run_apart=apart)
     check.nothing_judged = context.nothing_judged
     return check
 

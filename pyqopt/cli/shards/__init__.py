@@ -1,7 +1,7 @@
 """Spreads a large module over the cores, with the output of one core.
 
 `cuts` guesses where to cut the text, and no guess can make the output wrong. Each shard then goes
-from text to text in a process of its own (`workers`): `reading` proves the cuts, `stand_ins` lends
+from text to text in a process of its own: `reading` proves the cuts, `stand_ins` lends
 it the symbols of other shards, `transforming` runs the passes, and `printing` agrees on aliases and
 value numbers. Whatever a shard cannot settle, any diagnostic included, raises `OnePiece`.
 """
@@ -15,7 +15,7 @@ from pyqopt.cli.shards.cuts import guess_cuts
 from pyqopt.cli.shards.printing import print_shard
 from pyqopt.cli.shards.reading import read_shard
 from pyqopt.cli.shards.stand_ins import add_stand_ins
-from pyqopt.cli.shards.workers import OnePiece, Worker, core_count, run_together
+from pyqopt.cli.workers import OnePiece, Worker, core_count, run_together
 from pyqopt.syntax import PrintOptions, Source
 
 if TYPE_CHECKING:

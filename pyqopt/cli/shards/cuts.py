@@ -10,7 +10,7 @@ from bisect import bisect_left
 from itertools import pairwise
 
 from pyqopt.cli.shards.stand_ins import needed_symbols
-from pyqopt.cli.shards.workers import OnePiece
+from pyqopt.cli.workers import OnePiece
 
 _LONG_LINE = 2_000
 """A file whose lines are longer than this on average is not cut."""

@@ -5,7 +5,7 @@ from __future__ import annotations
 from itertools import chain
 
 from pyqopt import ir
-from pyqopt.cli.shards.workers import OnePiece, Worker
+from pyqopt.cli.workers import OnePiece, Worker
 from pyqopt.syntax import Printer, PrintOptions, parse_attribute
 from pyqopt.syntax.aliases import DEFERRED_MARK, AliasingPrinter
 from pyqopt.syntax.naming import generic_counts

@@ -11,7 +11,7 @@ from __future__ import annotations
 import os
 
 from pyqopt import ir
-from pyqopt.cli.shards.workers import OnePiece, Worker
+from pyqopt.cli.workers import OnePiece, Worker
 from pyqopt.ir.dialect_attributes import DialectSymbol
 from pyqopt.ir.locations import TokenLoc
 from pyqopt.syntax import Parser, Source

@@ -8,7 +8,7 @@ from itertools import chain
 
 from pyqopt import ir
 from pyqopt.analysis.reachability import reachable
-from pyqopt.cli.shards.workers import OnePiece, Worker
+from pyqopt.cli.workers import OnePiece, Worker
 from pyqopt.dialects.functions import FunctionLike
 from pyqopt.syntax import Source, parse_source, print_ir
 

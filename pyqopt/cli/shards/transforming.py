@@ -6,7 +6,7 @@ from itertools import chain
 
 from pyqopt import ir
 from pyqopt.cli.shards.stand_ins import drop_body, parse_ops, print_op
-from pyqopt.cli.shards.workers import OnePiece, Worker
+from pyqopt.cli.workers import OnePiece, Worker
 from pyqopt.dialects.functions import FunctionLike
 from pyqopt.rewrite.manager import PassManager
 from pyqopt.rewrite.pipeline import Nested

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from pyqopt import ir
 from pyqopt.dialects.functions import FunctionLike
 from pyqopt.interp.calls import qualified_name
+from pyqopt.interp.check.ahead import RunApart
 from pyqopt.interp.check.evidence import save_evidence
 from pyqopt.interp.check.subject import Subject, fingerprint
 from pyqopt.interp.check.trial import Mismatch
@@ -106,8 +107,9 @@ class SemanticsCheck(Instrument):
         check_leaks: bool = False,
         saves: bool = True,
         quick: bool = False,
+        run_apart: RunApart | None = None,
     ) -> None:
-        self.tally, self._is_quick = Tally(), quick
+        self.tally, self._is_quick, self._run_apart = Tally(), quick, run_apart
         self._settings, self._seed = replace(settings, gives_up_early=True), seed
         self._strict, self._check_leaks, self._saves = strict, check_leaks, saves
         self._subjects: dict[Subject, _Progress] = {}
@@ -124,7 +126,9 @@ class SemanticsCheck(Instrument):
         self._root, self._symbols = root, ir.Symbols()
         paths = {function: path for path, function in _functions(root)}
         for original, function in zip(entry_points(root.clone()), entry_points(root), strict=True):
-            subject = Subject(original, function, self._settings, self._seed, self._is_quick)
+            subject = Subject(
+                original, function, self._settings, self._seed, self._is_quick, self._run_apart
+            )
             self._subjects[subject] = _Progress(paths.get(function, (None,)), [], [])
             if subject.trials:
                 self._refresh(subject)

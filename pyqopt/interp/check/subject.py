@@ -15,6 +15,7 @@ from pyqopt.dialects import hal, memref
 from pyqopt.dialects.functions import FunctionLike
 from pyqopt.dialects.globals import GlobalLike
 from pyqopt.interp.calls import qualified_name
+from pyqopt.interp.check.ahead import Ahead, RunApart
 from pyqopt.interp.check.constants import Constants
 from pyqopt.interp.check.inputs import TAMENESS_LEVELS, Call, Input, Inputs, Style
 from pyqopt.interp.check.series import Series, are_enough, cost
@@ -105,11 +106,12 @@ class Subject:
         settings: Settings,
         seed: int,
         quick: bool = False,
+        run_apart: RunApart | None = None,
     ) -> None:
         self.name = qualified_name(function)
         self.function = function
         self.loc = function.loc
-        self._is_quick = quick
+        self._is_quick, self._run_apart = quick, run_apart
         self.skip_reason: str | None = None
         """Why the latest version has not been compared with the original."""
         self.new_trial: Trial | None = None
@@ -127,6 +129,7 @@ class Subject:
         self._known_good, self._is_aimed = 0, False
         self._numbers = itertools.count(100)
         self._new_constants = Constants()
+        self._ahead = Ahead(self._run_apart)
         try:
             self._inputs = Inputs(self._parts, self._code.symbols, seed, self._allowed)
             self._choose_trials()
@@ -297,11 +300,15 @@ class Subject:
         )
 
     def _run_trials(self, code: Code, check_leaks: bool) -> Mismatch | None:
-        doubts, agreed = [], 0
-        for trial, steps, is_new in self._all_trials(code):
+        def compare(trial: Trial, steps: int) -> Mismatch | None:
             settings = replace(self._settings, max_steps=min(self._settings.max_steps, steps))
+            return trial.compare(self.function, settings, code, check_leaks)
+
+        doubts, agreed = [], 0
+        self._ahead.start(compare)
+        for trial, steps, is_new in self._all_trials(code):
             try:
-                if mismatch := trial.compare(self.function, settings, code, check_leaks):
+                if mismatch := self._ahead.compare(trial, steps):
                     self.new_trial = trial if is_new else None
                     return mismatch
                 agreed += 1

@@ -77,7 +77,9 @@ class Trial:
         self.steps = machine.steps
         """Those of the latest version that was run."""
         self.has_cluster = machine.cluster is not None
+        self.bytes_used = machine.memory.used
         self.is_too_slow = False
+        self.baseline_count = 1
 
     @property
     def shows_something(self) -> bool:
@@ -90,12 +92,14 @@ class Trial:
     @cached_property
     def _bounded(self) -> _Baseline:
         """The original once more, with a bound on the error of each element."""
+        self.baseline_count += 1
         machine = Machine(self._machine.settings, self.input.bindings, rounding=Rounding())
         return _Baseline(machine, self._function, self.input)
 
     @cached_property
     def _in_order(self) -> _Baseline:
         """The original once more, with large contractions added in order, as loops add them."""
+        self.baseline_count += 1
         settings = replace(self._machine.settings, sums_in_order=True)
         return _Baseline(Machine(settings, self.input.bindings), self._function, self.input)
 
@@ -123,6 +127,7 @@ class Trial:
             mismatch = _closest(self._baseline, plain, candidates)
         finally:
             self.steps, self.has_cluster = runs[-1].steps, runs[-1].cluster is not None
+            self.bytes_used = runs[-1].memory.used
         if mismatch and inexact:
             # In a deep network the bounds grow to say nothing, but the same sums agree exactly.
             with suppress(Stop):

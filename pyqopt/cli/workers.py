@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import marshal
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import ExitStack, suppress
 from typing import Any, BinaryIO, NoReturn, TypeVar
 
@@ -18,7 +18,7 @@ _SHARES, _RETURNS, _GIVES_UP = range(3)
 
 
 class OnePiece(Exception):
-    """The file has to be done in one piece, for the reason given."""
+    """The work has to be done in one piece, for the reason given."""
 
 
 def core_count() -> int:
@@ -75,6 +75,14 @@ def run_together(count: int, work: Callable[[Worker], _Data]) -> list[_Data]:
                     channel.send([*everyone])
     except (EOFError, OSError):
         raise OnePiece("a worker has died, or could not be started") from None
+
+
+def run_apart(jobs: Sequence[Callable[[], _Data]]) -> list[_Data]:
+    """What each returns in a process of its own, or nothing if one of them does not return."""
+    try:
+        return run_together(len(jobs), lambda worker: jobs[worker.index]())
+    except OnePiece:
+        return []
 
 
 def _hear(channel: _Channel) -> tuple[int, Any]:
