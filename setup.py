@@ -1,8 +1,8 @@
 """What pyproject.toml cannot say.
 
 The grammar, kept beside the package, is installed inside it with its tables. Where there is a C
-compiler, mypyc compiles the hot modules from the same source, and the bytecode of the rest is put
-in one file; PYQOPT_PURE=1 turns both off.
+compiler, mypyc compiles the hot modules from the same source into one library, and the bytecode of
+the rest is put in one file; PYQOPT_PURE=1 turns both off.
 """
 
 import os
@@ -56,7 +56,7 @@ class BuildOrStayPure(build_ext):
                 Path(output).unlink(missing_ok=True)
         else:
             script = f"from pyqopt.freezer import freeze; freeze('.', {HOT_NAMES})"
-            # Columns are a fifth of the bytecode, and a traceback still has its lines.
+            # This leaves out the columns of the source; a traceback still has its lines.
             command = [sys.executable, "-B", "-X", "no_debug_ranges", "-c", script]
             subprocess.run(command, cwd=self.build_lib, check=True)
 

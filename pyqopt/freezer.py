@@ -4,28 +4,41 @@ import __future__
 
 import ast
 import marshal
-from collections.abc import Iterable
+from collections.abc import Collection
 from pathlib import Path
 from types import CodeType
 
-from pyqopt.frozen import COMPILED, HEADER, IMAGE
+from pyqopt.frozen import COMPILED, HEADER, IMAGE, Index
 
 _TYPE_MODULES = ("__future__", "typing", "collections.abc")
 """Importing these has no effect, so an import that is left unused can go."""
 
 
-def freeze(site: str, compiled: Iterable[str] = ()) -> None:
+def freeze(site: str, compiled: Collection[str] = ()) -> None:
     """Write the image of the package in this folder. mypyc has compiled the modules named."""
-    image, offsets = bytearray(HEADER), dict.fromkeys(compiled, COMPILED)
-    for source in sorted(Path(site, "pyqopt").rglob("*.py")):
-        file = source.relative_to(site).as_posix()
-        name = file.removesuffix(".py").removesuffix("/__init__").replace("/", ".")
-        if name not in offsets:
-            offsets[name] = -len(image) if source.stem == "__init__" else len(image)
-            # The name is relative, as mypyc's are, since the package will be moved.
-            image += marshal.dumps(compile_without_types(source.read_bytes(), file))
-    image[:HEADER] = len(image).to_bytes(HEADER)
-    Path(site, IMAGE).write_bytes(image + marshal.dumps(offsets))
+    image = bytearray(HEADER)
+
+    def add(source: Path) -> Index:
+        path = source.relative_to(site)
+        is_package = path.stem == "__init__"
+        name = ".".join(path.parent.parts if is_package else path.with_suffix("").parts)
+        if name in compiled:
+            return {name: COMPILED}
+        children: Index = {}
+        if is_package:
+            for child in sorted(
+                [*source.parent.glob("*.py"), *source.parent.glob("*/__init__.py")]
+            ):
+                children |= add(child) if child != source else {}
+        offset = len(image)
+        # The name is relative, as mypyc's are, since the package will be moved.
+        code = compile_without_types(source.read_bytes(), path.as_posix())
+        image.extend(marshal.dumps((children, code)))
+        return {name: -offset if is_package else offset}
+
+    (root,) = add(Path(site, "pyqopt", "__init__.py")).values()
+    image[:HEADER] = (-root).to_bytes(HEADER)
+    Path(site, IMAGE).write_bytes(image)
 
 
 def compile_without_types(source: bytes, file: str) -> CodeType:
@@ -43,7 +56,8 @@ def compile_without_types(source: bytes, file: str) -> CodeType:
             ]
             if not statement.names:
                 tree.body.remove(statement)
-    return compile(tree, file, "exec", flags, dont_inherit=True, optimize=0)
+    code: CodeType = compile(tree, file, "exec", flags, dont_inherit=True, optimize=0)
+    return code
 
 
 class _EraseTypes(ast.NodeTransformer):

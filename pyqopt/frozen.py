@@ -16,13 +16,15 @@ from importlib.machinery import (
 from types import CodeType, ModuleType
 
 IMAGE = "pyqopt/frozen.marshal"
-"""It holds the offset of the index, the code of each module, and the index.
-
-The index gives each module's offset, negated for a package, or `COMPILED`.
-"""
+"""After the offset of the top package, it holds for each module an `Index` and the code."""
 HEADER = 4
+
+Index = dict[str, int]
+"""The modules directly in a package. Each has its offset, negated for a package, or `COMPILED`."""
 COMPILED = 0
 _LIBRARY = f"pyqopt/hot__mypyc{EXTENSION_SUFFIXES[0]}"
+_offsets: Index = {}
+"""Those of the packages imported so far."""
 
 
 class _Loader(SourceFileLoader):
@@ -34,8 +36,9 @@ class _Loader(SourceFileLoader):
         return module
 
     def get_code(self, name: str) -> CodeType:
-        code: CodeType = marshal.loads(self.data)
-        return code
+        record: tuple[Index, CodeType] = marshal.loads(self.data)
+        _offsets.update(record[0])
+        return record[1]
 
 
 class _Finder:
@@ -43,11 +46,10 @@ class _Finder:
         self.site = site
         with open(os.path.join(site, IMAGE), "rb", buffering=0) as file:
             self.image = memoryview(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ))
-        index = self.image[int.from_bytes(self.image[:HEADER]) :]
-        self.offsets: dict[str, int] = marshal.loads(index)
+        _offsets.update(marshal.loads(self.image[int.from_bytes(self.image[:HEADER]) :])[0])
 
     def find_spec(self, name: str, path: object, target: object = None) -> ModuleSpec | None:
-        offset = self.offsets.get(name)
+        offset = _offsets.get(name)
         if offset is None:
             return None
         if offset == COMPILED:

@@ -18,7 +18,7 @@ from pyqopt.bufferize.state import State
 from pyqopt.dialects import bufferization
 from pyqopt.dialects.functions import FunctionAddress, FunctionLike
 from pyqopt.ir import Diagnostic, Op
-from pyqopt.ir.dominance import has_early_use, is_graph_region, ops_behind_cycles
+from pyqopt.ir.dominance import is_out_of_order, ops_behind_cycles
 
 
 class Unit(NamedTuple):
@@ -72,7 +72,7 @@ def analyze(root: Op, state: State) -> list[Unit]:
 def _refuse_cycles(root: Op) -> None:
     """Raise if a tensor depends on itself, as it can in a graph region or in dead blocks."""
     regions = (region for op in root.walk() for region in op.regions)
-    if any(len(r.blocks) > 1 or (is_graph_region(r) and has_early_use(r)) for r in regions):
+    if any(len(r.blocks) > 1 or is_out_of_order(r) for r in regions):
         cyclic = ops_behind_cycles(root)
         for op in root.walk(post_order=True):
             if op in cyclic and has_tensors(op):

@@ -16,7 +16,7 @@ from pyqopt.syntax.decoding import decode
 
 MAX_FILE_BYTES = 2**31
 
-_MAPPED_BYTES = 1 << 22
+_MAPPED_BYTES = 1 << 18
 """A larger file is mapped into memory rather than read."""
 
 

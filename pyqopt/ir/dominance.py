@@ -27,6 +27,11 @@ def has_early_use(region: Region) -> bool:
     )
 
 
+def is_out_of_order(region: Region) -> bool:
+    """Whether it is a graph region in which a use does come before its value."""
+    return is_graph_region(region) and has_early_use(region)
+
+
 def ops_behind_cycles(root: Op) -> set[Op]:
     """The ops that depend on their own results, or on such an op. An op depends on those in it."""
     dependents = {
@@ -150,7 +155,7 @@ def has_unordered_region(op: Op) -> bool:
         if len(region.blocks) > 1:
             if len(reverse_post_order(region)) < len(region.blocks):
                 return True
-        elif is_graph_region(region) and has_early_use(region):
+        elif is_out_of_order(region):
             return True
         for block in region.blocks:
             inner = block.first

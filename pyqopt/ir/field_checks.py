@@ -10,6 +10,12 @@ from pyqopt.ir.interned import Type
 from pyqopt.ir.schema import Field, as_list
 
 
+def verify_alone(op: Op) -> None:
+    """Its fields and then its own `verify`, but not its traits or what is inside it."""
+    verify_fields(op)
+    op.verify()
+
+
 def verify_fields(op: Op) -> None:
     schema = op.schema
     if schema.is_segmented:

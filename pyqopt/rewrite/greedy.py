@@ -10,12 +10,7 @@ from collections.abc import Callable, Iterable
 from pyqopt.analysis.constants import constant_of
 from pyqopt.analysis.effects import is_trivially_dead
 from pyqopt.ir import ConstantLike, IsolatedFromAbove, Op, Region
-from pyqopt.ir.dominance import (
-    has_early_use,
-    is_graph_region,
-    ops_behind_cycles,
-    reverse_post_order,
-)
+from pyqopt.ir.dominance import is_out_of_order, ops_behind_cycles, reverse_post_order
 from pyqopt.rewrite.folding import try_fold
 from pyqopt.rewrite.patterns import PatternSet
 from pyqopt.rewrite.rewriter import Listener, Rewriter
@@ -113,7 +108,7 @@ class _Driver(Listener):
             for region in op.regions:
                 if len(region.blocks) > 1 and (op.parent or op is self.root):
                     erase_unreachable_blocks(region, self.rw)
-                elif is_graph_region(region) and has_early_use(region):
+                elif is_out_of_order(region):
                     is_ordered = False
         # Ops in a graph region may also use their own results, but cannot be erased.
         self.cyclic = set() if is_ordered else ops_behind_cycles(self.root)

@@ -203,22 +203,25 @@ class Pipeline(Pass):
         raise NotImplementedError
 
 
-def _catalogue() -> dict[str, str]:
-    """Each pass's name and module, from the `PASSES` of the packages that dialects name."""
+def _catalogues() -> dict[str, dict[str, str]]:
+    """The `PASSES` of each package that a dialect names: the module of each pass in it."""
     packages = [each.passes for each in dialects.values() if each.passes]
-    return {
-        name: f"{package}.{module}"
-        for package in packages
-        for name, module in vars(load_module(package))["PASSES"].items()
-    }
+    return {package: vars(load_module(package))["PASSES"] for package in packages}
+
+
+def _module_of(name: str) -> str | None:
+    found = [
+        f"{package}.{passes[name]}" for package, passes in _catalogues().items() if name in passes
+    ]
+    return found[-1] if found else None
 
 
 def pass_names() -> list[str]:
-    return sorted({*_catalogue(), *_passes})
+    return sorted({*_passes}.union(*_catalogues().values()))
 
 
 def is_pass_name(name: str) -> bool:
-    return name in _passes or name in _catalogue()
+    return name in _passes or _module_of(name) is not None
 
 
 def find_pass(name: str) -> type[Pass]:
@@ -230,6 +233,6 @@ def find_pass(name: str) -> type[Pass]:
             f"'{name}' does not refer to a registered pass or pass pipeline"
             + (f": it {known}" if known else did_you_mean(name, [*pass_names(), *stock_names()]))
         )
-    if name not in _passes:
-        load_module(_catalogue()[name])
+    if name not in _passes and (module := _module_of(name)):
+        load_module(module)
     return _passes[name]

@@ -18,7 +18,7 @@ from pyqopt.dialects.linalg.payload import (
     Payload,
 )
 from pyqopt.ir import Attr, Attribute, Block, Diagnostic, Op, Operands, Result, TensorType, field
-from pyqopt.ir.field_checks import verify_fields
+from pyqopt.ir.field_checks import verify_alone
 from pyqopt.syntax import Parser, Printer
 from pyqopt.syntax.codecs import INT, INTS
 from pyqopt.syntax.version_rules import (
@@ -72,8 +72,7 @@ def set_buffer_relayout_apart(op: Op) -> bool:
     on_buffers = insert_before(op, op.on_buffers(*op.operands[:2]))
     op.erase()
     # Otherwise a fault in it would be reported as MLIR 22's complaint about memrefs.
-    verify_fields(on_buffers)
-    on_buffers.verify()
+    verify_alone(on_buffers)
     return True
 
 

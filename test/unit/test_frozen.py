@@ -8,7 +8,7 @@ import sys
 import pytest
 from support.commands import KERNEL, ROOT, environment
 
-from pyqopt.frozen import freeze
+from pyqopt.freezer import compile_without_types, freeze
 from pyqopt.syntax.lexer import TABLES
 from pyqopt.syntax.precompiled import restore
 
@@ -55,6 +55,37 @@ def test_a_traceback_shows_the_source(site):
         "except AssertionError: traceback.print_exc()"
     )
     assert "assert isinstance(type" in python(site, "-c", script).stderr
+
+
+def test_only_what_a_type_checker_reads_is_left_out():
+    source = b"""
+from __future__ import annotations
+from collections.abc import Sequence
+from functools import singledispatch
+from typing import TYPE_CHECKING, Any, cast as as_type
+
+if TYPE_CHECKING:
+    import no_such_module
+else:
+    is_running = True
+
+class Declared:
+    field: Missing
+
+@singledispatch
+def kind(value: Any) -> Any:
+    return as_type(str, "other")
+
+@kind.register
+def _(value: Sequence) -> str:
+    return "sequence"
+"""
+    module = {}
+    exec(compile_without_types(source, "example.py"), module)
+    assert [module["kind"](each) for each in ([], 1)] == ["sequence", "other"]
+    assert module["Declared"].__annotations__ == {"field": "Missing"}
+    assert module["is_running"]
+    assert not {"annotations", "Any", "TYPE_CHECKING"} & module.keys()
 
 
 @pytest.mark.parametrize("name", ["splitter", "shape", "classifier"])

@@ -13,8 +13,9 @@ import pyqopt
 
 # Each imports only those before it. So `memory` knows no IR, the engines from `analysis` to
 # `interp` never import `semantics`, and only `__main__` imports `cli`.
-LAYERS = """frozen stock memory ir arithmetic syntax dialects versions analysis rewrite bufferize
-    plugins interp semantics passes reduce targets api compat __init__ cli __main__""".split()
+LAYERS = """frozen freezer stock memory ir arithmetic syntax dialects versions analysis rewrite
+    bufferize plugins interp semantics passes reduce targets api compat __init__ cli
+    __main__""".split()
 
 # The only ways up, all by string.
 LAZY_NAMES = {"pyqopt", "pyqopt.compat"}

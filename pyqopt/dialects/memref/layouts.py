@@ -13,6 +13,7 @@ from pyqopt.ir import (
     add_extents,
     compatible_extents,
     multiply_extents,
+    row_major_strides,
 )
 
 
@@ -31,6 +32,14 @@ def static_extents(items: Mixed) -> list[int]:
 def has_identity_layout(type: MemRefType) -> bool:
     """Whether the layout is absent, or is the one strided layout that is the identity map."""
     return type.layout is None or type.layout is StridedLayout((1,))
+
+
+def is_contiguous(type: MemRefType) -> bool:
+    """Whether the type shows that the elements lie in row-major order, with no gaps."""
+    if type.layout is None or type.strided is None:
+        return type.layout is None
+    dims = zip(type.shape, type.strided.strides, row_major_strides(type.shape), strict=True)
+    return all(size == 1 or stride == dense != DYNAMIC for size, stride, dense in dims)
 
 
 def same_layout(a: MemRefType, b: MemRefType) -> bool:

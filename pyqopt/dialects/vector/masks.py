@@ -28,7 +28,7 @@ from pyqopt.ir import (
     VectorType,
     field,
 )
-from pyqopt.ir.field_checks import verify_fields
+from pyqopt.ir.field_checks import verify_alone
 from pyqopt.syntax import Parser, Printer
 from pyqopt.syntax.codecs import INTS
 
@@ -201,8 +201,7 @@ class Mask(Op, name="vector.mask", traits=[ir.RecursiveEffects, ir.SingleBlock, 
             )
         if isinstance(masked, Maskable):
             # Its mask's shape can be worked out only if it is sound.
-            verify_fields(masked)
-            masked.verify()
+            verify_alone(masked)
             if self.mask.type is not (expected := vector_of(masked.mask_dims, ir.I1)):
                 raise self.error(f"expects a '{expected}' mask for the maskable operation")
             if self.passthru is not None and not masked.supports_passthru:

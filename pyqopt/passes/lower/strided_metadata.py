@@ -16,7 +16,7 @@ from pyqopt.ir import (
     Op,
     Value,
 )
-from pyqopt.ir.dominance import has_early_use, is_graph_region, ops_behind_cycles
+from pyqopt.ir.dominance import is_out_of_order, ops_behind_cycles
 from pyqopt.passes.lower.affine_inputs import ops_feeding_affine_maps
 from pyqopt.rewrite import Pass, Rewriter
 from pyqopt.rewrite.affine import affine_apply, plain_value
@@ -72,7 +72,7 @@ def _ops_to_leave(root: Op, ops: list[Op], rw: Rewriter) -> set[Op]:
     for region in (region for op in ops for region in op.regions):
         if len(region.blocks) > 1:
             erase_unreachable_blocks(region, rw)
-        elif is_graph_region(region) and has_early_use(region):
+        elif is_out_of_order(region):
             is_ordered = False
     return set() if is_ordered else ops_behind_cycles(root)
 

@@ -20,7 +20,7 @@ from pyqopt.dialects.linalg.indexing import verify_indexing
 from pyqopt.dialects.memref.layouts import static_extents
 from pyqopt.dialects.slices import out_of_bounds
 from pyqopt.ir import DYNAMIC, Diagnostic, Op, TensorType, Type, Value
-from pyqopt.ir.field_checks import verify_fields
+from pyqopt.ir.field_checks import verify_alone
 from pyqopt.passes.specialize.reshapes import reshape_statically
 from pyqopt.rewrite import PatternSet, Rewriter, apply_patterns, canonicalize
 from pyqopt.rewrite.passes import find_pass
@@ -252,8 +252,7 @@ def misfit(op: Op) -> str | None:
             if not any(DYNAMIC in shape for shape in known):
                 verify_indexing(op, op.indexing_maps, op.num_loops, known)
         elif op.dialect == "tosa":
-            verify_fields(op)
-            op.verify()
+            verify_alone(op)
     except Diagnostic as error:
         return error.message.partition(" op ")[2] or error.message
     return None

@@ -57,11 +57,11 @@ def _check_extents(value: Value, site: Site) -> None:
             raise site.unsupported(value, axis, f"its extent {extent} may shrink as a symbol grows")
         site.require(extent, lambda size: size >= 1, value, axis, "its size is below 1")
         site.require(extent, lambda size: size < 2**63, value, axis, "its size overflows")
-        if extent.variables and not (type.encoding is None and _has_constants(type.element)):
+        if extent.variables and not (type.encoding is None and _has_zero(type.element)):
             raise site.unsupported(value, axis, f"'{type}' cannot be padded")
 
 
-def _has_constants(element: Type) -> bool:
+def _has_zero(element: Type) -> bool:
     """Whether `arith.constant` can make a zero of this type."""
     if isinstance(element, ir.FloatType):
         return bool(element.format.sign_bit)

@@ -7,7 +7,7 @@ from pyqopt.dialects import tensor, tosa
 from pyqopt.dialects.functions import FunctionLike
 from pyqopt.dialects.tosa.checks import Shape, common_shape, known, listed, shape_of
 from pyqopt.ir import DYNAMIC, Op, Region, Type, Value
-from pyqopt.ir.field_checks import verify_fields
+from pyqopt.ir.field_checks import verify_alone
 from pyqopt.rewrite import Pass, Rewriter
 from pyqopt.semantics.tosa.shape_values import shape_value
 
@@ -88,8 +88,7 @@ class _Inference:
             return
         try:
             # The operands may have become precise enough to show a fault that the rules rely on.
-            verify_fields(op)
-            op.verify()
+            verify_alone(op)
         except ir.Diagnostic:
             if not self.is_trial:
                 raise

@@ -4,14 +4,13 @@ Static sizes and constants that a rewrite reveals may contradict each other in c
 """
 
 from pyqopt.ir import Diagnostic, Op, Value
-from pyqopt.ir.field_checks import verify_fields
+from pyqopt.ir.field_checks import verify_alone
 
 
 def is_well_typed(op: Op) -> bool:
     """Whether the op's own verifier accepts it."""
     try:
-        verify_fields(op)
-        op.verify()
+        verify_alone(op)
         op.verify_regions()
     except Diagnostic:
         return False

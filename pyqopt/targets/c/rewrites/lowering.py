@@ -68,7 +68,7 @@ def lower_ops(module: Op, rw: Rewriter) -> None:
         rw.before(op)
         if isinstance(op, scf.Forall):
             forall_to_parallel(op, rw)
-        elif isinstance(op, memref.Copy) and not all(map(_is_contiguous, op.operands)):
+        elif isinstance(op, memref.Copy) and not all(map(_is_one_block, op.operands)):
             _lower_copy(op, rw)
         elif (
             BUFFER in op.attributes
@@ -123,13 +123,8 @@ def _lower_softmax(op: linalg.Softmax, rw: Rewriter) -> None:
     rw.erase(op)
 
 
-def _is_contiguous(buffer: Value) -> bool:
-    type = buffer.type
-    assert isinstance(type, ir.MemRefType)
-    steps = zip(
-        type.shape, memref.strides_of(type).strides, ir.row_major_strides(type.shape), strict=True
-    )
-    return type.layout is None or all(n == 1 or a == b != ir.DYNAMIC for n, a, b in steps)
+def _is_one_block(buffer: Value) -> bool:
+    return isinstance(buffer.type, ir.MemRefType) and memref.is_contiguous(buffer.type)
 
 
 def _lower_copy(op: memref.Copy, rw: Rewriter) -> None:

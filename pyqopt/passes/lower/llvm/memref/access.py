@@ -103,22 +103,18 @@ def lower_generic_atomic_rmw(op: memref.GenericAtomicRMW, rw: LLVMConverter) -> 
 @conversion.on(memref.Copy)
 def lower_copy(op: memref.Copy, rw: LLVMConverter) -> None:
     source, target = Descriptor.of(rw, op.source), Descriptor.of(rw, op.target)
-    if _is_contiguous(source.type) and _is_contiguous(target.type):
+    if _is_one_block(source.type) and _is_one_block(target.type):
         _copy_bytes(rw, source, target)
     else:
         _call_memref_copy(rw, source, target)
     rw.erase(op)
 
 
-def _is_contiguous(type: AnyMemRefType) -> bool:
+def _is_one_block(type: AnyMemRefType) -> bool:
+    """As in MLIR, a type with a layout must also have a static shape that is not empty."""
     if not isinstance(type, MemRefType):
         return False
-    if type.layout is None:
-        return True
-    if not type.num_elements or (layout := type.strided) is None:
-        return False
-    dims = zip(type.shape, layout.strides, ir.row_major_strides(type.shape), strict=True)
-    return all(size == 1 or stride == wanted for size, stride, wanted in dims)
+    return memref.is_contiguous(type) and (type.layout is None or bool(type.num_elements))
 
 
 def _copy_bytes(rw: LLVMConverter, source: Descriptor, target: Descriptor) -> None:
