@@ -56,7 +56,7 @@ class Memory:
 
     def __init__(self, limit: int) -> None:
         self.limit = limit
-        self.used = 0
+        self.used = self.peak = 0
         self.statistics = Statistics()
         self.heap: dict[Arena, None] = {}
         self.watchers: list[Watcher] = []
@@ -83,6 +83,7 @@ class Memory:
     def take(self, size: int) -> None:
         self.check_room(size)
         self.used += size
+        self.peak = max(self.peak, self.used)
 
     def give_back(self, size: int) -> None:
         self.used -= size

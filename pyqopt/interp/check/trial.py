@@ -77,9 +77,15 @@ class Trial:
         self.steps = machine.steps
         """Those of the latest version that was run."""
         self.has_cluster = machine.cluster is not None
-        self.bytes_used = machine.memory.used
+        self.peak_bytes = machine.memory.peak
         self.is_too_slow = False
-        self.baseline_count = 1
+        self._more_baselines = 0
+
+    @property
+    def additions(self) -> tuple[int, int]:
+        """What comparing adds for later versions: baselines, and the bytes drawn for bindings."""
+        drawn = sum(array.size for array in self.input.bindings.contents.values())
+        return self._more_baselines, drawn
 
     @property
     def shows_something(self) -> bool:
@@ -92,14 +98,14 @@ class Trial:
     @cached_property
     def _bounded(self) -> _Baseline:
         """The original once more, with a bound on the error of each element."""
-        self.baseline_count += 1
+        self._more_baselines += 1
         machine = Machine(self._machine.settings, self.input.bindings, rounding=Rounding())
         return _Baseline(machine, self._function, self.input)
 
     @cached_property
     def _in_order(self) -> _Baseline:
         """The original once more, with large contractions added in order, as loops add them."""
-        self.baseline_count += 1
+        self._more_baselines += 1
         settings = replace(self._machine.settings, sums_in_order=True)
         return _Baseline(Machine(settings, self.input.bindings), self._function, self.input)
 
@@ -127,7 +133,7 @@ class Trial:
             mismatch = _closest(self._baseline, plain, candidates)
         finally:
             self.steps, self.has_cluster = runs[-1].steps, runs[-1].cluster is not None
-            self.bytes_used = runs[-1].memory.used
+            self.peak_bytes = runs[-1].memory.peak
         if mismatch and inexact:
             # In a deep network the bounds grow to say nothing, but the same sums agree exactly.
             with suppress(Stop):

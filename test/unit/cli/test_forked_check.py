@@ -55,10 +55,10 @@ def check(monkeypatch, tmp_path, capfd):
     monkeypatch.setattr(
         workers, "run_apart", lambda jobs: reports.append(run_apart(jobs)) or reports[-1]
     )
-    path.write_text(ORIGINAL)
 
-    def run(last, *flags):
-        VERSIONS[:], reports[:] = [SAME, last], []
+    def run(last, *flags, first=(ORIGINAL, SAME)):
+        path.write_text(first[0])
+        VERSIONS[:], reports[:] = [first[1], last], []
         passes = ["--next-of-versions"] * 2
         status = opt.run([str(path), "--verify-semantics=strict", *passes, *flags])
         out, err = capfd.readouterr()
@@ -85,3 +85,44 @@ def test_the_trials_of_a_child_that_dies_are_run_again(check, monkeypatch, name)
         Trial, "compare", lambda *all: compare(*all) if os.getpid() == parent else os._exit(0)
     )
     assert check(LAST[name][0]) == (serial, [[]])
+
+
+def test_a_child_that_draws_more_of_a_binding_does_not_count(check):
+    def kernel(size, number):
+        return f"""func.func @k() {{
+          %unused = arith.constant {number} : i32
+          %i = arith.constant 0 : index
+          %b = hal.interface.binding.subspan set(0) binding(0) type(storage_buffer)
+            : memref<{size}xi32>
+          %x = memref.load %b[%i] : memref<{size}xi32>
+          memref.store %x, %b[%i] : memref<{size}xi32>
+          return }}"""
+
+    first = kernel(4, 0), kernel(4, 1)
+    _, (as_wide,) = check(kernel(4, 2), first=first)
+    (status, _, _), (wider,) = check(kernel(8, 2), first=first)
+    assert len(as_wide) > 1 and all(as_wide)
+    assert (status, wider) == (0, [None] * len(as_wide))
+
+
+def test_a_child_that_is_far_slower_than_before_is_stopped(check, monkeypatch):
+    parent, compare = os.getpid(), Trial.compare
+
+    def endless_in_child(*arguments):
+        while os.getpid() != parent:
+            pass
+        return compare(*arguments)
+
+    monkeypatch.setattr(ahead, "_SPARE_SECONDS", 0.01)
+    monkeypatch.setattr(Trial, "compare", endless_in_child)
+    (status, _, _), reports = check(ORIGINAL)
+    assert (status, reports) == (0, [[]])
+
+
+def test_a_trial_that_needed_much_memory_is_not_run_ahead(check, monkeypatch):
+    def with_buffer(size):
+        buffer = f"%m = memref.alloc() : memref<{size}xi8> memref.dealloc %m : memref<{size}xi8>"
+        return ORIGINAL, function(f"{buffer} %r = arith.addi %a, %a : $")
+
+    monkeypatch.setattr(ahead, "_MOST_BYTES", 1000)
+    assert [len(check(ORIGINAL, first=with_buffer(size))[1]) for size in (10, 1000)] == [1, 0]
