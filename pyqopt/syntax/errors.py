@@ -1,4 +1,4 @@
-"""Syntax errors. They are apart from the reader because a compiled class must not extend them."""
+"""The exceptions of the parser and the printer. A compiled class must not extend them."""
 
 from pyqopt.ir import Diagnostic, Location
 
@@ -10,3 +10,7 @@ class ParseError(Diagnostic):
         super().__init__(loc, message)
         self.token = token
         self.within = 0
+
+
+class NoCustomForm(Exception):
+    """Raised by an op's `print`, before anything else, to have it printed in generic form."""

@@ -12,6 +12,7 @@ from pyqopt.ir.core import op_printers
 from pyqopt.ir.types import print_result_types
 from pyqopt.ir.unknown import RAW_PROPERTIES
 from pyqopt.syntax.aliases import AliasingPrinter
+from pyqopt.syntax.errors import NoCustomForm
 from pyqopt.syntax.formats import printer_for
 from pyqopt.syntax.metadata import print_metadata
 from pyqopt.syntax.naming import Names
@@ -211,10 +212,14 @@ class Printer(AliasingPrinter):
             op.properties and not op.properties.keys() <= op.schema.properties.keys()
         ):
             text = self.generic(op)
-        elif op.dialect == self._default_dialect and op.name.count(".") == 1:
-            text = op.name[len(op.dialect) + 1 :] + custom(op, self)
         else:
-            text = op.name + custom(op, self)
+            name = op.name
+            if op.dialect == self._default_dialect and name.count(".") == 1:
+                name = name[len(op.dialect) + 1 :]
+            try:
+                text = name + custom(op, self)
+            except NoCustomForm:
+                text = self.generic(op)
         results = op.results
         if len(results) == 1:
             return f"{self._value_names[results[0]]} = {text}{location}"

@@ -16,6 +16,7 @@ from pyqopt.dialects.linalg.structured import (
 from pyqopt.ir import AffineMap, Attr, Attribute, Op, Type, Value, field
 from pyqopt.ir.locations import TokenLoc
 from pyqopt.syntax import Parser, Printer
+from pyqopt.syntax.errors import NoCustomForm
 
 MEMOIZED_MAPS = "linalg.memoized_indexing_maps"
 """An attribute in which mlir-opt caches an op's maps. It shows only in generic form."""
@@ -49,13 +50,16 @@ class Named(Segmented):
 
     def complete(self) -> None:
         """Give a new op what follows from its operands and properties."""
+        self.regions = [self._payload().build(self.loc)]
+        self.regions[0].parent = self
+
+    def _payload(self) -> Payload:
         types = [element_of_operand(operand.type) for operand in self.operands]
         key = (type(self), *types, *self.properties.items())
         payload = _payloads.get(key)
         if payload is None or payload.warnings:
             payload = _payloads[key] = self._plan(types)
-        self.regions = [payload.build(self.loc)]
-        self.regions[0].parent = self
+        return payload
 
     def _plan(self, types: list[Type]) -> Payload:
         for key, attribute in self.properties.items():
@@ -107,6 +111,12 @@ class Named(Segmented):
         return op
 
     def print(self, out: Printer) -> str:
+        # Generic form may give a body to types for which the parser could not make one.
+        try:
+            with ir.collect_diagnostics():
+                self._payload()
+        except PayloadError:
+            raise NoCustomForm from None
         return (
             f"{self.print_prefix(out)}{out.attr_dict(self, _UNPRINTED)}"
             f"{self.print_operands(out)}{out.arrow_types(self.result_types)}"

@@ -106,7 +106,12 @@ def _static_low(pad: tensor.Pad) -> list[int] | None:
         return None
     amounts = [constant_int(each) for each in (*pad.mixed_low, *pad.mixed_high)]
     known = [each for each in amounts if each is not None and each >= 0]
-    return known[: pad.source.type.rank] if len(known) == len(amounts) else None
+    if len(known) != len(amounts):
+        return None
+    low, high = known[: pad.source.type.rank], known[pad.source.type.rank :]
+    # The verifier cannot compare amounts that are operands with the result's type.
+    sizes = tuple(map(sum, zip(low, pad.source.type.shape, high, strict=True)))
+    return low if sizes == pad.result.type.shape else None
 
 
 def _first_init(pad: tensor.Pad) -> Use | None:

@@ -15,6 +15,7 @@ from pyqopt.ir import (
     MemRefType,
     Op,
     Value,
+    wrap_integer,
 )
 from pyqopt.ir.dominance import is_out_of_order, ops_behind_cycles
 from pyqopt.passes.lower.affine_inputs import ops_feeding_affine_maps
@@ -195,8 +196,9 @@ def _sum_of_products(rw: Rewriter, terms: Sequence[Sequence[Extent]]) -> Extent:
             total += product * scale
         else:
             constant += scale
+    constant = wrap_integer(constant, INDEX)
     if not symbols:
-        return constant
+        return rw.index(constant) if constant == DYNAMIC else constant
     total += constant
     if len(symbols) == 1 and _is_opaque(symbols[0]):
         map = AffineMap(0, 1, [total])

@@ -123,3 +123,12 @@ func.func @size_of_zero_stays_in_the_linearize(%a: index, %b: index) -> index {
   %r = affine.linearize_index disjoint [%b, %x#0, %x#1, %b] by (9, 0, 3, 7) : index
   return %r : index
 }
+
+// CHECK-LABEL: @outer_bound_from_after_the_delinearize
+// CHECK: %[[PARTS:.*]]:2 = affine.delinearize_index %arg0 into (%arg1)
+// CHECK: affine.linearize_index [%[[PARTS]]#0, %[[PARTS]]#1] by ({{.*}}, %arg0)
+func.func @outer_bound_from_after_the_delinearize(%a: index, %n: index) -> index {
+  %x:3 = affine.delinearize_index %a into (4, %n) : index, index, index
+  %r = affine.linearize_index [%x#0, %x#1, %x#2] by (%x#2, 4, %a) : index
+  return %r : index
+}

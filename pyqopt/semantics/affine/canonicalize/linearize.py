@@ -2,7 +2,7 @@
 
 from pyqopt.analysis.constants import constant_int
 from pyqopt.dialects.affine import Apply, DelinearizeIndex, LinearizeIndex
-from pyqopt.ir import INDEX, AffineConstant, AffineExpr, IntegerAttr, Value
+from pyqopt.ir import INDEX, AffineConstant, AffineExpr, Dominance, IntegerAttr, Value
 from pyqopt.rewrite import IN_PLACE, Folded, Rewriter, canonicalize, fold
 from pyqopt.rewrite.affine import Inputs
 from pyqopt.semantics.affine.canonicalize.basis import Basis, absorb_constant_sizes
@@ -74,8 +74,11 @@ def merge_delinearized_run(op: LinearizeIndex, rw: Rewriter) -> None:
 def _merge_part(op: LinearizeIndex, run: slice, source: DelinearizeIndex, rw: Rewriter) -> None:
     indices, basis, sizes = op.multi_index, op.padded_basis, source.padded_basis
     part = slice(indices[run.start].index, indices[run.stop - 1].index + 1)
-    # An outer bound changes no value unless it is 1, so only then must `source` keep its own.
-    own_sizes = sizes[part] if basis[run.start] == 1 else basis[run]
+    # An outer bound changes no value unless it is 1, so `source` keeps its own only then, or if
+    # the other is not defined yet.
+    bound = basis[run.start]
+    is_late = isinstance(bound, Value) and not Dominance().is_available(bound, source)
+    own_sizes = sizes[part] if bound == 1 or is_late else basis[run]
     with rw.before(source):
         merged_size = _product(own_sizes, rw)
         sizes[part] = [merged_size]
