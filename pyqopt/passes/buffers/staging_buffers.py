@@ -83,8 +83,11 @@ class _Forwarder:
             return
         first = min(filter(None, uses), key=lambda op: op.order)
         hoisted = _definitions_after(first, target)
+        # The target cannot stand in for a buffer from whose sizes it is made.
+        if hoisted is None or any(each in views for op in hoisted for each in op.operands):
+            return
         window = _beside(copy, writers[0]), copy
-        if hoisted is None or self._is_touched(target, *window) or self._is_running(buffer, copy):
+        if self._is_touched(target, *window) or self._is_running(buffer, copy):
             return
         self.stale |= {buffer, *memories}
         for op in hoisted:

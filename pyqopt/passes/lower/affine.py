@@ -105,7 +105,14 @@ def _lower_access(op: affine.Access, rw: Rewriter) -> None:
     leading = op.operands[: len(op.operands) - len(op.indices)]
     operands = leading + expand_map(rw, op.map, op.indices)
     hints = {key: value for key, value in op.properties.items() if key != "map"}
-    rw.replace(op, op_class(_ACCESSES[type(op)]).create(operands, op.result_types, hints))
+    lowered = op_class(_ACCESSES[type(op)]).create(operands, op.result_types, hints)
+    if lowered.dialect == "vector":
+        # These ask more of the memref than the affine ops do.
+        try:
+            lowered.verify()
+        except ir.Diagnostic as error:
+            raise failed_to_legalize(op, error.message) from None
+    rw.replace(op, lowered)
 
 
 @_patterns.on(affine.DmaStart, affine.DmaWait)

@@ -68,3 +68,17 @@ func.func @only_measured(%n: index, %v: f32) -> index {
   %d = memref.dim %a, %c0 : memref<?xf32>
   return %d : index
 }
+
+// CHECK-LABEL: @target_made_from_its_size(
+// CHECK: memref.alloc
+// CHECK: memref.copy
+func.func @target_made_from_its_size(%out: !row, %x: f32) {
+  %c0 = arith.constant 0 : index
+  %c4 = arith.constant 4 : index
+  %staging = memref.alloc(%c4) : memref<?xf32>
+  linalg.fill ins(%x : f32) outs(%staging : memref<?xf32>)
+  %size = memref.dim %staging, %c0 : memref<?xf32>
+  %part = memref.subview %out[0] [%size] [1] : !row to memref<?xf32, strided<[1]>>
+  memref.copy %staging, %part : memref<?xf32> to memref<?xf32, strided<[1]>>
+  return
+}

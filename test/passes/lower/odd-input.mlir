@@ -163,3 +163,11 @@ func.func @standing_still(%m: memref<index>) {
   }
   return
 }
+
+// -----
+
+func.func @vector_of_a_higher_rank(%m: memref<8xf32>) -> vector<2x4xf32> {
+  // expected-error @below {{failed to legalize operation 'affine.vector_load'}}
+  %v = affine.vector_load %m[0] : memref<8xf32>, vector<2x4xf32>
+  return %v : vector<2x4xf32>
+}

@@ -1,6 +1,6 @@
 """Patterns on a filled tensor that is copied, joined or inserted into."""
 
-from pyqopt.analysis.slices import are_disjoint_boxes
+from pyqopt.analysis.slices import Box, are_disjoint_boxes
 from pyqopt.dialects import linalg, tensor
 from pyqopt.ir import DYNAMIC, AffineSymbol, Value
 from pyqopt.rewrite import Rewriter, canonicalize
@@ -69,5 +69,9 @@ def insert_without_padding(op: tensor.InsertSlice, rw: Rewriter) -> None:
             pad.mixed_low, op.mixed_offsets, op.static_strides, strict=True
         )
     ]
-    shape = sizes(rw, pad.source)
-    rw.replace(op, tensor.InsertSlice.build(pad.source, op.dest, offsets, shape, op.mixed_strides))
+    box = Box(offsets, list(sizes(rw, pad.source)), op.mixed_strides)
+    is_negative = any(isinstance(each, int) and each < 0 for each in offsets)
+    if is_negative or box.is_out_of_bounds(op.dest.type.shape):
+        # The pad is undefined if it runs, and a verifier would refuse such offsets as static.
+        box = box._replace(offsets=[rw.index(each) for each in offsets])
+    rw.replace(op, tensor.InsertSlice.build(pad.source, op.dest, *box))

@@ -128,10 +128,15 @@ def _addresses(op: _Indexed, rw: LLVMConverter) -> Value:
     return rw.add(llvm.GEP.build(start, element, [steps], type=type))
 
 
+def _is_one_row(op: _Indexed, type: VectorType) -> bool:
+    """The verifier lets a scalable vector go with a fixed one, but LLVM does not."""
+    return type.rank == 1 and type.scalable == op.indices.type.scalable == op.mask.type.scalable
+
+
 @conversion.on(vector.Gather)
 def lower_gather(op: vector.Gather, rw: LLVMConverter) -> None:
     type = op.result.type
-    if type.rank == 1 and not op.is_masked:
+    if _is_one_row(op, type) and not op.is_masked:
         operands = _addresses(op, rw), op.mask, rw[op.pass_thru]
         rw.replace(op, llvm.MaskedGather(*operands, rw.type(type), _alignment(op, type, rw)))
 
@@ -139,7 +144,7 @@ def lower_gather(op: vector.Gather, rw: LLVMConverter) -> None:
 @conversion.on(vector.Scatter)
 def lower_scatter(op: vector.Scatter, rw: LLVMConverter) -> None:
     type = op.value_to_store.type
-    if type.rank == 1:
+    if _is_one_row(op, type):
         operands = rw[op.value_to_store], _addresses(op, rw), op.mask
         rw.replace(op, llvm.MaskedScatter(*operands, _alignment(op, type, rw)))
 
