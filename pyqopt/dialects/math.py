@@ -189,7 +189,7 @@ class PowF(FloatBinary, name="math.powf"):
     """A float to a float power."""
 
 
-class FPowI(Op, name="math.fpowi", traits=[ir.Pure, ir.Elementwise]):
+class FPowI(Op, name="math.fpowi", traits=[ir.Pure, ir.Elementwise, ir.VerifiedBySignature]):
     """A float to a signed integer power."""
 
     lhs: Operand = field(FLOAT_LIKE)
@@ -197,6 +197,10 @@ class FPowI(Op, name="math.fpowi", traits=[ir.Pure, ir.Elementwise]):
     result: Result = inferred(like("lhs"))
     fastmath: Attr[Flags] = fastmath_field()
     syntax = f"$lhs `,` $rhs {FASTMATH_SYNTAX} `:` type($lhs) `,` type($rhs)"
+
+    def verify(self) -> None:
+        if len({isinstance(type, ir.ContainerType) for type in self.operand_types}) > 1:
+            raise self.error("requires the same shape for all operands and results")
 
 
 class Fma(Op, name="math.fma", traits=[ir.Pure, ir.Elementwise]):
