@@ -18,26 +18,26 @@ def freeze(site: str, compiled: Collection[str] = ()) -> None:
     """Write the image of the package in this folder. mypyc has compiled the modules named."""
     image = bytearray(HEADER)
 
-    def add(source: Path) -> Index:
-        path = source.relative_to(site)
-        is_package = path.stem == "__init__"
-        name = ".".join(path.parent.parts if is_package else path.with_suffix("").parts)
-        if name in compiled:
-            return {name: COMPILED}
-        children: Index = {}
-        if is_package:
-            for child in sorted(
-                [*source.parent.glob("*.py"), *source.parent.glob("*/__init__.py")]
-            ):
-                children |= add(child) if child != source else {}
+    def add_module(source: Path, children: Index) -> int:
         offset = len(image)
         # The name is relative, as mypyc's are, since the package will be moved.
-        code = compile_without_types(source.read_bytes(), path.as_posix())
+        code = compile_without_types(source.read_bytes(), source.relative_to(site).as_posix())
         image.extend(marshal.dumps((children, code)))
-        return {name: -offset if is_package else offset}
+        return offset
 
-    (root,) = add(Path(site, "pyqopt", "__init__.py")).values()
-    image[:HEADER] = (-root).to_bytes(HEADER)
+    def add_contents(folder: Path, package: str) -> Index:
+        index: Index = {}
+        for path in sorted(folder.iterdir()):
+            name, init = f"{package}.{path.stem}", path / "__init__.py"
+            if init.exists():
+                index[name] = -add_module(init, add_contents(path, name))
+            elif path.suffix == ".py" and path.stem != "__init__":
+                index[name] = COMPILED if name in compiled else add_module(path, {})
+        return index
+
+    top = add_contents(Path(site, "pyqopt"), "pyqopt")
+    image[:HEADER] = len(image).to_bytes(HEADER)
+    image.extend(marshal.dumps(top))
     Path(site, IMAGE).write_bytes(image)
 
 

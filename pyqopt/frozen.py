@@ -16,7 +16,8 @@ from importlib.machinery import (
 from types import CodeType, ModuleType
 
 IMAGE = "pyqopt/frozen.marshal"
-"""After the offset of the top package, it holds for each module an `Index` and the code."""
+"""It holds the offset of the top package's `Index`, an `Index` and the code of each module below,
+and then that `Index`."""
 HEADER = 4
 
 Index = dict[str, int]
@@ -46,7 +47,7 @@ class _Finder:
         self.site = site
         with open(os.path.join(site, IMAGE), "rb", buffering=0) as file:
             self.image = memoryview(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ))
-        _offsets.update(marshal.loads(self.image[int.from_bytes(self.image[:HEADER]) :])[0])
+        _offsets.update(marshal.loads(self.image[int.from_bytes(self.image[:HEADER]) :]))
 
     def find_spec(self, name: str, path: object, target: object = None) -> ModuleSpec | None:
         offset = _offsets.get(name)

@@ -34,39 +34,42 @@ class Ahead:
     def __init__(self, run_apart: RunApart | None) -> None:
         self._run_apart = run_apart
         self._chosen: list[tuple[Trial, int, float]] = []
-        self._agreed: dict[Trial, _Agreement | None] = {}
-        self._compare: Compare
 
-    def start(self, compare: Compare) -> None:
-        """Go on to a new version."""
+    def start(self, compare: Compare) -> Compare:
+        """Go on to a new version. The function given back answers as `compare` would."""
         chosen, self._chosen = self._chosen[:_MOST_PROCESSES], []
-        self._compare, self._agreed = compare, {}
+        agreed: dict[Trial, _Agreement | None] = {}
         if self._run_apart and len(chosen) > 1:
-            outcomes = self._run_apart([partial(self._run_in_child, *each) for each in chosen])
-            self._agreed = dict(zip([trial for trial, _, _ in chosen], outcomes, strict=False))
+            outcomes = self._run_apart([partial(_run_in_child, compare, *each) for each in chosen])
+            agreed = dict(zip([trial for trial, _, _ in chosen], outcomes, strict=False))
 
-    def compare(self, trial: Trial, steps: int) -> Mismatch | None:
-        """What the function given to `start` would give."""
-        mismatch = None
-        if agreement := self._agreed.get(trial):
-            trial.steps, trial.has_cluster, trial.peak_bytes, seconds = agreement
-        else:
-            mismatch, seconds = self._timed(trial, steps)
-        if seconds >= _LEAST_SECONDS and trial.peak_bytes < _MOST_BYTES:
-            self._chosen.append((trial, steps, seconds))
-        return mismatch
+        def compare_in_turn(trial: Trial, steps: int) -> Mismatch | None:
+            mismatch = None
+            if agreement := agreed.get(trial):
+                trial.steps, trial.has_cluster, trial.peak_bytes, seconds = agreement
+            else:
+                mismatch, seconds = _timed(compare, trial, steps)
+            if seconds >= _LEAST_SECONDS and trial.peak_bytes < _MOST_BYTES:
+                self._chosen.append((trial, steps, seconds))
+            return mismatch
 
-    def _timed(self, trial: Trial, steps: int) -> tuple[Mismatch | None, float]:
-        started = time.process_time()
-        return self._compare(trial, steps), time.process_time() - started
+        return compare_in_turn
 
-    def _run_in_child(self, trial: Trial, steps: int, last_seconds: float) -> _Agreement | None:
-        # A collection would touch, and so copy, every page of the parent.
-        gc.freeze()
-        signal.signal(signal.SIGPROF, signal.SIG_DFL)
-        signal.setitimer(signal.ITIMER_PROF, _SPARE_SECONDS + _MOST_SLOWDOWN * last_seconds)
-        before = trial.additions
-        mismatch, seconds = self._timed(trial, steps)
-        if mismatch or trial.additions != before:
-            return None
-        return trial.steps, trial.has_cluster, trial.peak_bytes, seconds
+
+def _timed(compare: Compare, trial: Trial, steps: int) -> tuple[Mismatch | None, float]:
+    started = time.process_time()
+    return compare(trial, steps), time.process_time() - started
+
+
+def _run_in_child(
+    compare: Compare, trial: Trial, steps: int, last_seconds: float
+) -> _Agreement | None:
+    # A collection would touch, and so copy, every page of the parent.
+    gc.freeze()
+    signal.signal(signal.SIGPROF, signal.SIG_DFL)
+    signal.setitimer(signal.ITIMER_PROF, _SPARE_SECONDS + _MOST_SLOWDOWN * last_seconds)
+    before = trial.additions
+    mismatch, seconds = _timed(compare, trial, steps)
+    if mismatch or trial.additions != before:
+        return None
+    return trial.steps, trial.has_cluster, trial.peak_bytes, seconds

@@ -305,10 +305,10 @@ class Subject:
             return trial.compare(self.function, settings, code, check_leaks)
 
         doubts, agreed = [], 0
-        self._ahead.start(compare)
+        compare_in_turn = self._ahead.start(compare)
         for trial, steps, is_new in self._all_trials(code):
             try:
-                if mismatch := self._ahead.compare(trial, steps):
+                if mismatch := compare_in_turn(trial, steps):
                     self.new_trial = trial if is_new else None
                     return mismatch
                 agreed += 1
