@@ -46,6 +46,8 @@ class Box(NamedTuple):
 
     def is_out_of_bounds(self, shape: Sequence[int]) -> bool:
         """Whether a verifier would refuse the box as a slice of something of this shape."""
+        if any(isinstance(offset, int) and offset < 0 for offset in self.offsets):
+            return True
         return out_of_bounds(shape, *(split_mixed(items)[1] for items in self)) is not None
 
 

@@ -110,8 +110,8 @@ def _static_low(pad: tensor.Pad) -> list[int] | None:
         return None
     low, high = known[: pad.source.type.rank], known[pad.source.type.rank :]
     # The verifier cannot compare amounts that are operands with the result's type.
-    sizes = tuple(map(sum, zip(low, pad.source.type.shape, high, strict=True)))
-    return low if sizes == pad.result.type.shape else None
+    sizes = pad.infer_shape(pad.source.type.shape, low, high)
+    return low if tuple(sizes) == pad.result.type.shape else None
 
 
 def _first_init(pad: tensor.Pad) -> Use | None:

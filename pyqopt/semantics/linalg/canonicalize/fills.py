@@ -70,8 +70,7 @@ def insert_without_padding(op: tensor.InsertSlice, rw: Rewriter) -> None:
         )
     ]
     box = Box(offsets, list(sizes(rw, pad.source)), op.mixed_strides)
-    is_negative = any(isinstance(each, int) and each < 0 for each in offsets)
-    if is_negative or box.is_out_of_bounds(op.dest.type.shape):
+    if box.is_out_of_bounds(op.dest.type.shape):
         # The pad is undefined if it runs, and a verifier would refuse such offsets as static.
         box = box._replace(offsets=[rw.index(each) for each in offsets])
     rw.replace(op, tensor.InsertSlice.build(pad.source, op.dest, *box))
